@@ -1,0 +1,52 @@
+package raster
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The three ways in which a file can be refused. Package mapfile adds the
+// file's name to an error; the format gives the place and the cause.
+var (
+	ErrBroken      = errors.New("broken")
+	ErrUnsupported = errors.New("unsupported")
+	ErrTooLarge    = errors.New("too large")
+)
+
+// Broken returns an error for a file that breaks the rules of its format.
+func Broken(format, cause string, args ...any) error {
+	return fmt.Errorf("%w %s: %s", ErrBroken, format, fmt.Sprintf(cause, args...))
+}
+
+// Unsupported returns an error for a sound file that uses a feature we lack.
+func Unsupported(format, feature string, args ...any) error {
+	return fmt.Errorf("%w %s: %s", ErrUnsupported, format, fmt.Sprintf(feature, args...))
+}
+
+// Reserve returns an error unless so many bytes, needed for what, are within
+// the limit. They are a float64 so that a product of sizes cannot overflow.
+func (o Options) Reserve(bytes float64, what string) error {
+	limit := float64(1 << 46)
+	if o.MaxMemory > 0 {
+		limit = float64(o.MaxMemory)
+	}
+	if bytes > limit {
+		return fmt.Errorf("%w: %s needs %s, and the limit is %s (--max-memory)", ErrTooLarge, what, byteSize(bytes), byteSize(limit))
+	}
+	return nil
+}
+
+// Warn passes a line to o.Warnings.
+func (o Options) Warn(format string, args ...any) {
+	if o.Warnings != nil {
+		o.Warnings(fmt.Sprintf(format, args...))
+	}
+}
+
+func byteSize(bytes float64) string {
+	units := []string{"B", "kB", "MB", "GB", "TB", "PB", "EB"}
+	for bytes >= 999.5 && len(units) > 1 {
+		bytes, units = bytes/1000, units[1:]
+	}
+	return fmt.Sprintf("%.3g %s", bytes, units[0])
+}

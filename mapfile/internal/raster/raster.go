@@ -1,0 +1,106 @@
+// Package raster is the contract between package mapfile and its formats.
+//
+// Every format reads and writes a header and then bands of rows. A whole map is
+// one tall band, so a map in memory and a streamed one take the same code.
+package raster
+
+import "image/color"
+
+// Kind says what a map's samples stand for.
+type Kind uint8
+
+const (
+	// Numbers are what they are.
+	Numbers Kind = iota
+	// Picture samples are brightness, from 0 for black to Header.White.
+	Picture
+	// Palette samples index Header.Palette, which holds a colour that is not grey.
+	Palette
+	// Characters index Header.Symbols, each of which is one character.
+	Characters
+	// Words index Header.Symbols.
+	Words
+)
+
+// Header is all that is known of a map before its first row.
+type Header struct {
+	Width, Height int
+	Kind          Kind
+	Type          Type
+
+	// White is the brightness of white in a Picture.
+	White uint32
+	// Coloured is set if the bands of a Picture carry Colours as well.
+	Coloured bool
+	// Palette has an entry for every index in use. Alpha 0 is no-data.
+	Palette []color.NRGBA
+	Symbols []string
+
+	// NoData is the sample that stands for a missing cell, if HasNoData.
+	// NaN is missing in any case.
+	NoData    Sample
+	HasNoData bool
+
+	// Geo is nil if the map has no place in the world.
+	Geo *Geo
+}
+
+// CellBytes returns the memory that one cell of a band takes.
+func (h *Header) CellBytes() int {
+	if h.Coloured {
+		return h.Type.Size() + 4
+	}
+	return h.Type.Size()
+}
+
+// Geo is a map's place in the world.
+type Geo struct {
+	// Transform takes a point x, y in cells, with 0, 0 the outer corner of the
+	// top left cell, to T[0] + x*T[1] + y*T[2], T[3] + x*T[4] + y*T[5].
+	Transform [6]float64
+	// Unit is "metre", "degree", "foot", or "" if the file does not say.
+	Unit string
+	// EPSG is the code of the coordinate system, or 0 if it has none.
+	EPSG int
+	// WKT is the text of the .prj file that came with the map, if any.
+	WKT string
+	// Tags are the geo tags of a GeoTIFF, kept to be written back as they are.
+	// Whoever changes Transform calls Moved.
+	Tags []Tag
+}
+
+// Tag is a TIFF field. Data is little-endian.
+type Tag struct {
+	ID, Type uint16
+	Data     []byte
+}
+
+// The GeoTIFF tags that hold the transform.
+const (
+	TagPixelScale     = 33550
+	TagTiepoint       = 33922
+	TagTransformation = 34264
+)
+
+// Moved returns the place of the part of the map that starts at the cell x, y.
+// It keeps the tags of the coordinate system and drops those of the transform.
+func (g *Geo) Moved(x, y int) *Geo {
+	if g == nil || x == 0 && y == 0 {
+		return g
+	}
+	moved, t := *g, g.Transform
+	moved.Transform[0] += float64(x)*t[1] + float64(y)*t[2]
+	moved.Transform[3] += float64(x)*t[4] + float64(y)*t[5]
+	moved.Tags = nil
+	for _, tag := range g.Tags {
+		if tag.ID != TagPixelScale && tag.ID != TagTiepoint && tag.ID != TagTransformation {
+			moved.Tags = append(moved.Tags, tag)
+		}
+	}
+	return &moved
+}
+
+// Luma returns the Rec. 601 brightness of a colour, in the range of its channels.
+func Luma(r, g, b uint32) uint32 {
+	return uint32((19595*uint64(r) + 38470*uint64(g) + 7471*uint64(b) + 0x8000) >> 16)
+}
