@@ -1,0 +1,98 @@
+// Package travel answers "how far, and which way" on a map.
+//
+// A [Field] holds the distance of every cell from the nearest of some sources,
+// and gives the route to any cell. [Steps] counts moves over a mask of open
+// cells, [Lengths] adds up their true lengths, and [Costs] weighs each by the
+// cost of the ground. A [Searcher] does the same in memory that it reuses, and
+// can be cancelled.
+//
+// Every answer is exact, and the same on every run and with any number of
+// workers.
+package travel
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/moves"
+)
+
+// Rule says what a step between two cells costs for each unit of its length.
+type Rule int
+
+const (
+	// Mean charges the mean of both cells' costs.
+	Mean Rule = iota
+	// Enter charges the cost of the cell that is entered.
+	Enter
+)
+
+// Corners says when a diagonal step may pass a closed cell.
+type Corners int
+
+const (
+	// CutNever needs both cells beside the step to be open.
+	CutNever Corners = iota
+	// CutOne needs one of the two cells beside the step to be open.
+	CutOne
+	// CutAlways needs neither.
+	CutAlways
+)
+
+// Options says how one moves. The zero value is four neighbours on square cells
+// of side 1, with no cap.
+type Options struct {
+	// Conn chooses the neighbours. Four overstates distances over open
+	// ground by up to 41%, and Eight by up to 8%.
+	Conn grid.Conn
+	// Rule prices a step on a map of costs.
+	Rule Rule
+	// Open, if not nil, closes every cell that is not set in it. It must be
+	// of the map's size.
+	Open *grid.Mask
+	// Workers is the greatest number of goroutines to use; 0 means all cores.
+	Workers int
+
+	// Corners limits diagonal steps beside closed cells.
+	Corners Corners
+	// Diagonal is the length of a diagonal step across a cell of side 1; 0
+	// means √2. On other cells it scales as their true diagonal does.
+	Diagonal float64
+	// CellWidth and CellHeight are the lengths of a step along a row and
+	// along a column; 0 means 1.
+	CellWidth, CellHeight float64
+
+	// Max, if not nil, caps a field: cells farther than *Max are left
+	// unreached, and the search ends there. Write it as new(250.0).
+	Max *float64
+	// Nearest makes a field record which source is nearest to each cell.
+	Nearest bool
+	// Groups, if not nil, holds for each source the number that Nearest
+	// records, which must be above 0. Sources may share one. Otherwise they
+	// are numbered from 1 in their order. The lowest number wins a tie.
+	Groups []int32
+}
+
+// moves checks the options that every search shares, and returns the steps
+// that they allow.
+func (o *Options) moves() (moves.Set, error) {
+	if o.Rule != Mean && o.Rule != Enter {
+		return moves.Set{}, fmt.Errorf("rule %d is neither travel.Mean nor travel.Enter", int(o.Rule))
+	}
+	if o.Workers < 0 {
+		return moves.Set{}, fmt.Errorf("the number of workers, %d, is negative", o.Workers)
+	}
+	return moves.New(o.Conn, int(o.Corners), o.Diagonal, o.CellWidth, o.CellHeight)
+}
+
+// limit returns the cap, or +Inf if there is none.
+func (o *Options) limit() (float64, error) {
+	if o.Max == nil {
+		return math.Inf(1), nil
+	}
+	if !(*o.Max >= 0) {
+		return 0, fmt.Errorf("the cap, %v, is not a number from 0 up", *o.Max)
+	}
+	return *o.Max, nil
+}
