@@ -1,0 +1,129 @@
+package harness
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gridflood/gridflood/internal/simd"
+)
+
+// section is a job's part of the report. Sections are kept in benchmarks.json,
+// so that a run of some jobs leaves the others' figures as they are.
+type section struct {
+	Job, Title, Body  string
+	Machine, Versions string
+	Outcomes          []outcome
+}
+
+// outcome is a line of the summary, and with Bars a row of the chart.
+type outcome struct {
+	What, Target, Measured string
+	Met                    bool
+	Goal                   float64 `json:",omitempty"`
+	Bars                   []bar   `json:",omitempty"`
+}
+
+type bar struct {
+	Threads int
+	Speedup float64
+}
+
+func (r *Run) section(job Job) section {
+	s := section{Job: job.Name, Title: job.Title, Machine: machine(), Versions: runtime.Version()}
+	for _, name := range slices.Sorted(maps.Keys(r.versions)) {
+		s.Versions += ", " + name + " " + r.versions[name]
+	}
+	parts := []string{job.About + "\n"}
+	for _, b := range r.blocks {
+		if text := b.markdown(); text != "" {
+			parts = append(parts, text)
+		}
+		if c, ok := b.(*Comparison); ok {
+			if o, ok := c.outcome(); ok {
+				s.Outcomes = append(s.Outcomes, o)
+			}
+		}
+	}
+	s.Body, s.Outcomes = strings.Join(parts, "\n"), append(s.Outcomes, r.outcomes...)
+	return s
+}
+
+func machine() string {
+	cpu := procField("/proc/cpuinfo", "model name")
+	if runtime.GOOS == "darwin" {
+		name, _ := exec.Command("sysctl", "-n", "machdep.cpu.brand_string").Output()
+		cpu = strings.TrimSpace(string(name))
+	}
+	return fmt.Sprintf("%s, %d logical cores, %s/%s, %s kernels", cmp.Or(cpu, "an unknown CPU"), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, simd.Name())
+}
+
+func (s section) markdown() string {
+	return fmt.Sprintf("## %s\n\n%s\n<sub>`go run . -jobs %s` on %s; %s.</sub>\n", s.Title, s.Body, s.Job, s.Machine, s.Versions)
+}
+
+// publish puts fresh in the place of its job's last section, drops the sections
+// of jobs that are gone, and writes the report anew.
+func publish(dir string, jobs []Job, fresh section) error {
+	store := filepath.Join(dir, "benchmarks.json")
+	var kept, sections []section
+	data, err := os.ReadFile(store)
+	if err == nil {
+		err = json.Unmarshal(data, &kept)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: %w", store, err)
+	}
+	kept = slices.Insert(kept, 0, fresh)
+	for _, job := range jobs {
+		if i := slices.IndexFunc(kept, func(s section) bool { return s.Job == job.Name }); i >= 0 {
+			sections = append(sections, kept[i])
+		}
+	}
+	if data, err = json.MarshalIndent(sections, "", "\t"); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.MkdirAll(dir, 0o755),
+		replaceFile(store, string(data)+"\n"),
+		replaceFile(filepath.Join(dir, "benchmarks.md"), page(sections)),
+		replaceFile(filepath.Join(dir, "benchmarks.svg"), chart(sections)),
+	)
+}
+
+func replaceFile(path, text string) error {
+	if err := os.WriteFile(path+".new", []byte(text), 0o644); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+const introduction = `# Benchmarks
+
+Gridflood and its peers are timed in the same run, on the same input, with the same number of threads, and their answers are checked against each other. Each time is the best of several. Gridflood's runs from the caller's bytes to the result, through the plain calls; peers get their best settings and reused buffers. Ratios carry over to other machines better than times do.
+
+` + "`go run .`" + ` in [bench/](../bench/README.md) writes this page. Each section ends with its machine and versions.
+
+![How many times faster Gridflood is than each peer](benchmarks.svg)
+`
+
+func page(sections []section) string {
+	summary := Table{rows: [][]string{{"Job", "Target", "Measured", "Result"}}}
+	var bodies []string
+	for _, s := range sections {
+		for _, o := range s.Outcomes {
+			summary.Row(o.What, o.Target, o.Measured, verdict(o.Met))
+		}
+		bodies = append(bodies, s.markdown())
+	}
+	return introduction + "\n## Targets\n\nA speed-up is the geometric mean over a job's cases.\n\n" + summary.markdown() + "\n" + strings.Join(bodies, "\n")
+}
