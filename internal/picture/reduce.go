@@ -1,0 +1,221 @@
+package picture
+
+import (
+	"math"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/parallel"
+)
+
+// An average would fade a thin wall or corridor to nothing, and a sample would
+// miss it. So every cell is read, and whatever is present in a block gets a
+// fair share of its colour, however few cells it has.
+
+// tally gathers the cells of one block.
+type tally struct {
+	bare, covered int
+	r, g, b       uint64 // sums over the bare cells
+	boldest       rgb    // the bare colour that is least like the backdrop
+	boldness      int
+	flags         uint8
+
+	label uint32 // the leader of a majority vote, and its lead
+	lead  int
+
+	finite int
+	mean   float64
+	least  float64
+}
+
+// A reducer is one worker's state.
+type reducer struct {
+	*view
+	totals   totals
+	walls    []*grid.Mask
+	backdrop rgb
+	tallies  []tally
+}
+
+func (v *view) reduce() {
+	var walls []*grid.Mask
+	for _, set := range v.sets {
+		if set.role == Wall && set.mask != nil {
+			walls = append(walls, set.mask)
+		}
+	}
+	backdrop := ground
+	if len(walls) == 0 && v.step > 1 {
+		backdrop = v.commonestColour()
+	}
+	reducers := make([]reducer, min(parallel.Workers(v.Workers), v.rows))
+	for i := range reducers {
+		reducers[i] = reducer{v, noTotals(), walls, backdrop, make([]tally, v.columns)}
+	}
+	parallel.For(len(reducers), v.rows, func(worker, row int) { reducers[worker].reduceRow(row) })
+	v.totals = noTotals()
+	for i := range reducers {
+		v.merge(reducers[i].totals)
+	}
+}
+
+// commonestColour estimates the base's backdrop from scattered cells.
+func (v *view) commonestColour() rgb {
+	best := ground
+	if v.Base.Colour == nil || v.Width == 0 || v.Height == 0 {
+		return best
+	}
+	counts := map[rgb]int{}
+	for i := range 1024 {
+		_, fx := math.Modf(float64(i) * 0.7548776662)
+		_, fy := math.Modf(float64(i) * 0.5698402910)
+		c, _ := v.baseColour(int(fx*float64(v.Width)), int(fy*float64(v.Height)), false)
+		if counts[c]++; counts[c] > counts[best] {
+			best = c
+		}
+	}
+	return best
+}
+
+// baseColour darkens a wall and does not hide it, so that a map's kinds of
+// closed cell, such as occupied and unknown, can still be told apart.
+func (s *Scene) baseColour(x, y int, isWall bool) (c rgb, flags uint8) {
+	if s.Base.Colour == nil {
+		if isWall {
+			return wallColour, hasWall
+		}
+		return ground, 0
+	}
+	given := s.Base.Colour(x, y)
+	switch {
+	case given.A == 0:
+		return noData, hasNoData
+	case isWall:
+		return fromNRGBA(given).toned().mix(wallColour, 165), hasWall
+	}
+	return fromNRGBA(given).toned(), 0
+}
+
+func (r *reducer) reduceRow(row int) {
+	clear(r.tallies)
+	for y := row * r.step; y < min((row+1)*r.step, r.Height); y++ {
+		var labels []uint32
+		if r.regions != nil {
+			labels = r.regions.labels.Row(y)
+		}
+		for column := range r.tallies {
+			t := &r.tallies[column]
+			for x, end := column*r.step, min((column+1)*r.step, r.Width); x < end; x++ {
+				switch {
+				case labels != nil && labels[x] != 0:
+					r.addLabel(t, labels[x])
+				case r.shown != nil && r.addValue(t, x, y):
+				default:
+					r.addBare(t, x, y)
+				}
+			}
+		}
+	}
+	for column := range r.tallies {
+		r.settle(&r.tallies[column], row*r.columns+column)
+	}
+}
+
+func (r *reducer) isWall(x, y int) bool {
+	for _, walls := range r.walls {
+		if walls.At(x, y) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reducer) addLabel(t *tally, label uint32) {
+	t.covered++
+	r.totals.lastLabel = max(r.totals.lastLabel, label)
+	switch {
+	case label == t.label:
+		t.lead++
+	case t.lead == 0:
+		t.label, t.lead = label, 1
+	default:
+		t.lead--
+	}
+}
+
+// addValue reports whether the cell has a value.
+func (r *reducer) addValue(t *tally, x, y int) bool {
+	if r.isWall(x, y) {
+		return false
+	}
+	value, isMargin := r.shown.values(x, y), r.shown.kind == margins
+	if isMargin && value > math.MaxFloat64 {
+		t.covered++
+		r.totals.anyUnbounded = true
+		return true
+	}
+	if !(math.Abs(value) <= math.MaxFloat64) || value < 0 && !isMargin {
+		return false
+	}
+	if t.finite == 0 || value < t.least {
+		t.least = value
+	}
+	t.covered++
+	t.finite++
+	t.mean += (value - t.mean) / float64(t.finite)
+	if value < r.totals.low {
+		r.totals.low = value
+	}
+	if value > r.totals.high {
+		r.totals.high = value
+	}
+	if !r.totals.fractional && value != math.Floor(value) {
+		r.totals.fractional = true
+	}
+	return true
+}
+
+func (r *reducer) addBare(t *tally, x, y int) {
+	c, flags := r.baseColour(x, y, r.isWall(x, y))
+	red, green, blue := c.split()
+	t.r, t.g, t.b = t.r+uint64(red), t.g+uint64(green), t.b+uint64(blue)
+	if t.bare == 0 || c != t.boldest {
+		if boldness := c.distance(r.backdrop); t.bare == 0 || boldness > t.boldness {
+			t.boldest, t.boldness = c, boldness
+		}
+	}
+	t.bare++
+	t.flags |= flags
+	if flags == 0 {
+		r.totals.anyUnreached = true
+	}
+}
+
+func (r *reducer) settle(t *tally, at int) {
+	r.flags[at] = t.flags
+	if t.flags&hasNoData != 0 {
+		r.totals.anyNoData = true
+	}
+	if n := uint64(t.bare); n == 1 {
+		r.bare[at] = t.boldest
+	} else if n > 1 {
+		r.bare[at] = pack(uint32(t.r/n), uint32(t.g/n), uint32(t.b/n)).mix(t.boldest, 100)
+	}
+	switch {
+	case t.covered == 0:
+		return
+	case t.bare == 0:
+		r.cover[at] = 255
+	default:
+		r.cover[at] = uint8(110 + 65*t.covered/(t.covered+t.bare))
+	}
+	switch {
+	case r.label != nil:
+		r.label[at] = t.label
+	case t.finite == 0:
+		r.value[at] = math.Inf(1)
+	case r.shown.kind == distances:
+		r.value[at] = t.mean
+	default: // a block is no safer than its worst cell
+		r.value[at] = t.least
+	}
+}
