@@ -1,0 +1,90 @@
+package simd
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Expand writes a byte to dst for each bit of src, the highest bit of a byte
+// first, as image files store them: zero for a clear bit and one for a set one.
+func Expand(dst, src []uint8, zero, one uint8) {
+	src = src[:(len(dst)+7)/8]
+	done := 0
+	if vector && len(dst) >= 32 {
+		done = len(dst) &^ 31
+		expandAVX2(&dst[0], &src[0], done/32, zero, zero^one)
+	}
+	expandGo(dst[done:], src[done/8:], zero, zero^one)
+}
+
+func expandGo(dst, src []uint8, zero, flip uint8) {
+	i := 0
+	for ; i+8 <= len(dst); i += 8 {
+		ones := uint64(src[i>>3]) * 0x8040201008040201 >> 7 & lowBits
+		binary.LittleEndian.PutUint64(dst[i:], uint64(zero)*lowBits^ones*uint64(flip))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = zero ^ src[i>>3]>>(7-i&7)&1*flip
+	}
+}
+
+// SwapBytes copies src to dst with the bytes of each sample in reverse order.
+// size is 2, 4 or 8, and dst may be src.
+func SwapBytes(dst, src []uint8, size int) {
+	dst = dst[:len(src)]
+	i := 0
+	if vector && len(src) >= 32 {
+		i = len(src) &^ 31
+		swapBytesAVX2(&dst[0], &src[0], i/32, uint8(size-1))
+	}
+	for ; i+8 <= len(src); i += 8 {
+		x := binary.LittleEndian.Uint64(src[i:])
+		switch size {
+		case 2:
+			x = x&0x00ff00ff00ff00ff<<8 | x>>8&0x00ff00ff00ff00ff
+		case 4:
+			x = bits.RotateLeft64(bits.ReverseBytes64(x), 32)
+		default:
+			x = bits.ReverseBytes64(x)
+		}
+		binary.LittleEndian.PutUint64(dst[i:], x)
+	}
+	var tail [8]uint8
+	for j := range copy(tail[:], src[i:]) {
+		dst[i+j] = tail[j^(size-1)]
+	}
+}
+
+const (
+	adlerModulus = 65521
+	// adlerRun is the most whole vectors of bytes whose sums fit in 32 bits.
+	adlerRun = 5536
+)
+
+// Adler32 returns the checksum sum, which starts at 1, updated with data.
+func Adler32(sum uint32, data []uint8) uint32 {
+	low, high := sum&0xffff, sum>>16
+	for len(data) > 0 {
+		run := data[:min(len(data), adlerRun)]
+		data = data[len(run):]
+		if vector && len(run) >= 32 {
+			done := len(run) &^ 31
+			plain, weighted := adlerAVX2(&run[0], done/32)
+			low, high = low+plain, high+low*uint32(done)+weighted
+			run = run[done:]
+		}
+		for ; len(run) >= 8; run = run[8:] {
+			// A product's top lane is the sum of four 16-bit lanes times their weights.
+			x := binary.LittleEndian.Uint64(run)
+			even, odd := x&0x00ff00ff00ff00ff, x>>8&0x00ff00ff00ff00ff
+			high += 8*low + uint32((even*0x0008000600040002+odd*0x0007000500030001)>>48)
+			low += uint32((even + odd) * 0x0001000100010001 >> 48)
+		}
+		for _, b := range run {
+			low += uint32(b)
+			high += low
+		}
+		low, high = low%adlerModulus, high%adlerModulus
+	}
+	return high<<16 | low
+}
