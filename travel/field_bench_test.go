@@ -1,0 +1,72 @@
+package travel_test
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/gen"
+	"github.com/gridflood/gridflood/travel"
+)
+
+// benchmarkField times a search from near the centre of maps of several sizes.
+func benchmarkField(b *testing.B, name string, kind gen.Kind, prepare func(*grid.Grid[uint8]) func(from []image.Point) error) {
+	for _, side := range []int{64, 512, 3000, 4096} {
+		b.Run(fmt.Sprint(name, "/", side), func(b *testing.B) {
+			cells, err := kind.Make(gen.Options{Width: side, Height: side, Seed: 1})
+			if err != nil {
+				b.Fatal(err)
+			}
+			from := []image.Point{{side / 2, side / 2}}
+			for cells.At(from[0].X, from[0].Y) == 0 {
+				from[0].X++
+			}
+			search := prepare(cells)
+			b.ReportAllocs()
+			for b.Loop() {
+				if err := search(from); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*side*side), "ns/cell")
+		})
+	}
+}
+
+func BenchmarkMaskField(b *testing.B) {
+	for _, kind := range []gen.Kind{gen.Open, gen.Scattered, gen.Caves, gen.Maze} {
+		for name, o := range map[string]travel.Options{"4": {}, "8": {Conn: grid.Eight}, "Nearest": {Nearest: true}} {
+			o.Workers = 1
+			benchmarkField(b, "steps"+name+"/"+kind.Name, kind, func(cells *grid.Grid[uint8]) func([]image.Point) error {
+				return func(from []image.Point) error { _, err := travel.Steps(grid.NonZero(cells), from, o); return err }
+			})
+			benchmarkField(b, "lengths"+name+"/"+kind.Name, kind, func(cells *grid.Grid[uint8]) func([]image.Point) error {
+				return func(from []image.Point) error { _, err := travel.Lengths(grid.NonZero(cells), from, o); return err }
+			})
+		}
+	}
+}
+
+func BenchmarkCostField(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for ground, price := range map[string]func(float64) float64{
+		"smooth":  func(c float64) float64 { return c },
+		"noise":   func(float64) float64 { return rng.Float64() },
+		"free":    func(c float64) float64 { return max(c-10, 0) },
+		"decades": func(float64) float64 { return math.Pow(10, 12*rng.Float64()) },
+	} {
+		for name, o := range map[string]travel.Options{"enter4": {Rule: travel.Enter}, "mean8": {Conn: grid.Eight}, "nearest": {Conn: grid.Eight, Nearest: true}} {
+			o.Workers = 1
+			benchmarkField(b, name+"/"+ground, gen.Terrain, func(cells *grid.Grid[uint8]) func([]image.Point) error {
+				cost := grid.New[float64](cells.Width, cells.Height)
+				for i, c := range cells.Cells {
+					cost.Cells[i] = price(float64(c))
+				}
+				return func(from []image.Point) error { _, err := travel.Costs(cost, from, o); return err }
+			})
+		}
+	}
+}
