@@ -1,0 +1,17 @@
+//go:build !purego
+
+package simd
+
+import "unsafe"
+
+//go:noescape
+func inheritAVX2(labels, above, fresh *uint32, landings, contacts, startsAbove *uint64, words int) (taken int)
+
+//go:noescape
+func ranksAVX2(dst *Rank, at, a, b *uint64, words int) (n int)
+
+//go:noescape
+func paintRunsAVX2(dst, labels *uint32, cells, starts *uint64, words int) (rank int)
+
+//go:noescape
+func equalAVX2(dst *uint64, a, b unsafe.Pointer, words, size int)

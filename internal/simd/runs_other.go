@@ -1,0 +1,12 @@
+//go:build !amd64 || purego
+
+package simd
+
+import "unsafe"
+
+// No call reaches these, since vector is false. They let the kernels compile.
+
+func inheritAVX2(_, _, _ *uint32, _, _, _ *uint64, _ int) int { return 0 }
+func ranksAVX2(_ *Rank, _, _, _ *uint64, _ int) int           { return 0 }
+func paintRunsAVX2(_, _ *uint32, _, _ *uint64, _ int) int     { return 0 }
+func equalAVX2(_ *uint64, _, _ unsafe.Pointer, _, _ int)      {}

@@ -1,0 +1,85 @@
+package region_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/region"
+)
+
+func ExampleFind() {
+	cells := &grid.Grid[uint8]{Width: 5, Height: 3, Stride: 5, Cells: []uint8{
+		1, 1, 0, 0, 1,
+		0, 1, 0, 0, 1,
+		0, 0, 1, 0, 1,
+	}}
+	set, err := region.Find(grid.NonZero(cells), region.Options{Conn: grid.Eight})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i, s := range set.Stats() {
+		fmt.Println("region", i+1, "has", s.Area, "cells in", s.Box)
+	}
+	labels := grid.New[uint32](5, 3)
+	if err := set.Paint(labels); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(labels.Row(2))
+	// Output:
+	// region 1 has 4 cells in (0,0)-(3,3)
+	// region 2 has 3 cells in (4,0)-(5,3)
+	// [0 0 1 0 2]
+}
+
+func ExampleFindByValue() {
+	cover := &grid.Grid[uint8]{Width: 4, Height: 2, Stride: 4, Cells: []uint8{
+		41, 41, 11, 41,
+		41, 11, 11, 41,
+	}}
+	set, err := region.FindByValue(cover, nil, region.Options{MinArea: 3})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, s := range set.Stats() {
+		fmt.Println("class", cover.At(s.First.X, s.First.Y), "perimeter", s.Perimeter)
+	}
+	// Output:
+	// class 41 perimeter 8
+	// class 11 perimeter 8
+}
+
+func ExampleFillHoles() {
+	cells := &grid.Grid[uint8]{Width: 5, Height: 3, Stride: 5, Cells: []uint8{
+		1, 1, 1, 0, 1,
+		1, 0, 1, 0, 1,
+		1, 1, 1, 1, 1,
+	}}
+	filled, err := region.FillHoles(grid.NonZero(cells), region.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(filled.At(1, 1), filled.At(3, 1))
+	// Output: true false
+}
+
+func ExampleStream() {
+	stream := region.Stream{Complete: func(r *region.Region) error {
+		fmt.Println(r.Area, "cells from", r.First)
+		return nil
+	}}
+	ctx := context.Background()
+	for _, row := range [][]uint8{{1, 0, 1}, {1, 0, 0}, {1, 1, 0}} {
+		mask := grid.NonZero(&grid.Grid[uint8]{Cells: row, Width: 3, Height: 1, Stride: 3})
+		if err := stream.Add(ctx, region.Band{Mask: mask}); err != nil {
+			log.Fatal(err)
+		}
+	}
+	if err := stream.Close(ctx); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 1 cells from (2,0)
+	// 4 cells from (0,0)
+}

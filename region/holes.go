@@ -1,0 +1,64 @@
+package region
+
+import (
+	"context"
+
+	"github.com/gridflood/gridflood/grid"
+)
+
+// FillHoles returns solid with its holes set too. A hole is an enclosed region
+// of the cells that are not set, so o.Conn is the holes' connectivity, and the
+// filters of o choose which holes are filled.
+func FillHoles(solid *grid.Mask, o Options) (*grid.Mask, error) {
+	filled := new(grid.Mask)
+	if err := new(Finder).FillHoles(context.Background(), filled, solid, o); err != nil {
+		return nil, err
+	}
+	return filled, nil
+}
+
+// FillHoles is the function [FillHoles] into dst, which takes the size of solid
+// and must be another mask. It stops early if ctx is cancelled.
+func (f *Finder) FillHoles(ctx context.Context, dst, solid *grid.Mask, o Options) error {
+	if err := o.validate(); err != nil {
+		return err
+	}
+	if err := checkMask(solid); err != nil {
+		return err
+	}
+	if dst == nil || dst == solid {
+		return errBadDestination
+	}
+	// Flooding from the border visits only the outside, which is mostly small or
+	// simple. Where it is a maze, labelling every gap is quicker.
+	if o.Wrap == 0 && !o.filtersByArea() && ctx.Err() == nil {
+		invertInto(dst, solid)
+		if f.flood.clearOutside(dst, o.Conn) {
+			return dst.Or(solid)
+		}
+	}
+	invertInto(&f.spare, solid)
+	o.Enclosed = true
+	holes, err := f.Find(ctx, &f.spare, o)
+	if err != nil {
+		return err
+	}
+	resize(dst, solid.Width(), solid.Height())
+	holes.maskInto(dst)
+	return dst.Or(solid)
+}
+
+func invertInto(dst, src *grid.Mask) {
+	resize(dst, src.Width(), src.Height())
+	for y := range src.Height() {
+		copy(dst.Row(y), src.Row(y))
+	}
+	dst.Invert()
+}
+
+// resize leaves the cells of m undefined.
+func resize(m *grid.Mask, width, height int) {
+	if m.Width() != width || m.Height() != height {
+		*m = *grid.NewMask(width, height)
+	}
+}

@@ -1,0 +1,106 @@
+package region
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/simd"
+)
+
+// Paint writes each cell's region into dst, which must be of the map's size. A
+// cell in no region gets 0.
+func (s *Set) Paint(dst *grid.Grid[uint32]) error {
+	if err := dst.Validate(); err != nil {
+		return err
+	}
+	if err := s.checkSize("the grid", dst.Width, dst.Height); err != nil {
+		return err
+	}
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	s.eachBand((*Set).paintBand, arguments{labels: dst})
+	return nil
+}
+
+func (s *Set) checkSize(what string, width, height int) error {
+	if s.cells == nil {
+		return errNilMask
+	}
+	return checkSize(what, width, height, s.cells)
+}
+
+func (s *Set) paintBand(w *worker, b *band) {
+	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
+		w.next()
+		table = w.label(table)
+		simd.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.starts)
+	}
+}
+
+// Mask returns the cells of all the regions: the map's mask, less what the
+// filters dropped.
+func (s *Set) Mask() *grid.Mask {
+	if s.cells == nil {
+		return new(grid.Mask)
+	}
+	m := grid.NewMask(s.cells.Width(), s.cells.Height())
+	s.maskInto(m)
+	return m
+}
+
+func (s *Set) maskInto(m *grid.Mask) {
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	s.eachBand((*Set).maskBand, arguments{mask: m})
+}
+
+// maskBand sends a carry from the start of each kept run to its end.
+func (s *Set) maskBand(w *worker, b *band) {
+	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
+		w.next()
+		table = w.label(table)
+		w.findEnds()
+		dst, labels, rank := s.mask.Row(w.y), w.labels, 0
+		var carry uint64
+		for i, c := range w.cells {
+			var kept, sum uint64
+			for rest := w.starts[i]; rest != 0; rest &= rest - 1 {
+				rank++
+				kept |= rest & -rest & uint64(-int64(labels[rank])>>63)
+			}
+			track := c &^ w.ends[i]
+			sum, carry = bits.Add64(track, kept, carry)
+			dst[i] = sum ^ track
+		}
+	}
+}
+
+// Run is the cells X0 to X1-1 of row Y, which are all in one region.
+type Run struct {
+	Y, X0, X1 int
+	Region    int
+}
+
+// Runs returns the regions' cells as longest possible runs, row by row.
+func (s *Set) Runs() iter.Seq[Run] {
+	return func(yield func(Run) bool) {
+		w := new(worker)
+		for i := range s.bands {
+			b := &s.bands[i]
+			for table := s.beginRegions(w, b); w.y+1 < b.y1; {
+				w.next()
+				table = w.label(table)
+				var before int32
+				for i, span := range w.spans(w.cells) {
+					end := int(span.X) + 1
+					run := Run{Y: w.y, X0: end - int(span.A-before), X1: end, Region: int(w.labels[i+1])}
+					if run.Region != 0 && !yield(run) {
+						return
+					}
+					before = span.A
+				}
+			}
+		}
+	}
+}

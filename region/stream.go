@@ -1,0 +1,298 @@
+package region
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridflood/gridflood/grid"
+)
+
+// Band is some whole rows of a map. All bands of a stream have the same width,
+// and the same fields set. Their heights are free.
+type Band struct {
+	// Mask selects the cells. With Values it may be nil, as for [FindByValue].
+	Mask *grid.Mask
+	// Values, if set, is a *grid.Grid of any built-in integer or float type, and
+	// neighbours join only if their values are equal.
+	Values any
+	// Marks are counted in each region, as by [Set.Count].
+	Marks []*grid.Mask
+	// Measure, if set, is measured in each region, as by [Set.Measure].
+	Measure *grid.Grid[float64]
+}
+
+// Region is a complete region of a [Stream].
+type Region struct {
+	Stats
+	// Piece is the number of the region's first piece. Sorting regions by it
+	// gives the order in which [Find] numbers them.
+	Piece int64
+	// Value is the value of its cells, in the type of Band.Values, or else nil.
+	Value any
+	// Counts has an entry for each of Band.Marks.
+	Counts      []int64
+	Measurement Measurement
+}
+
+// Stream finds the regions of a map that comes band by band from the top, in
+// memory that does not depend on its height. Set its fields, call Add for each
+// band, and then Close.
+//
+// A band's pieces are the regions that it has by itself, found with the same
+// Conn and WrapX and no filter. Pieces are numbered from 1, on through all the
+// bands. To label the map, note what Joined and Complete say of each piece, and
+// go through the same bands again.
+type Stream struct {
+	Options Options
+	// Complete receives each region that passes the filters, once no more cells
+	// can join it; with Options.Largest, at Close. The Region is valid until
+	// Complete returns. An error ends the stream.
+	Complete func(*Region) error
+	// Joined, if set, hears that a piece is in one region with an earlier piece.
+	// It hears so once of every piece that is not the first of its region.
+	Joined func(piece, earlier int64) error
+
+	finder  Finder
+	shape   bandShape
+	typed   values // gives keys their type again
+	height  int
+	pieces  int64
+	merger  merger
+	above   summary
+	largest []Region
+	err     error
+
+	// Scratch memory for one band.
+	band       summary
+	edgePieces []uint32
+	tallies    []tally
+	counts     []int64
+	measures   []measure
+	extras     extras
+	region     Region
+}
+
+// bandShape is what the bands of one stream have in common.
+type bandShape struct {
+	width, marks int
+	zeroValue    any
+	measured     bool
+}
+
+// extras is what a stream carries for a piece beside its tally.
+type extras struct {
+	key     uint64
+	counts  []int64
+	measure measure
+}
+
+func (e *extras) add(other *extras) {
+	for i, n := range other.counts {
+		e.counts[i] += n
+	}
+	e.measure.add(&other.measure)
+}
+
+var errClosed = errors.New("the stream is closed")
+
+// Add takes the next band, and keeps no hold on its memory. After an error,
+// every call returns that error.
+func (s *Stream) Add(ctx context.Context, b Band) error {
+	if s.err == nil {
+		s.fail(s.add(ctx, b))
+	}
+	return s.err
+}
+
+// Close says that the map ends, and hands over the regions that are left.
+func (s *Stream) Close(ctx context.Context) error {
+	s.fail(ctx.Err())
+	if s.err == nil && s.height > 0 {
+		s.merger.finish(&s.above)
+		s.keepLargest()
+		slices.SortFunc(s.largest, func(a, b Region) int { return cmp.Compare(a.Piece, b.Piece) })
+		for i := 0; i < len(s.largest) && s.err == nil; i++ {
+			s.fail(s.Complete(&s.largest[i]))
+		}
+	}
+	err := s.err
+	s.fail(errClosed)
+	return err
+}
+
+func (s *Stream) fail(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+func (s *Stream) add(ctx context.Context, b Band) error {
+	if s.Complete == nil {
+		return errors.New("the stream has no Complete function")
+	}
+	if err := s.Options.validate(); err != nil {
+		return err
+	}
+	shape := bandShape{marks: len(b.Marks), measured: b.Measure != nil}
+	var v values
+	if b.Values != nil {
+		var err error
+		if v, err = valuesOf(b.Values); err != nil {
+			return err
+		}
+		shape.zeroValue = v.fromKey(0)
+	}
+	s.finder.set.streamed = true
+	set, err := s.finder.find(ctx, b.Mask, v, Options{Conn: s.Options.Conn, Workers: s.Options.Workers, Wrap: s.Options.Wrap & WrapX})
+	if err != nil {
+		return err
+	}
+	shape.width = set.cells.Width()
+	rows := set.cells.Height()
+	switch {
+	case s.height > 0 && shape.width != s.shape.width:
+		return fmt.Errorf("the band at row %d is %d cells wide, and those above are %d", s.height, shape.width, s.shape.width)
+	case s.height > 0 && shape != s.shape:
+		return fmt.Errorf("the band at row %d differs from those above in its values, marks or measure", s.height)
+	case rows > math.MaxInt-s.height:
+		return errors.New("the map has more rows than an int can count")
+	case len(set.bands) == 0:
+		return nil
+	}
+	if err := s.survey(set, b); err != nil {
+		return err
+	}
+	s.shape, s.typed = shape, v
+	s.mergeBand(set)
+	return nil
+}
+
+// survey takes the tally, counts and measure of each piece of a band.
+func (s *Stream) survey(set *Set, b Band) error {
+	s.counts, s.measures = s.counts[:0], s.measures[:0]
+	for _, marks := range b.Marks {
+		if err := set.checkMarks(marks); err != nil {
+			return err
+		}
+		s.counts = set.appendCounts(s.counts, marks)
+	}
+	if b.Measure != nil {
+		if err := set.checkMeasured(b.Measure); err != nil {
+			return err
+		}
+		s.measures = set.appendMeasures(s.measures, b.Measure)
+	}
+	s.tallies = withRoom(s.tallies, set.count)
+	set.tallyRegions(arguments{tallies: s.tallies})
+	return nil
+}
+
+// mergeBand hands over the pieces within a band, and merges those at its edges.
+func (s *Stream) mergeBand(set *Set) {
+	first, last := &set.bands[0], &set.bands[len(set.bands)-1]
+	s.band.top = set.appendRegionEdge(s.band.top[:0], first, first.top)
+	s.band.bottom = set.appendRegionEdge(s.band.bottom[:0], last, last.bottom)
+	s.edgePieces = indexPieces(s.edgePieces, s.band.top, s.band.bottom)
+	s.band.open = s.band.open[:0]
+
+	top := s.height
+	s.height += set.cells.Height()
+	atEdge := s.edgePieces
+	for i := range set.count {
+		p := piece{id: s.pieces + int64(i) + 1, tally: s.tallies[i], extras: s.extrasOf(i, set.count)}
+		p.moveDown(top)
+		if len(atEdge) == 0 || int(atEdge[0]) != i+1 {
+			s.handOver(&p)
+			continue
+		}
+		atEdge = atEdge[1:]
+		if p.extras != nil {
+			p.extras = &extras{key: p.extras.key, counts: slices.Clone(p.extras.counts), measure: p.extras.measure}
+		}
+		s.band.open = append(s.band.open, p)
+	}
+	s.pieces += int64(set.count)
+
+	m := &s.merger
+	m.width, m.conn, m.wrap, m.listener = s.shape.width, s.Options.Conn, s.Options.Wrap, (*streamListener)(s)
+	m.follow(&s.above, &s.band, top == 0)
+}
+
+// appendRegionEdge appends the runs of an edge of b, each with its region as its piece.
+func (s *Set) appendRegionEdge(dst []edgeRun, b *band, edge []edgeRun) []edgeRun {
+	regions := s.regionsOf(b)
+	for _, run := range edge {
+		run.piece = regions[b.edgePieces[run.piece]]
+		dst = append(dst, run)
+	}
+	return dst
+}
+
+// extrasOf returns the extras of the i-th of the band's pieces, valid until the
+// next call, or nil if the stream has none.
+func (s *Stream) extrasOf(i, pieces int) *extras {
+	if s.shape == (bandShape{width: s.shape.width}) {
+		return nil
+	}
+	e := &s.extras
+	if s.typed != nil {
+		e.key = s.typed.key(s.tallies[i].firstX, s.tallies[i].box.Min.Y)
+	}
+	e.counts = e.counts[:0]
+	for mark := range s.shape.marks {
+		e.counts = append(e.counts, s.counts[mark*pieces+i])
+	}
+	if s.shape.measured {
+		e.measure = s.measures[i]
+	}
+	return e
+}
+
+type streamListener Stream
+
+func (l *streamListener) complete(p *piece) { (*Stream)(l).handOver(p) }
+
+func (l *streamListener) joined(id, into int64) {
+	if l.Joined != nil && l.err == nil {
+		l.err = l.Joined(id, into)
+	}
+}
+
+// handOver filters a complete piece. One that reaches the last row so far is
+// complete only at Close, so the height so far tells whether it is enclosed.
+func (s *Stream) handOver(p *piece) {
+	if s.err != nil || !s.Options.allowsArea(p.area) {
+		return
+	}
+	r := &s.region
+	p.finish(&r.Stats, s.shape.width, s.height, s.Options.Wrap)
+	if s.Options.Enclosed && !r.Enclosed {
+		return
+	}
+	r.Piece = p.id
+	if p.extras != nil {
+		r.Counts, r.Measurement = p.extras.counts, p.extras.measure.finish()
+		if s.typed != nil {
+			r.Value = s.typed.fromKey(p.extras.key)
+		}
+	}
+	if s.Options.Largest == 0 {
+		s.err = s.Complete(r)
+		return
+	}
+	r.Counts = slices.Clone(r.Counts)
+	if s.largest = append(s.largest, *r); len(s.largest)/2 > max(s.Options.Largest, 512) {
+		s.keepLargest()
+	}
+}
+
+func (s *Stream) keepLargest() {
+	slices.SortFunc(s.largest, func(a, b Region) int {
+		return cmp.Or(cmp.Compare(b.Area, a.Area), cmp.Compare(a.Piece, b.Piece))
+	})
+	s.largest = s.largest[:min(len(s.largest), s.Options.Largest)]
+}

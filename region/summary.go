@@ -1,0 +1,162 @@
+package region
+
+import "github.com/gridflood/gridflood/grid"
+
+// summary is all that the rest of a map needs to know of some adjacent rows:
+// the runs of the first and the last, and the pieces that those belong to. It is
+// plain data, and merging is associative. Workers, streams and wrapped edges all
+// join their rows this way.
+type summary struct {
+	top, bottom []edgeRun
+	open        []piece // in order of id
+}
+
+// edgeRun is the cells [x0, x1) of a row.
+type edgeRun struct {
+	x0, x1 int32
+	piece  uint32 // an index into summary.open
+	key    uint64 // runs join only if their keys are equal
+}
+
+// piece is a part of a region. Ids follow the order of the pieces' first cells.
+type piece struct {
+	id int64
+	tally
+	extras *extras // nil unless streamed
+}
+
+func (p *piece) absorb(later *piece) {
+	p.tally.add(&later.tally)
+	if p.extras != nil {
+		p.extras.add(later.extras)
+	}
+}
+
+// listener hears what becomes of the pieces in a merge.
+type listener interface {
+	// joined says that a piece is now a part of an earlier one.
+	joined(id, into int64)
+	// complete says that nothing more can join p.
+	complete(p *piece)
+}
+
+// merger merges the summaries of one map.
+type merger struct {
+	width    int
+	conn     grid.Conn
+	wrap     Wrap
+	listener listener
+
+	forest forest
+	index  []uint32
+}
+
+// merge extends s by the rows of below, which it leaves as it is.
+func (m *merger) merge(s, below *summary) {
+	offset := uint32(len(s.open))
+	s.open = append(s.open, below.open...)
+	m.forest = m.forest[:0].extend(len(s.open))
+	m.stitch(s, s.bottom, below.top, offset)
+	s.bottom = append(s.bottom[:0], below.bottom...)
+	for i := range s.bottom {
+		s.bottom[i].piece += offset
+	}
+	m.settle(s)
+}
+
+// follow is merge for a caller who goes down the map from its first row. Unless
+// that row wraps, nothing can join from above it, and pieces complete sooner.
+func (m *merger) follow(s, below *summary, first bool) {
+	if first {
+		s.top, s.bottom, s.open = s.top[:0], s.bottom[:0], s.open[:0]
+		if m.wrap&WrapY != 0 {
+			s.top = append(s.top, below.top...)
+		}
+	}
+	m.merge(s, below)
+}
+
+// finish completes the pieces of a summary of the whole map.
+func (m *merger) finish(s *summary) {
+	m.forest = m.forest[:0].extend(len(s.open))
+	if m.wrap&WrapY != 0 {
+		m.stitch(s, s.bottom, s.top, 0)
+	}
+	s.top, s.bottom = s.top[:0], s.bottom[:0]
+	m.settle(s)
+}
+
+// stitch unites the touching runs of two rows, and takes the sides that they
+// share off the perimeters. The lower row's pieces are offset in s.open.
+func (m *merger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
+	if len(upper) == 0 || len(lower) == 0 {
+		return
+	}
+	var reach int32
+	if m.conn == grid.Eight {
+		reach = 1
+	}
+	first := 0
+	for _, low := range lower {
+		for first < len(upper) && upper[first].x1+reach <= low.x0 {
+			first++
+		}
+		for _, up := range upper[first:] {
+			if up.x0 >= low.x1+reach {
+				break
+			}
+			if up.key == low.key {
+				m.forest.union(up.piece, low.piece+offset)
+				s.open[up.piece].perimeter -= 2 * int64(min(up.x1, low.x1)-max(up.x0, low.x0))
+			}
+		}
+	}
+	if m.conn == grid.Eight && m.wrap&WrapX != 0 {
+		meetAtCorner := func(left, right edgeRun) bool {
+			return left.x0 == 0 && int(right.x1) == m.width && left.key == right.key
+		}
+		if up, low := upper[0], lower[len(lower)-1]; meetAtCorner(up, low) {
+			m.forest.union(up.piece, low.piece+offset)
+		}
+		if up, low := upper[len(upper)-1], lower[0]; meetAtCorner(low, up) {
+			m.forest.union(up.piece, low.piece+offset)
+		}
+	}
+}
+
+// settle folds each piece into its root, and hands over the roots that neither
+// edge of s touches any more.
+func (m *merger) settle(s *summary) {
+	root := m.forest
+	for i := range s.open {
+		root[i] = root[root[i]]
+		if int(root[i]) != i {
+			s.open[root[i]].absorb(&s.open[i])
+			m.listener.joined(s.open[i].id, s.open[root[i]].id)
+		}
+	}
+	const touched = 1
+	m.index = withRoom(m.index, len(s.open))
+	clear(m.index[:len(s.open)])
+	edges := [...][]edgeRun{s.top, s.bottom}
+	for _, edge := range edges {
+		for _, run := range edge {
+			m.index[root[run.piece]] = touched
+		}
+	}
+	kept := 0
+	for i := range s.open {
+		if m.index[i] == touched {
+			m.index[i], s.open[kept] = uint32(kept), s.open[i]
+			kept++
+		} else if int(root[i]) == i {
+			m.listener.complete(&s.open[i])
+		}
+	}
+	s.open = s.open[:kept]
+	for _, edge := range edges {
+		for i, run := range edge {
+			edge[i].piece = m.index[root[run.piece]]
+		}
+	}
+}
