@@ -1,0 +1,167 @@
+// Package geojson writes the outlines of regions, and routes, as a GeoJSON
+// feature collection, one feature a line and without holding it in memory.
+package geojson
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"strconv"
+)
+
+// Place is a map's place in the world. The zero value leaves positions in cells.
+type Place struct {
+	// Transform takes a point x, y in cells, with 0, 0 the outer corner of the
+	// top left cell, to T[0] + x*T[1] + y*T[2], T[3] + x*T[4] + y*T[5].
+	Transform [6]float64
+	// EPSG is the code of the coordinate system, or 0 if it is not known.
+	EPSG int
+}
+
+// Route is a walk through the centres of cells.
+type Route struct {
+	Cells []image.Point
+	// Properties is nil, or a value that encoding/json writes as an object.
+	Properties any
+}
+
+// WriteRoutes writes each route as a LineString of its ends and its turns. A
+// route that stays in one cell is a Point, and one with no cell has no geometry.
+func WriteRoutes(w io.Writer, place Place, routes ...Route) error {
+	c, err := newCollection(w, place)
+	if err != nil {
+		return err
+	}
+	for _, route := range routes {
+		if err := c.beginFeature(route.Properties); err != nil {
+			return err
+		}
+		switch turns := turnsOf(route.Cells); len(turns) {
+		case 0:
+			c.WriteString("null}")
+		case 1:
+			c.WriteString(`{"type":"Point","coordinates":`)
+			c.position(turns[0], centre)
+			c.WriteString("}}")
+		default:
+			c.WriteString(`{"type":"LineString","coordinates":`)
+			c.positions(turns, centre)
+			c.WriteString("}}")
+		}
+	}
+	return c.finish()
+}
+
+// turnsOf drops the cells that a route passes straight through, or waits in.
+func turnsOf(cells []image.Point) []image.Point {
+	var turns []image.Point
+	for _, cell := range cells {
+		n := len(turns)
+		if n > 0 && cell == turns[n-1] {
+			continue
+		}
+		if n > 1 {
+			a, b := turns[n-1].Sub(turns[n-2]), cell.Sub(turns[n-1])
+			if a.X*b.Y == a.Y*b.X && a.X*b.X+a.Y*b.Y > 0 {
+				turns = turns[:n-1]
+			}
+		}
+		turns = append(turns, cell)
+	}
+	return turns
+}
+
+// A collection is a FeatureCollection being written.
+type collection struct {
+	*bufio.Writer
+	transform [6]float64
+	mirrored  bool // whether the transform reverses the sense of a ring
+	separator string
+}
+
+func newCollection(w io.Writer, place Place) (*collection, error) {
+	t := place.Transform
+	if t == [6]float64{} {
+		t = [6]float64{0, 1, 0, 0, 0, 1}
+	}
+	determinant := float64(t[1]*t[5]) - float64(t[2]*t[4])
+	for _, term := range t {
+		if !(math.Abs(term) < 1e150) || determinant == 0 {
+			return nil, fmt.Errorf("the map's transform, %v, gives its cells no area that can be written", t)
+		}
+	}
+	c := &collection{Writer: bufio.NewWriterSize(w, 1<<16), transform: t, mirrored: determinant < 0, separator: "\n"}
+	c.WriteString(`{"type":"FeatureCollection",`)
+	if place.EPSG != 0 {
+		fmt.Fprintf(c, `"crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:%s"}},`, crsName(place.EPSG))
+	}
+	c.WriteString(`"features":[`)
+	return c, nil
+}
+
+func crsName(epsg int) string {
+	if epsg == 4326 {
+		return "OGC:1.3:CRS84" // the same system, with longitude first as we write it
+	}
+	return "EPSG::" + strconv.Itoa(epsg)
+}
+
+// beginFeature writes all of a feature that comes before its geometry. It
+// reports any earlier failure to write, so that a full disk stops the work.
+func (c *collection) beginFeature(properties any) error {
+	encoded, err := json.Marshal(properties)
+	if err != nil {
+		return fmt.Errorf("a feature's properties: %w", err)
+	}
+	if properties == nil {
+		encoded = []byte("{}")
+	}
+	c.WriteString(c.separator)
+	c.separator = ",\n"
+	c.WriteString(`{"type":"Feature","properties":`)
+	c.Write(encoded)
+	_, err = c.WriteString(`,"geometry":`)
+	return err
+}
+
+func (c *collection) finish() error {
+	c.WriteString("\n]}\n")
+	return c.Flush()
+}
+
+// Where in its cell a position lies.
+const (
+	corner = 0
+	centre = 0.5
+)
+
+func (c *collection) positions(points []image.Point, offset float64) {
+	c.WriteByte('[')
+	for i, p := range points {
+		if i > 0 {
+			c.WriteByte(',')
+		}
+		c.position(p, offset)
+	}
+	c.WriteByte(']')
+}
+
+func (c *collection) position(p image.Point, offset float64) {
+	x, y, t := float64(p.X)+offset, float64(p.Y)+offset, &c.transform
+	// The conversions forbid fused multiply-adds, which some CPUs would round otherwise.
+	text := append(c.AvailableBuffer(), '[')
+	text = append(appendNumber(text, t[0]+float64(x*t[1])+float64(y*t[2])), ',')
+	text = append(appendNumber(text, t[3]+float64(x*t[4])+float64(y*t[5])), ']')
+	c.Write(text)
+}
+
+// appendNumber keeps 15 digits, so that 3 × 0.05 is written as 0.15.
+func appendNumber(text []byte, value float64) []byte {
+	if math.Abs(value) < 1e15 && value == math.Trunc(value) {
+		return strconv.AppendInt(text, int64(value), 10)
+	}
+	return strconv.AppendFloat(text, value, 'g', 15, 64)
+}
