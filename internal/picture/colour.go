@@ -10,16 +10,16 @@ import (
 type rgb uint32
 
 const (
-	white       rgb = 0xffffff
-	paper       rgb = 0xffffff
-	ink         rgb = 0x1f2430
-	quietInk    rgb = 0x5f6778
-	rule        rgb = 0xc9cdd6
-	ground      rgb = 0xf4f2ec
-	wallColour  rgb = 0x2e3442
-	noData      rgb = 0xdfe3ea
-	routeColour rgb = 0xe5194b
-	unbounded   rgb = 0xbfe6d4
+	white      rgb = 0xffffff
+	paper      rgb = 0xffffff
+	ink        rgb = 0x1f2430
+	quietInk   rgb = 0x5f6778
+	rule       rgb = 0xc9cdd6
+	ground     rgb = 0xf4f2ec
+	wallColour rgb = 0x2e3442
+	noData     rgb = 0xdfe3ea
+	routeRed   rgb = 0xe5194b
+	unbounded  rgb = 0xbfe6d4
 )
 
 func pack(r, g, b uint32) rgb { return rgb(r<<16 | g<<8 | b) }

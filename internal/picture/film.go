@@ -16,7 +16,7 @@ const (
 )
 
 var (
-	filmBudget = budget{800, 900}
+	filmBudget = budget{900, 1100}
 	// flameRamp runs from the hazard's front to where it passed long ago.
 	flameRamp = ramp{0xffd23f, 0xfb8b24, 0xe4502e, 0xb23a2e, 0x8f3a34}
 )
@@ -69,6 +69,11 @@ func newFilm(s *Scene) (*film, error) {
 	calm := newView(&plain, p.step, nil, p.maxMarks)
 	f.calm = calm.colours()
 	legend := calm.legend()
+	for i := range legend {
+		if legend[i].shape == line {
+			legend[i].colours = []rgb{p.routeColour()}
+		}
+	}
 	if p.low <= p.high {
 		legend = append([]entry{{name: "hazard", colours: flameRamp}}, legend...)
 	}

@@ -35,7 +35,7 @@ func (v *view) legend() []entry {
 		entries = v.baseLegend()
 	}
 	if len(v.strokes) > 0 {
-		entries = append(entries, entry{name: clean(v.routes[0].name), shape: line, colours: []rgb{routeColour}, symbol: routeSymbol})
+		entries = append(entries, entry{name: clean(v.routes[0].name), shape: line, colours: []rgb{v.routeColour()}, symbol: routeSymbol})
 	}
 	for i, set := range v.sets {
 		if v.present[i] && set.name != "" {
@@ -43,8 +43,10 @@ func (v *view) legend() []entry {
 			if v.marks[i] != nil {
 				e.shape = looks[set.role].shape
 			}
-			if v.keepsText(set) && v.step == 1 {
+			if v.keepsText(set) {
 				e.symbol = ""
+			} else if v.halved && set.role == Wall {
+				e.symbol = "█"
 			}
 			entries = append(entries, e)
 		}

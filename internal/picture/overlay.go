@@ -1,9 +1,6 @@
 package picture
 
-import (
-	"image"
-	"strconv"
-)
+import "image"
 
 // This file draws what lies on top of a page's blocks.
 
@@ -42,14 +39,14 @@ func (p *page) drawRoutes(c canvas, strokes [][]image.Point) {
 	}
 	width := min(max(p.blockSize()/4, 3), 9)
 	if len(p.routes) > 30 && !p.isRoomy() {
-		c.lines(lines, 1.25, routeColour)
+		c.lines(lines, 1.25, p.routeColour())
 		return
 	}
 	c.lines(lines, width+2.5, white)
-	c.lines(lines, width, routeColour)
+	c.lines(lines, width, p.routeColour())
 }
 
-func (p *page) markerRadius() float64 { return max(p.blockSize()*0.3, 6) }
+func (p *page) markerRadius() float64 { return max(p.blockSize()*0.3, 7) }
 
 func (p *page) drawMarks(c canvas, wanted func(Role) bool) {
 	for i, set := range p.sets {
@@ -95,94 +92,4 @@ func drawShape(c canvas, s shape, at point, radius float64, colour rgb) {
 		corners[i] = point{at.x + corner.x*radius, at.y + corner.y*radius}
 	}
 	c.polygon(corners, colour)
-}
-
-// drawLettering writes the characters of a small text map, and the numbers of
-// the regions.
-func (p *page) drawLettering(c canvas) {
-	busy := make([]bool, len(p.bare))
-	for _, blocks := range p.marks {
-		for _, block := range blocks {
-			busy[p.index(block)] = true
-		}
-	}
-	if p.Base.Text != nil && p.isRoomy() {
-		p.drawCharacters(c, busy)
-	}
-	if p.label != nil && p.lastLabel <= maxNumbered {
-		p.drawNumbers(c, busy)
-	}
-}
-
-func (p *page) drawCharacters(c canvas, busy []bool) {
-	for at := range p.bare {
-		block := image.Pt(at%p.columns, at/p.columns)
-		text := clean(p.Base.Text(block.X, block.Y))
-		if busy[at] || isFiller(text) || p.flags[at]&(hasWall|onRoute) != 0 {
-			continue
-		}
-		style := textStyle{size: int(p.blockSize() * 0.55), centred: true}
-		if room := p.block.X - 4; p.fonts.width(text, style) > room {
-			if style.size = style.size * room / p.fonts.width(text, style); style.size < 9 {
-				text, style.size = firstCharacter(text), int(p.blockSize()*0.55)
-			}
-		}
-		c.text(p.centre(block), text, style, p.colour(at).lettering())
-		busy[at] = true
-	}
-}
-
-// maxNumbered is the most regions whose numbers are of use in a picture.
-const maxNumbered = 300
-
-// drawNumbers puts each region's number on a badge, at the block that lies
-// deepest inside it, if there is room.
-func (p *page) drawNumbers(c canvas, busy []bool) {
-	depth := p.depths()
-	deepest := make([]int, p.lastLabel+1)
-	best := make([]uint16, p.lastLabel+1)
-	for at, label := range p.label {
-		if label != 0 && !busy[at] && depth[at] > best[label] {
-			deepest[label], best[label] = at, depth[at]
-		}
-	}
-	for label, at := range deepest {
-		text := strconv.Itoa(label)
-		style := textStyle{size: int(min(max(p.blockSize()*0.3, 11), 15)), bold: true, centred: true}
-		width, height := float64(p.fonts.width(text, style)), float64(style.size)+5
-		if room := (2*float64(best[label]) - 1) * p.blockSize(); room < max(width+2, height-2) {
-			continue
-		}
-		centre, reach := p.centre(image.Pt(at%p.columns, at/p.columns)), max(width+8-height, 0)/2
-		badge := []point{{centre.x - reach, centre.y}, {centre.x + reach, centre.y}}
-		c.lines([][]point{badge}, height, regionColour(uint32(label)).mix(white, 170))
-		c.text(centre, text, style, ink)
-	}
-}
-
-// depths returns each block's distance, in king's moves, from a block of
-// another label or from beyond the edge.
-func (p *page) depths() []uint16 {
-	depth := make([]uint16, len(p.label))
-	beside := func(x, y int, label uint32) uint16 {
-		if uint(x) >= uint(p.columns) || uint(y) >= uint(p.rows) || p.label[y*p.columns+x] != label {
-			return 0
-		}
-		return depth[y*p.columns+x]
-	}
-	from := func(at, side int) uint16 {
-		x, y, label := at%p.columns, at/p.columns, p.label[at]
-		return 1 + min(beside(x+side, y, label), beside(x-1, y+side, label), beside(x, y+side, label), beside(x+1, y+side, label))
-	}
-	for at, label := range p.label {
-		if label != 0 {
-			depth[at] = from(at, -1)
-		}
-	}
-	for at := len(depth) - 1; at >= 0; at-- {
-		if p.label[at] != 0 {
-			depth[at] = min(depth[at], from(at, 1))
-		}
-	}
-	return depth
 }

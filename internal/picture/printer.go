@@ -3,6 +3,8 @@ package picture
 import (
 	"bufio"
 	"fmt"
+
+	"github.com/rivo/uniseg"
 )
 
 // unset is the terminal's own colour.
@@ -60,4 +62,54 @@ func nearestOf256(c rgb) uint32 {
 		return 232 + grey
 	}
 	return 16 + 36*r + 6*g + b
+}
+
+func (p *printer) legend(v *view, columns int) {
+	used := 0
+	makeRoom := func(width int) {
+		if used > 0 && used+3+width > columns {
+			p.endLine()
+			used = 0
+		} else if used > 0 {
+			p.WriteString("   ")
+			used += 3
+		}
+		used += width
+	}
+	for _, e := range v.legend() {
+		if p.colours == NoColour {
+			if e.symbol != "" {
+				text := e.symbol + " " + e.name
+				makeRoom(uniseg.StringWidth(text))
+				p.WriteString(text)
+			}
+			continue
+		}
+		before, after, sample, colours := "", " "+e.name, "  ", e.colours
+		switch {
+		case e.isRamp():
+			before, after, sample, colours = e.name+" "+e.low+" ", " "+e.high, " ", nil
+			for i := 0; i < len(e.colours); i += 2 {
+				colours = append(colours, e.colours[i])
+			}
+		case len(colours) > 1:
+			sample = " "
+		}
+		makeRoom(uniseg.StringWidth(before+after) + len(sample)*len(colours))
+		p.WriteString(before)
+		for _, c := range colours {
+			p.setColours(p.fore, c)
+			p.WriteString(sample)
+		}
+		p.setColours(unset, unset)
+		p.WriteString(after)
+	}
+	if v.step > 1 || v.halved && p.colours == NoColour {
+		note := fmt.Sprintf("(a character is %d×%d cells)", v.step, 2*v.step)
+		makeRoom(uniseg.StringWidth(note))
+		p.WriteString(note)
+	}
+	if used > 0 {
+		p.endLine()
+	}
 }

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"image/color"
 	"math"
 
 	"github.com/gridflood/gridflood/grid"
@@ -14,6 +15,7 @@ import (
 // tally gathers the cells of one block.
 type tally struct {
 	bare, covered int
+	walls         int
 	r, g, b       uint64 // sums over the bare cells
 	boldest       rgb    // the bare colour that is least like the backdrop
 	boldness      int
@@ -23,7 +25,7 @@ type tally struct {
 	lead  int
 
 	finite int
-	mean   float64
+	sum    float64 // of the values, each times reducer.share, so that it cannot overflow
 	least  float64
 }
 
@@ -33,7 +35,15 @@ type reducer struct {
 	totals   totals
 	walls    []*grid.Mask
 	backdrop rgb
+	share    float64 // of a block that one cell has
 	tallies  []tally
+	wallRow  []uint64
+
+	// The last base colour and what became of it; neighbours mostly repeat it.
+	given     color.NRGBA
+	givenWall bool
+	drawn     rgb
+	flag      uint8
 }
 
 func (v *view) reduce() {
@@ -49,9 +59,16 @@ func (v *view) reduce() {
 	}
 	reducers := make([]reducer, min(parallel.Workers(v.Workers), v.rows))
 	for i := range reducers {
-		reducers[i] = reducer{v, noTotals(), walls, backdrop, make([]tally, v.columns)}
+		reducers[i] = reducer{
+			view: v, totals: noTotals(), walls: walls, backdrop: backdrop, share: 1 / float64(v.step) / float64(v.step),
+			tallies: make([]tally, v.columns), wallRow: make([]uint64, ceilDiv(v.Width, 64)), drawn: unset,
+		}
 	}
-	parallel.For(len(reducers), v.rows, func(worker, row int) { reducers[worker].reduceRow(row) })
+	parallel.For(len(reducers), v.rows, func(worker, row int) {
+		r := reducers[worker] // a copy, so that workers write to no common cache line
+		r.reduceRow(row)
+		reducers[worker] = r
+	})
 	v.totals = noTotals()
 	for i := range reducers {
 		v.merge(reducers[i].totals)
@@ -68,7 +85,7 @@ func (v *view) commonestColour() rgb {
 	for i := range 1024 {
 		_, fx := math.Modf(float64(i) * 0.7548776662)
 		_, fy := math.Modf(float64(i) * 0.5698402910)
-		c, _ := v.baseColour(int(fx*float64(v.Width)), int(fy*float64(v.Height)), false)
+		c, _ := baseColour(v.Base.Colour(int(fx*float64(v.Width)), int(fy*float64(v.Height))), false)
 		if counts[c]++; counts[c] > counts[best] {
 			best = c
 		}
@@ -78,14 +95,7 @@ func (v *view) commonestColour() rgb {
 
 // baseColour darkens a wall and does not hide it, so that a map's kinds of
 // closed cell, such as occupied and unknown, can still be told apart.
-func (s *Scene) baseColour(x, y int, isWall bool) (c rgb, flags uint8) {
-	if s.Base.Colour == nil {
-		if isWall {
-			return wallColour, hasWall
-		}
-		return ground, 0
-	}
-	given := s.Base.Colour(x, y)
+func baseColour(given color.NRGBA, isWall bool) (c rgb, flags uint8) {
 	switch {
 	case given.A == 0:
 		return noData, hasNoData
@@ -95,6 +105,21 @@ func (s *Scene) baseColour(x, y int, isWall bool) (c rgb, flags uint8) {
 	return fromNRGBA(given).toned(), 0
 }
 
+func (r *reducer) baseAt(x, y int, isWall bool) (c rgb, flags uint8) {
+	switch {
+	case r.Base.Colour != nil:
+	case isWall:
+		return wallColour, hasWall
+	default:
+		return ground, 0
+	}
+	if given := r.Base.Colour(x, y); given != r.given || isWall != r.givenWall || r.drawn == unset {
+		r.given, r.givenWall = given, isWall
+		r.drawn, r.flag = baseColour(given, isWall)
+	}
+	return r.drawn, r.flag
+}
+
 func (r *reducer) reduceRow(row int) {
 	clear(r.tallies)
 	for y := row * r.step; y < min((row+1)*r.step, r.Height); y++ {
@@ -102,15 +127,21 @@ func (r *reducer) reduceRow(row int) {
 		if r.regions != nil {
 			labels = r.regions.labels.Row(y)
 		}
+		clear(r.wallRow)
+		for _, walls := range r.walls {
+			for i, word := range walls.Row(y) {
+				r.wallRow[i] |= word
+			}
+		}
 		for column := range r.tallies {
 			t := &r.tallies[column]
 			for x, end := column*r.step, min((column+1)*r.step, r.Width); x < end; x++ {
-				switch {
+				switch isWall := r.wallRow[x>>6]>>(x&63)&1 != 0; {
 				case labels != nil && labels[x] != 0:
 					r.addLabel(t, labels[x])
-				case r.shown != nil && r.addValue(t, x, y):
+				case r.shown != nil && !isWall && r.addValue(t, r.shown.values(x, y)):
 				default:
-					r.addBare(t, x, y)
+					r.addBare(t, x, y, isWall)
 				}
 			}
 		}
@@ -118,15 +149,6 @@ func (r *reducer) reduceRow(row int) {
 	for column := range r.tallies {
 		r.settle(&r.tallies[column], row*r.columns+column)
 	}
-}
-
-func (r *reducer) isWall(x, y int) bool {
-	for _, walls := range r.walls {
-		if walls.At(x, y) {
-			return true
-		}
-	}
-	return false
 }
 
 func (r *reducer) addLabel(t *tally, label uint32) {
@@ -143,11 +165,8 @@ func (r *reducer) addLabel(t *tally, label uint32) {
 }
 
 // addValue reports whether the cell has a value.
-func (r *reducer) addValue(t *tally, x, y int) bool {
-	if r.isWall(x, y) {
-		return false
-	}
-	value, isMargin := r.shown.values(x, y), r.shown.kind == margins
+func (r *reducer) addValue(t *tally, value float64) bool {
+	isMargin := r.shown.kind == margins
 	if isMargin && value > math.MaxFloat64 {
 		t.covered++
 		r.totals.anyUnbounded = true
@@ -161,7 +180,7 @@ func (r *reducer) addValue(t *tally, x, y int) bool {
 	}
 	t.covered++
 	t.finite++
-	t.mean += (value - t.mean) / float64(t.finite)
+	t.sum += float64(value * r.share)
 	if value < r.totals.low {
 		r.totals.low = value
 	}
@@ -174,8 +193,8 @@ func (r *reducer) addValue(t *tally, x, y int) bool {
 	return true
 }
 
-func (r *reducer) addBare(t *tally, x, y int) {
-	c, flags := r.baseColour(x, y, r.isWall(x, y))
+func (r *reducer) addBare(t *tally, x, y int, isWall bool) {
+	c, flags := r.baseAt(x, y, isWall)
 	red, green, blue := c.split()
 	t.r, t.g, t.b = t.r+uint64(red), t.g+uint64(green), t.b+uint64(blue)
 	if t.bare == 0 || c != t.boldest {
@@ -185,13 +204,16 @@ func (r *reducer) addBare(t *tally, x, y int) {
 	}
 	t.bare++
 	t.flags |= flags
+	t.walls += int(flags & hasWall)
 	if flags == 0 {
 		r.totals.anyUnreached = true
 	}
 }
 
 func (r *reducer) settle(t *tally, at int) {
-	r.flags[at] = t.flags
+	if r.flags[at] = t.flags; 5*t.walls > 3*(t.bare+t.covered) {
+		r.flags[at] |= mostlyWall
+	}
 	if t.flags&hasNoData != 0 {
 		r.totals.anyNoData = true
 	}
@@ -214,7 +236,7 @@ func (r *reducer) settle(t *tally, at int) {
 	case t.finite == 0:
 		r.value[at] = math.Inf(1)
 	case r.shown.kind == distances:
-		r.value[at] = t.mean
+		r.value[at] = min(max(t.sum/(float64(t.finite)*r.share), t.least), math.MaxFloat64)
 	default: // a block is no safer than its worst cell
 		r.value[at] = t.least
 	}

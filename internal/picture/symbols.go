@@ -72,8 +72,8 @@ func (set *Set) symbol() string {
 }
 
 // keepsText reports whether the set leaves a text map's characters as they are.
-func (s *Scene) keepsText(set *Set) bool {
-	return s.Base.Text != nil && set.Symbol == "" && (set.role == Wall || set.role == Shut)
+func (v *view) keepsText(set *Set) bool {
+	return v.Base.Text != nil && !v.halved && set.Symbol == "" && (set.role == Wall || set.role == Shut)
 }
 
 // printable returns text that is safe and takes at least one column.
@@ -114,7 +114,7 @@ func (v *view) answerSymbol(at int) (string, rank) {
 		return set.symbol(), doorRank
 	case v.flags[at]&onRoute != 0:
 		return routeSymbol, routeRank
-	case set != nil && !(v.keepsText(set) && v.step == 1):
+	case set != nil && !v.keepsText(set):
 		return set.symbol(), setRank
 	case v.cover[at] == 0:
 		return "", noSymbol

@@ -2,8 +2,8 @@ package picture
 
 import (
 	"bufio"
-	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -56,9 +56,14 @@ func (s *Scene) WriteText(w io.Writer, t Terminal) error {
 	var v *view
 	if layout, fits := s.fitCells(whole, t.Colours != NoColour); fits {
 		v = newView(s, 1, shown, 0)
-		p.cells(v, layout)
+		if t.Colours == NoColour {
+			p.plainCells(v, layout)
+		} else {
+			p.colouredCells(v, layout)
+		}
 	} else {
 		v = newView(s, max(ceilDiv(s.Width, reduced), ceilDiv(s.Height, 2*maxLines), 1), shown, 0)
+		v.halved = true
 		p.halfBlocks(v)
 	}
 	p.legend(v, reduced)
@@ -106,57 +111,77 @@ func (s *Scene) fitCells(columns int, coloured bool) (cellLayout, bool) {
 	return cellLayout{initial, true}, s.Width*initial <= columns
 }
 
-func (p *printer) cells(v *view, layout cellLayout) {
+// ownText returns the map's own text for a cell, or "" if it has none.
+func (s *Scene) ownText(at int, layout cellLayout) string {
+	if s.Base.Text == nil {
+		return ""
+	}
+	text := printable(s.Base.Text(at%s.Width, at/s.Width))
+	if layout.initials {
+		return firstCharacter(text)
+	}
+	return text
+}
+
+func (p *printer) pad(text string, layout cellLayout) {
+	p.WriteString(strings.Repeat(" ", max(layout.columns-uniseg.StringWidth(text), 0)))
+}
+
+func (p *printer) plainCells(v *view, layout cellLayout) {
 	taken := map[string]bool{} // by regions or a field, so the map's own text must give way
 	for at := range v.bare {
-		if symbol, rank := v.answerSymbol(at); rank == groundRank && p.colours == NoColour {
+		if symbol, rank := v.answerSymbol(at); rank == groundRank {
 			taken[symbol] = true
 		}
 	}
-	for y := range v.rows {
-		for x := range v.columns {
-			at := y*v.columns + x
-			own := ""
-			if v.Base.Text != nil {
-				if own = printable(v.Base.Text(x, y)); layout.initials {
-					own = firstCharacter(own)
-				}
-			}
-			symbol, rank := v.answerSymbol(at)
-			switch {
-			case p.colours != NoColour:
-				symbol = p.colourCell(v, at, own, symbol, rank)
-			case rank == noSymbol && (own == "" || taken[own]):
-				symbol = v.bareSymbol(at)
-			case rank == noSymbol:
-				symbol = own
-			}
-			p.WriteString(symbol)
-			if x < v.columns-1 || p.colours != NoColour {
-				p.WriteString(strings.Repeat(" ", max(layout.columns-uniseg.StringWidth(symbol), 0)))
+	for at := range v.bare {
+		text, rank := v.answerSymbol(at)
+		if rank == noSymbol {
+			if text = v.ownText(at, layout); text == "" || taken[text] {
+				text = v.bareSymbol(at)
 			}
 		}
-		p.endLine()
+		p.WriteString(text)
+		if (at+1)%v.columns == 0 {
+			p.endLine()
+		} else {
+			p.pad(text, layout)
+		}
 	}
 }
 
-// colourCell sets a cell's colours and returns its text. Colour tells regions
-// and fields, so there the map's own characters stay.
-func (p *printer) colourCell(v *view, at int, own, symbol string, rank rank) string {
-	back := v.topColour(at)
-	if rank >= routeRank {
-		p.setColours(back.lettering(), back)
-		return symbol
+// colouredCells leaves regions and fields to the colours, so the map's own
+// characters stay. One empty cell of each region holds its number.
+func (p *printer) colouredCells(v *view, layout cellLayout) {
+	busy := make([]bool, len(v.bare))
+	for at := range busy {
+		busy[at] = !isFiller(v.ownText(at, layout))
 	}
-	strength := uint8(255)
-	if isFiller(own) || v.flags[at]&hasWall != 0 {
-		strength = 60
+	numbers := map[int]string{}
+	for label, spot := range v.numberSpots(busy) {
+		if text := strconv.Itoa(label); spot.depth > 0 && len(text) <= layout.columns {
+			numbers[spot.at] = text
+		}
 	}
-	p.setColours(back.mix(back.lettering(), strength), back)
-	if own == "" {
-		return " "
+	for at := range v.bare {
+		text, rank := v.answerSymbol(at)
+		back, strength := v.topColour(at), uint8(255)
+		switch {
+		case rank >= routeRank:
+		case numbers[at] != "":
+			text = numbers[at]
+		default:
+			if text = v.ownText(at, layout); isFiller(text) || v.flags[at]&hasWall != 0 {
+				strength = 60
+			}
+		}
+		p.setColours(back.mix(back.lettering(), strength), back)
+		p.WriteString(text)
+		p.pad(text, layout)
+		if (at+1)%v.columns == 0 {
+			p.endLine()
+		}
 	}
-	return own
 }
 
 // isFiller reports whether a character only says floor or wall.
@@ -165,103 +190,7 @@ func isFiller(text string) bool { return text == "." || text == "#" || text == "
 // topColour returns a block's colour where a route has to take a whole block.
 func (v *view) topColour(at int) rgb {
 	if _, rank := v.answerSymbol(at); rank == routeRank {
-		return routeColour
+		return v.routeColour()
 	}
 	return v.colour(at)
-}
-
-// halfBlocks draws two rows of blocks on each line.
-func (p *printer) halfBlocks(v *view) {
-	for y := 0; y < v.rows; y += 2 {
-		for x := range v.columns {
-			upper := y*v.columns + x
-			lower := upper + v.columns
-			switch {
-			case p.colours == NoColour:
-				p.WriteString(v.plainPair(upper, lower))
-			case y+1 == v.rows:
-				p.setColours(v.topColour(upper), unset)
-				p.WriteString("▀")
-			default:
-				p.setColours(v.topColour(upper), v.topColour(lower))
-				p.WriteString("▀")
-			}
-		}
-		p.endLine()
-	}
-}
-
-// plainPair returns one character for two blocks; lower may be off the map.
-func (v *view) plainPair(upper, lower int) string {
-	symbol, rank := v.answerSymbol(upper)
-	hasLower := lower < len(v.bare)
-	if hasLower {
-		if other, otherRank := v.answerSymbol(lower); otherRank > rank {
-			symbol, rank = other, otherRank
-		}
-	}
-	top, bottom := v.isSolid(upper), hasLower && v.isSolid(lower)
-	switch {
-	case rank != noSymbol && uniseg.StringWidth(symbol) > 1:
-		return "?"
-	case rank != noSymbol:
-		return symbol
-	case top && bottom:
-		return "█"
-	case top:
-		return "▀"
-	case bottom:
-		return "▄"
-	}
-	return " "
-}
-
-func (p *printer) legend(v *view, columns int) {
-	used := 0
-	makeRoom := func(width int) {
-		if used > 0 && used+3+width > columns {
-			p.endLine()
-			used = 0
-		} else if used > 0 {
-			p.WriteString("   ")
-			used += 3
-		}
-		used += width
-	}
-	for _, e := range v.legend() {
-		if p.colours == NoColour {
-			if e.symbol != "" {
-				text := e.symbol + " " + e.name
-				makeRoom(uniseg.StringWidth(text))
-				p.WriteString(text)
-			}
-			continue
-		}
-		before, after, sample, colours := "", " "+e.name, "  ", e.colours
-		switch {
-		case e.isRamp():
-			before, after, sample, colours = e.name+" "+e.low+" ", " "+e.high, " ", nil
-			for i := 0; i < len(e.colours); i += 2 {
-				colours = append(colours, e.colours[i])
-			}
-		case len(colours) > 1:
-			sample = " "
-		}
-		makeRoom(uniseg.StringWidth(before+after) + len(sample)*len(colours))
-		p.WriteString(before)
-		for _, c := range colours {
-			p.setColours(p.fore, c)
-			p.WriteString(sample)
-		}
-		p.setColours(unset, unset)
-		p.WriteString(after)
-	}
-	if v.step > 1 {
-		note := fmt.Sprintf("(a character is %d×%d cells)", v.step, 2*v.step)
-		makeRoom(uniseg.StringWidth(note))
-		p.WriteString(note)
-	}
-	if used > 0 {
-		p.endLine()
-	}
 }

@@ -16,10 +16,11 @@ type view struct {
 	// shown is the field that colours the blocks, if any.
 	shown    *fieldLayer
 	maxMarks int
+	halved   bool // whether a character of text stands for two blocks
 
 	// One of each for every block, row by row. A slice is nil without its layer.
 	bare  []rgb   // the colour of the cells that neither regions nor field cover
-	flags []uint8 // hasWall, hasNoData, onRoute
+	flags []uint8 // hasWall, mostlyWall, hasNoData, onRoute
 	cover []uint8 // how strongly the label or value shows over bare
 	label []uint32
 	value []float64
@@ -34,6 +35,7 @@ type view struct {
 
 const (
 	hasWall = 1 << iota
+	mostlyWall
 	hasNoData
 	onRoute
 )
@@ -185,7 +187,7 @@ func (v *view) colour(at int) rgb {
 	if set == nil {
 		return c
 	}
-	if isGround := set.role == Won || set.role == Lost; isGround && v.flags[at]&hasWall != 0 && v.step > 1 {
+	if isGround := set.role == Won || set.role == Lost || set.role == Hole; isGround && v.flags[at]&hasWall != 0 && v.step > 1 {
 		return looks[set.role].colour.mix(wallColour, 128) // the fence between two pens
 	}
 	return looks[set.role].colour
@@ -216,6 +218,14 @@ func (v *view) valueColour(value float64) rgb {
 		return safeRamp.at(banded(value/v.high, bands/2))
 	}
 	return lateRamp.at(banded(fraction(value, v.low), bands/2))
+}
+
+// routeColour is red, except over a fire.
+func (v *view) routeColour() rgb {
+	if v.shown != nil && v.shown.kind == arrivals {
+		return looks[Person].colour
+	}
+	return routeRed
 }
 
 // colours returns the colour of every block.
