@@ -1,0 +1,76 @@
+package escape_test
+
+import (
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gridflood/gridflood/escape"
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/gen"
+	"github.com/gridflood/gridflood/travel"
+)
+
+func openCells(open *grid.Mask, seed uint64, n int) (cells []image.Point) {
+	for rng := rand.New(rand.NewPCG(seed, 4)); len(cells) < n; {
+		if x, y := rng.IntN(open.Width()), rng.IntN(open.Height()); open.At(x, y) {
+			cells = append(cells, image.Pt(x, y))
+		}
+	}
+	return cells
+}
+
+func maskOf(like *grid.Mask, cells []image.Point) *grid.Mask {
+	m := grid.NewMask(like.Width(), like.Height())
+	for _, p := range cells {
+		m.Set(p.X, p.Y, true)
+	}
+	return m
+}
+
+func BenchmarkMargins(b *testing.B) {
+	for _, kind := range []gen.Kind{gen.Open, gen.Scattered, gen.Caves, gen.Maze} {
+		open := grid.NonZero(must(kind.Make(gen.Options{Width: 4096, Height: 4096, Seed: 1})))
+		fires, one := openCells(open, 1, 3), travel.Options{Workers: 1}
+		b.Run(kind.Name+"/steps", func(b *testing.B) {
+			for b.Loop() {
+				must(travel.Steps(open, fires, one))
+			}
+		})
+		for _, pace := range []float64{1, 2, 1.5} {
+			o := escape.Options{Moves: one, Hazard: maskOf(open, fires), Pace: pace, Exits: maskOf(open, openCells(open, 2, 20)), Border: true}
+			b.Run(fmt.Sprint(kind.Name, "/pace=", pace), func(b *testing.B) {
+				for b.Loop() {
+					must(must(escape.NewRace(open, o)).Margins(b.Context()))
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkCrowd(b *testing.B) {
+	for _, kind := range []gen.Kind{gen.Open, gen.Scattered, gen.Caves} {
+		open := grid.NonZero(must(kind.Make(gen.Options{Width: 1000, Height: 1000, Seed: 1})))
+		people, fires := openCells(open, 3, 10000), maskOf(open, openCells(open, 1, 3))
+		for name, o := range map[string]escape.Options{
+			"border":       {},
+			"border,slow":  {Pace: 2},
+			"doors":        {Exits: maskOf(open, openCells(open, 2, 6))},
+			"doors,slow":   {Exits: maskOf(open, openCells(open, 2, 6)), Pace: 2},
+			"border,slow8": {Pace: 2, Moves: travel.Options{Conn: grid.Eight}},
+		} {
+			o.Hazard = fires
+			b.Run(kind.Name+"/"+name+"/quickest", func(b *testing.B) {
+				for b.Loop() {
+					must(must(escape.NewRace(open, o)).Quickest(b.Context(), people))
+				}
+			})
+			b.Run(kind.Name+"/"+name+"/safest", func(b *testing.B) {
+				for b.Loop() {
+					must(must(escape.NewRace(open, o)).Safest(b.Context(), people))
+				}
+			})
+		}
+	}
+}

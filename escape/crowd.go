@@ -1,0 +1,174 @@
+package escape
+
+import (
+	"context"
+	"image"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/gridflood/gridflood/internal/parallel"
+)
+
+// Quickest returns each person's quickest safe route, and of equally quick ones
+// that of the greatest margin.
+func (r *Race) Quickest(ctx context.Context, people []image.Point) ([]Route, error) {
+	c, left, err := r.newCrowd(ctx, people)
+	if err != nil {
+		return nil, err
+	}
+	// A few people near an exit are done before a pass over the map would be.
+	if len(left) <= fewPeople {
+		if left, err = c.search(left, nil, r.cells()/16/fewPeople); err != nil {
+			return nil, err
+		}
+	}
+	if left, err = c.dropTrapped(left); err != nil {
+		return nil, err
+	}
+	return c.finish(left)
+}
+
+// Safest returns each person's safe route of the greatest margin, and of equally
+// safe ones the quickest.
+func (r *Race) Safest(ctx context.Context, people []image.Point) ([]Route, error) {
+	c, left, err := r.newCrowd(ctx, people)
+	if err != nil {
+		return nil, err
+	}
+	if left, err = c.dropTrapped(left); err != nil {
+		return nil, err
+	}
+	// The safest routes are those still open to one who waits to the last moment.
+	var bounded, unbounded []person
+	for _, p := range left {
+		if p.wait = r.margins[p.cell]; p.wait < never {
+			bounded = append(bounded, p)
+		} else {
+			unbounded = append(unbounded, p)
+		}
+	}
+	return c.finish(bounded, unbounded)
+}
+
+const fewPeople = 8
+
+// A person needs a route whose margin is above 0 and at least wait.
+type person struct {
+	index int
+	cell  int32
+	wait  float64
+}
+
+// inTime reports whether one who waits and then walks for some time meets a
+// deadline. Rounding errors come from a route that is so long.
+func (g *ground) inTime(deadline, wait, time, long float64) bool {
+	if wait == 0 {
+		return deadline-time > g.tolerance*long
+	}
+	return deadline >= wait+time-float64(g.tolerance*min(wait+long, math.MaxFloat64))
+}
+
+// A crowd is the work of finding many people's routes.
+type crowd struct {
+	*Race
+	ctx     context.Context
+	routes  []Route
+	done    atomic.Int64
+	seekers []seeker // one for each worker
+}
+
+func (r *Race) newCrowd(ctx context.Context, cells []image.Point) (*crowd, []person, error) {
+	people := make([]person, len(cells))
+	for i, p := range cells {
+		if err := checkPerson(p, r.walkable); err != nil {
+			return nil, nil, err
+		}
+		people[i] = person{index: i, cell: r.cell(p)}
+	}
+	if err := r.spread(ctx); err != nil {
+		return nil, nil, err
+	}
+	r.listSteps()
+	workers := min(parallel.Workers(r.options.Moves.Workers), len(people))
+	return &crowd{Race: r, ctx: ctx, routes: make([]Route, len(people)), seekers: make([]seeker, workers)}, people, nil
+}
+
+// dropTrapped settles those who have no safe route, and returns the others.
+func (c *crowd) dropTrapped(people []person) ([]person, error) {
+	if len(people) == 0 {
+		return nil, nil
+	}
+	if err := c.findMargins(c.ctx); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(people, func(p person) bool {
+		margin := c.margins[p.cell]
+		if margin <= 0 {
+			c.routes[p.index] = Route{Time: never, Margin: margin}
+			c.done.Add(1)
+		}
+		return margin <= 0
+	}), nil
+}
+
+// finish finds the routes of groups of people who are known to have one.
+func (c *crowd) finish(groups ...[]person) ([]Route, error) {
+	for _, people := range groups {
+		if err := c.lead(people); err != nil {
+			return nil, err
+		}
+	}
+	c.report("routes", len(c.routes), len(c.routes))
+	return c.routes, nil
+}
+
+// lead works in rounds. Most people can follow the first guide as it is. Each
+// later one knows only the ways that those still left can reach in time, and so
+// fits them better. When that stops paying, they search on for themselves.
+func (c *crowd) lead(people []person) error {
+	var earliest []float64
+	for round := 0; len(people) > 0; round++ {
+		guide, err := c.newGuide(c.ctx, earliest, people)
+		if err != nil {
+			return err
+		}
+		before := len(people)
+		if people, err = c.search(people, guide, c.cells()/4/before+16); err != nil || len(people) == 0 {
+			return err
+		}
+		if round > 0 && before-len(people) < max(fewPeople, before/16) {
+			_, err = c.search(people, guide, math.MaxInt)
+			return err
+		}
+		if earliest, err = c.earliest(c.ctx, people); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// search lets each person look at so many cells, and returns those for whom
+// that was too few.
+func (c *crowd) search(people []person, guide *guide, budget int) ([]person, error) {
+	parallel.For(len(c.seekers), len(people), func(worker, i int) {
+		if c.ctx.Err() != nil {
+			return
+		}
+		p, s := people[i], &c.seekers[worker]
+		route := s.seek(c, p, guide, budget)
+		if !route.Found && budget == math.MaxInt {
+			// A guide's sums can round otherwise than the person's own.
+			if route = s.seek(c, p, nil, budget); !route.Found {
+				route = Route{Time: never}
+			}
+		}
+		if c.routes[p.index] = route; route.Found {
+			c.done.Add(1)
+		}
+		if worker == 0 {
+			c.report("routes", int(c.done.Load()), len(c.routes))
+		}
+	})
+	return slices.DeleteFunc(people, func(p person) bool { return c.routes[p.index].Found }), c.ctx.Err()
+}

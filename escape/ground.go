@@ -1,0 +1,189 @@
+package escape
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/travel"
+)
+
+// ground is the map as people see it. The cell x, y has the number y*width+x.
+type ground struct {
+	width, height int
+	walkable      *grid.Mask
+	costs         []float64 // nil if all are 1
+	enter         bool
+	moves         moves.Set
+	// rounded has the lengths cut to 36 bits. Their sums are exact in any
+	// order, so a search can tell which routes are equally quick.
+	rounded moves.Set
+	// tolerance bounds the relative error of the time of any route.
+	tolerance float64
+
+	exits  *grid.Mask // may be nil
+	border bool
+
+	offsets [8]int32 // from a cell to its neighbours
+	allowed []uint8  // the steps from each cell, once listSteps has run
+}
+
+func (g *ground) init(open *grid.Mask, set moves.Set, o *Options) error {
+	*g = ground{
+		width: open.Width(), height: open.Height(), walkable: open, enter: o.Moves.Rule == travel.Enter,
+		moves: set, rounded: set, exits: o.Exits, border: o.Border,
+	}
+	g.tolerance = 0x1p-34 + float64(0x1p-52*float64(g.cells()))
+	for d, length := range set.Length {
+		g.rounded.Length[d] = math.Float64frombits((math.Float64bits(length) + 1<<15) &^ (1<<16 - 1))
+		dx, dy := moves.Delta(d)
+		g.offsets[d] = int32(dy*g.width + dx)
+	}
+	if o.Moves.Open != nil || o.Costs != nil {
+		g.walkable = open.Clone()
+	}
+	if o.Moves.Open != nil {
+		if err := g.walkable.And(o.Moves.Open); err != nil {
+			return err
+		}
+	}
+	if o.Costs != nil {
+		if err := g.setCosts(o.Costs); err != nil {
+			return err
+		}
+	}
+	return checkOpen("exit", g.exits, g.walkable)
+}
+
+func (g *ground) setCosts(costs *grid.Grid[float64]) error {
+	g.costs = costs.Cells
+	if costs.Stride != g.width {
+		g.costs = make([]float64, 0, g.cells())
+	}
+	for y := range g.height {
+		if costs.Stride != g.width {
+			g.costs = append(g.costs, costs.Row(y)...)
+		}
+		for x, cost := range costs.Row(y) {
+			switch {
+			case cost >= 0 && cost <= mostTime || !g.walkable.At(x, y):
+			case cost < 0:
+				return fmt.Errorf("the cell %d,%d has a negative cost, %v", x, y, cost)
+			case cost < never:
+				return fmt.Errorf("the cell %d,%d has a cost, %v, so large that a sum could overflow; +Inf closes a cell", x, y, cost)
+			default:
+				g.walkable.Set(x, y, false)
+			}
+		}
+	}
+	return nil
+}
+
+func (g *ground) cells() int { return g.width * g.height }
+
+func (g *ground) cell(p image.Point) int32 { return int32(p.Y*g.width + p.X) }
+
+func (g *ground) point(cell int32) image.Point {
+	return image.Pt(int(uint32(cell)%uint32(g.width)), int(uint32(cell)/uint32(g.width)))
+}
+
+// spare returns deadline-time, or 0 if that is no more than the rounding error
+// of a route that takes so long. A tie must not pass for a margin of 1e-16.
+func (g *ground) spare(deadline, time, long float64) float64 {
+	if spare := deadline - time; math.Abs(spare) > g.tolerance*long {
+		return spare
+	}
+	return 0
+}
+
+// step returns the time of a step in direction d from a cell, by those lengths.
+func (g *ground) step(lengths *moves.Set, from int32, d int) float64 {
+	if g.costs == nil {
+		return lengths.Length[d&7]
+	}
+	return lengths.Cost(d, g.costs[from], g.costs[from+g.offsets[d&7]], g.enter)
+}
+
+// stepOut returns the time from a cell to safety, or +Inf if it is no way out.
+func (g *ground) stepOut(p image.Point) float64 {
+	switch {
+	case g.exits != nil && g.exits.At(p.X, p.Y):
+		return 0
+	case g.border && (p.X == 0 || p.Y == 0 || p.X == g.width-1 || p.Y == g.height-1):
+		return 1
+	}
+	return never
+}
+
+// waysOut lists the cells from which one can leave.
+func (g *ground) waysOut() []image.Point {
+	ways := cellsOf(g.exits)
+	for y := 0; g.border && y < g.height; y++ {
+		skip := max(g.width-1, 1)
+		if y == 0 || y == g.height-1 {
+			skip = 1
+		}
+		for x := 0; x < g.width; x += skip {
+			if p := image.Pt(x, y); g.walkable.At(x, y) && g.stepOut(p) == 1 {
+				ways = append(ways, p)
+			}
+		}
+	}
+	return ways
+}
+
+// listSteps fills in g.allowed, by sliding a 3×3 window along each row.
+func (g *ground) listSteps() {
+	if g.allowed != nil {
+		return
+	}
+	var table [512]uint8
+	for window := range table {
+		var open uint8
+		for d := range 8 {
+			dx, dy := moves.Delta(d)
+			open |= uint8(window>>(4+3*dx+dy)&1) << d
+		}
+		table[window] = g.moves.Allowed(open)
+	}
+	g.allowed = mem.Make[uint8](g.cells())
+	beyond := make([]uint64, (g.width+63)/64)
+	for y := 0; y < g.height && g.width > 0; y++ {
+		above, level, below := beyond, g.walkable.Row(y), beyond
+		if y > 0 {
+			above = g.walkable.Row(y - 1)
+		}
+		if y+1 < g.height {
+			below = g.walkable.Row(y + 1)
+		}
+		row, window := g.allowed[y*g.width:][:g.width], uint64(0)
+		for x := range row {
+			i, bit := x>>6, x&63
+			window = window>>3 | (above[i]>>bit&1|level[i]>>bit&1<<1|below[i]>>bit&1<<2)<<6
+			row[max(x-1, 0)] = table[window&511]
+		}
+		row[g.width-1] = table[window>>3&511]
+	}
+}
+
+// usualSteps returns the time of a short step and of a long one, both above 0,
+// from a sample of the costs. They tune a queue, and change no answer.
+func (g *ground) usualSteps() (short, long float64) {
+	var sample []float64
+	for cell := 0; g.costs != nil && cell < g.cells(); cell += g.cells()/509 + 1 {
+		if p := g.point(int32(cell)); g.costs[cell] > 0 && g.walkable.At(p.X, p.Y) {
+			sample = append(sample, g.costs[cell])
+		}
+	}
+	if len(sample) == 0 {
+		sample = append(sample, 1)
+	}
+	slices.Sort(sample)
+	lengths, n := g.rounded.Length[:g.moves.Count], len(sample)
+	// Just under a step, so that rounding never leaves one inside a bucket.
+	return 0.999 * max(sample[n/64], sample[n/2]/256) * slices.Min(lengths), 2 * sample[n-1] * slices.Max(lengths)
+}

@@ -1,0 +1,103 @@
+package escape
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/mem"
+)
+
+// A guide holds for each cell the quickest way out that may be safe for one of a
+// group. Whoever can take it in time has found the best route, and for anybody
+// else its time is a lower bound.
+type guide struct {
+	ways []way
+	next []uint8 // the direction of the first step, or out
+}
+
+type way struct{ time, margin float64 }
+
+const out = 8
+
+// newGuide searches backward from the exits, over the steps that somebody of the
+// group can take in time. If earliest is nil, it assumes that they could be
+// anywhere as soon as the first of them sets off.
+func (r *Race) newGuide(ctx context.Context, earliest []float64, group []person) (*guide, error) {
+	g := &guide{ways: mem.Make[way](r.cells()), next: mem.Make[uint8](r.cells())}
+	for i := range g.ways {
+		g.ways[i].time = never
+	}
+	first := never
+	for _, p := range group {
+		first = min(first, p.wait)
+	}
+	usable := func(from, to int32, step float64) bool {
+		if earliest == nil {
+			return r.margins[from] > 0 && r.inTime(r.margins[to], first, 0, 0)
+		}
+		return earliest[from] < never && r.mayMeet(r.margins[to], earliest[from]+step, first)
+	}
+	w := newSweep(r.newStage(ctx, "ways out"))
+	for _, p := range r.waysOut() {
+		if cell := r.cell(p); usable(cell, cell, 0) {
+			g.ways[cell], g.next[cell] = way{r.stepOut(p), r.arrival[cell]}, out
+			w.push(cell, g.ways[cell].time)
+		}
+	}
+	err := w.run(func(cell int32) {
+		onward := g.ways[cell]
+		for next := r.allowed[cell]; next != 0; next &= next - 1 {
+			d := bits.TrailingZeros8(next)
+			from := cell + r.offsets[d&7]
+			step, old := r.step(&r.rounded, from, d^1), &g.ways[from]
+			time := onward.time + step
+			if time > old.time {
+				continue
+			}
+			margin := min(onward.margin-step, r.arrival[from])
+			if (time < old.time || margin > old.margin) && usable(from, cell, step) {
+				if time < old.time || !w.waiting[from] {
+					w.push(from, time)
+				}
+				*old, g.next[from] = way{time, margin}, uint8(d^1)
+			}
+		}
+	})
+	w.stage.finish()
+	return g, err
+}
+
+// mayMeet is inTime for the time on the clock of somebody who waited at least so
+// long. It errs only toward yes.
+func (g *ground) mayMeet(deadline, clock, wait float64) bool {
+	if wait == 0 {
+		return deadline > clock
+	}
+	return g.inTime(deadline, clock, 0, clock)
+}
+
+// earliest returns the first time at which any of a group can be in each cell
+// and still get out, or +Inf. It returns nil for those who may wait for ever.
+func (r *Race) earliest(ctx context.Context, group []person) ([]float64, error) {
+	if group[0].wait == never {
+		return nil, nil
+	}
+	times := filled(r.cells(), never)
+	w := newSweep(r.newStage(ctx, "ways in reach"))
+	for _, p := range group {
+		times[p.cell] = p.wait
+		w.push(p.cell, p.wait)
+	}
+	err := w.run(func(cell int32) {
+		for next := r.allowed[cell]; next != 0; next &= next - 1 {
+			d := bits.TrailingZeros8(next)
+			to, time := cell+r.offsets[d&7], times[cell]+r.step(&r.rounded, cell, d)
+			if time < times[to] && r.mayMeet(r.margins[to], time, group[0].wait) {
+				times[to] = time
+				w.push(to, time)
+			}
+		}
+	})
+	w.stage.finish()
+	return times, err
+}

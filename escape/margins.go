@@ -1,0 +1,125 @@
+package escape
+
+import (
+	"context"
+	"math"
+	"math/bits"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/parallel"
+)
+
+// Margins returns the greatest margin of any route out from each cell: the time
+// before which a person there must set off. A cell is safe if that is above 0,
+// and too late if not. It holds +Inf if the hazard never reaches some route,
+// -Inf if it is cut off from every exit, and NaN if it is closed to people.
+//
+// The grid is the race's own, and must not be changed while the race is in use.
+func (r *Race) Margins(ctx context.Context) (*grid.Grid[float64], error) {
+	if err := r.findMargins(ctx); err != nil {
+		return nil, err
+	}
+	return r.asGrid(r.margins), nil
+}
+
+func (r *Race) findMargins(ctx context.Context) (err error) {
+	switch {
+	case r.margins != nil:
+		return ctx.Err()
+	case r.ticksEvenly():
+		r.margins, err = r.marginsByTiles(ctx)
+	default:
+		r.margins, err = r.marginsByCells(ctx)
+	}
+	return err
+}
+
+// blankMargins returns the margins of a map without an exit.
+func (r *Race) blankMargins() []float64 {
+	margins := mem.Make[float64](r.cells())
+	blank := [2]float64{math.NaN(), -never}
+	bands := r.cells()>>18 + 1
+	parallel.For(parallel.Workers(r.options.Moves.Workers), bands, func(_, band int) {
+		for y, end := parallel.Split(r.height, bands, band); y < end; y++ {
+			row, open := margins[y*r.width:][:r.width], r.walkable.Row(y)
+			for x := range row {
+				row[x] = blank[open[x>>6]>>(x&63)&1]
+			}
+		}
+	})
+	return margins
+}
+
+// marginsByCells is Dijkstra's search backward from the exits, from the greatest
+// margin down. A cell's margin is the best, over its neighbours, of theirs less
+// the step there, and at most the time at which the hazard takes the cell itself.
+func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
+	if err := r.spread(ctx); err != nil {
+		return nil, err
+	}
+	margins := r.blankMargins()
+	toTightest := mem.Make[float32](r.cells()) // the time to the cell that sets the margin
+	w := newSweep(r.newStage(ctx, "margins"))
+
+	// Keys count down from top. A margin so far below it that its key would
+	// lose digits is parked for a later turn: any finite one, if top is +Inf.
+	var top, floor float64
+	var parked []int32
+	lineUp := func(cell int32) {
+		switch m := margins[cell]; {
+		case m == top:
+			w.push(cell, 0)
+		case m > floor:
+			w.push(cell, top-m)
+		default:
+			parked = append(parked, cell)
+		}
+	}
+	expand := func(cell int32) {
+		for next := r.allowed[cell]; next != 0; next &= next - 1 {
+			d := bits.TrailingZeros8(next)
+			from := cell + r.offsets[d&7]
+			if margins[from] >= margins[cell] {
+				continue
+			}
+			step := r.step(&r.moves, from, d^1)
+			long := float64(toTightest[cell]) + step
+			m := r.spare(margins[cell], step, min(long, math.MaxFloat32))
+			if hazard := r.arrival[from]; m >= hazard {
+				m, long = hazard, 0
+			}
+			if m > margins[from] {
+				margins[from], toTightest[from] = m, float32(min(long, math.MaxFloat32))
+				lineUp(from)
+			}
+		}
+	}
+	for _, p := range r.waysOut() {
+		cell := r.cell(p)
+		margins[cell], parked = r.arrival[cell], append(parked, cell)
+	}
+	for floor = never; len(parked) > 0; {
+		turn := parked
+		parked, top = nil, -never
+		for _, cell := range turn {
+			if margins[cell] <= floor { // Any other has been expanded since it was parked.
+				top = max(top, margins[cell])
+			}
+		}
+		floor = math.MaxFloat64
+		if top < never {
+			floor = top - max(math.Abs(top)/2, w.width*0x1p40)
+		}
+		for _, cell := range turn {
+			if margins[cell] <= top {
+				lineUp(cell)
+			}
+		}
+		if err := w.run(expand); err != nil {
+			return nil, err
+		}
+	}
+	w.stage.finish()
+	return margins, nil
+}

@@ -1,0 +1,190 @@
+package escape_test
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gridflood/gridflood/escape"
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/gen"
+	"github.com/gridflood/gridflood/internal/testmaps"
+	"github.com/gridflood/gridflood/travel"
+)
+
+func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
+
+// fewOf returns up to n cells of m.
+func fewOf(rng *rand.Rand, m *grid.Mask, n int) *grid.Mask {
+	few := grid.NewMask(m.Width(), m.Height())
+	for range n {
+		x, y := rng.IntN(m.Width()), rng.IntN(m.Height())
+		few.Set(x, y, m.At(x, y))
+	}
+	return few
+}
+
+func gridOf(rng *rand.Rand, like *grid.Mask, values ...float64) *grid.Grid[float64] {
+	g := grid.New[float64](like.Width()+rng.IntN(2), like.Height())
+	g.Width = like.Width()
+	for i := range g.Cells {
+		g.Cells[i] = pick(rng, values...)
+	}
+	return g
+}
+
+// drawRace returns a race in which, if whole is set, all times are whole numbers.
+func drawRace(rng *rand.Rand, side int, whole bool) *twin {
+	open := testmaps.Random(rng, 1+rng.IntN(side), 1+rng.IntN(side), pick(rng, 0.6, 0.75, 0.9, 1))
+	o := escape.Options{Moves: travel.Options{
+		Conn: pick(rng, grid.Four, grid.Eight), Rule: pick(rng, travel.Mean, travel.Enter),
+		Corners: travel.Corners(rng.IntN(3)), Diagonal: pick(rng, 1.0, 2, 3), Workers: rng.IntN(3),
+	}}
+	costs, times := []float64{1, 1, 1, 3, 5, 1, 1, 3, inf, math.NaN()}, []float64{inf, math.NaN(), -2, 0, 3, 7, 9, 12, 15, 20, 21, 30}
+	o.Hazard, o.Pace, o.Delay = fewOf(rng, open, rng.IntN(4)), pick(rng, 0.0, 1, 2, 3, 7), pick(rng, 0.0, 0, 2, 9, -1)
+	if !whole {
+		o.Moves.Diagonal = pick(rng, 0, 0, 0, 0.7, 1, 1.5, 2.5)
+		size := pick(rng, [2]float64{}, [2]float64{}, [2]float64{0.05, 0.05}, [2]float64{2, 3})
+		o.Moves.CellWidth, o.Moves.CellHeight = size[0], size[1]
+		o.Pace, o.Delay = pick(rng, 1, 1, 2, 0.5, 1.5, 3.3), pick(rng, 0, 0, 0.1, 4, -0.15)
+		costs = append(costs, pick(rng, 0, 0.25, 0.125), pick(rng, 0, 2.0, 100))
+	}
+	if rng.IntN(4) == 0 {
+		o.Hazard, o.Pace, o.Delay, o.Arrival = nil, 0, 0, gridOf(rng, open, times...)
+	}
+	if rng.IntN(3) == 0 {
+		o.Costs = gridOf(rng, open, costs...)
+	}
+	if rng.IntN(4) == 0 {
+		o.Moves.Open = testmaps.Random(rng, open.Width(), open.Height(), 0.9)
+	}
+	t := newTwin(open, o)
+	if rng.IntN(2) == 0 {
+		walkable := testmaps.MaskOf(open.Width(), open.Height(), func(x, y int) bool { return t.walkable(image.Pt(x, y)) })
+		t.Exits, t.Border = fewOf(rng, walkable, 1+rng.IntN(4)), rng.IntN(4) == 0
+	}
+	return t
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestRoutesMatchASimulationWithWaiting(t *testing.T) {
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		w := drawRace(rng, 11, true)
+		race := must(escape.NewRace(w.open, w.Options))
+		quickest, safest := must(race.Quickest(t.Context(), w.cells)), must(race.Safest(t.Context(), w.cells))
+		for i := 0; i < len(w.cells); i += 1 + rng.IntN(12) {
+			p := w.cells[i]
+			const early, late = -5000, 5000 // before and after all that the hazard does
+			// firstWait returns the least wait with which the person takes over so long.
+			firstWait := func(over float64) float64 {
+				slow := func(wait int) bool { time := w.simulate(p, wait); return time == inf || time > over }
+				if slow(early) {
+					return -inf
+				} else if !slow(late) {
+					return inf
+				}
+				low, high := early, late
+				for low+1 < high {
+					if middle := (low + high) >> 1; slow(middle) {
+						high = middle
+					} else {
+						low = middle
+					}
+				}
+				return float64(high)
+			}
+			time, best := w.simulate(p, 0), firstWait(inf)
+			wantQuickest, wantSafest := outcome{time, firstWait(time)}, outcome{inf, best}
+			if best > 0 {
+				wantSafest.time = w.simulate(p, int(min(best-1, late)))
+			}
+			if err := w.check(quickest[i], p, wantQuickest); err != nil {
+				t.Fatalf("seed %d, quickest: %v", seed, err)
+			}
+			if err := w.check(safest[i], p, wantSafest); err != nil {
+				t.Fatalf("seed %d, safest: %v", seed, err)
+			}
+		}
+	}
+}
+
+func TestAnswersMatchATrialOfEveryRoute(t *testing.T) {
+	for seed := range uint64(700) {
+		rng := rand.New(rand.NewPCG(seed, 2))
+		w := drawRace(rng, pick(rng, 6, 12, 22), seed%4 == 0)
+		outcomes, race := w.outcomes(), must(escape.NewRace(w.open, w.Options))
+		people := w.cells
+		if seed%3 == 0 && len(people) > 0 { // A few people take another course than a crowd.
+			people = []image.Point{pick(rng, people...), pick(rng, people...)}
+		}
+		quickest, safest := must(race.Quickest(t.Context(), people)), must(race.Safest(t.Context(), people))
+		for i, p := range people {
+			wantQuickest, wantSafest := choose(outcomes[p])
+			if err := w.check(quickest[i], p, wantQuickest); err != nil {
+				t.Fatalf("seed %d, quickest: %v", seed, err)
+			}
+			if err := w.check(safest[i], p, wantSafest); err != nil {
+				t.Fatalf("seed %d, safest: %v", seed, err)
+			}
+			if i < 2 {
+				if time := must(escape.Time(t.Context(), w.open, p, w.Options)); !near(time, wantQuickest.time) {
+					t.Fatalf("seed %d: the time from %v is %v, want %v", seed, p, time, wantQuickest.time)
+				}
+			}
+		}
+		margins, arrival := must(race.Margins(t.Context())), must(race.Arrival(t.Context()))
+		for p, hazard := range w.hazard {
+			if got := arrival.At(p.X, p.Y); !near(got, hazard) {
+				t.Fatalf("seed %d: the hazard reaches %v at %v, want %v", seed, p, got, hazard)
+			}
+			_, want := choose(outcomes[p])
+			got := margins.At(p.X, p.Y)
+			if w.walkable(p) && (!near(got, want.margin) || got > 0 != (want.time < inf)) || !w.walkable(p) && !math.IsNaN(got) {
+				t.Fatalf("seed %d: the margin of %v is %v, want %v", seed, p, got, want.margin)
+			}
+		}
+	}
+}
+
+// drawWideMap returns a map of many tiles, often with long corridors.
+func drawWideMap(rng *rand.Rand) *grid.Mask {
+	kind := pick(rng, gen.Maze, gen.Maze, gen.Scattered, gen.Caves, gen.Open)
+	return grid.NonZero(must(kind.Make(gen.Options{Width: 3 + rng.IntN(150), Height: 3 + rng.IntN(60), Seed: rng.Uint64()})))
+}
+
+// A grid of costs that are all 1 changes nothing but the method.
+func TestTilesMatchCells(t *testing.T) {
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		open := drawWideMap(rng)
+		o := escape.Options{Hazard: fewOf(rng, open, rng.IntN(4)), Pace: pick(rng, 1.0, 1, 1, 2, 5)}
+		if seed%2 == 0 {
+			o.Exits = fewOf(rng, open, 4)
+		}
+		plain := o
+		plain.Costs = gridOf(rng, open, 1)
+		race := must(escape.NewRace(open, plain))
+		got, want := must(must(escape.NewRace(open, o)).Margins(t.Context())), must(race.Margins(t.Context()))
+		for i, m := range want.Cells {
+			if got.Cells[i] != m && !(math.IsNaN(m) && math.IsNaN(got.Cells[i])) {
+				t.Fatalf("seed %d: the margin of cell %d is %v, want %v", seed, i, got.Cells[i], m)
+			}
+		}
+		for try := 0; try < 8 && o.Pace == 1; try++ {
+			if p := image.Pt(rng.IntN(open.Width()), rng.IntN(open.Height())); open.At(p.X, p.Y) {
+				want := must(race.Quickest(t.Context(), []image.Point{p}))[0].Time
+				if got := must(escape.Time(t.Context(), open, p, o)); got != want {
+					t.Fatalf("seed %d: the time from %v is %v, want %v", seed, p, got, want)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package escape
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/gridflood/gridflood/internal/bestfirst"
+)
+
+// A seeker searches for one person's route: by A* if it has a guide, and by
+// Dijkstra's method if not. Coming earlier to a cell is never worse, so each
+// keeps one way: the quickest, and of those the one of greatest margin so far,
+// whose negative is its node's Second.
+type seeker struct {
+	books bestfirst.Search
+	steps []uint8
+}
+
+// ending is a whole route: the way to a node, and on from there.
+type ending struct {
+	way
+	node   int32
+	guided bool // or it steps out at the node
+}
+
+func (e *ending) offer(other ending) {
+	if other.time < e.time || other.time == e.time && other.margin > e.margin {
+		*e = other
+	}
+}
+
+// seek returns a route that is not Found if it had to look at more cells than
+// the budget, or if the context ended. The guide may be nil.
+func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
+	deadlines := c.arrival
+	if g != nil {
+		if w := g.ways[p.cell]; w.time < never && c.inTime(w.margin, p.wait, 0, w.time) {
+			return s.follow(c, p, p.cell, nil, g)
+		}
+		deadlines = c.margins // Past its margin a cell leads nowhere.
+	}
+	ahead := func(cell int32) float64 {
+		if g == nil {
+			return 0
+		}
+		return g.ways[cell].time
+	}
+	reach := func(cell, parent int32, time, margin float64, d int) {
+		if left := ahead(cell); left < never && c.inTime(deadlines[cell], p.wait, time, time) {
+			margin = min(margin, c.arrival[cell]-time)
+			if node := s.books.Improve(cell, parent, time, -margin, uint8(d)); node != bestfirst.None {
+				s.books.Queue(node, time+left, -margin)
+			}
+		}
+	}
+	s.books.Reset(c.cells())
+	reach(p.cell, bestfirst.None, 0, never, 0)
+	best := ending{way: way{never, never}, node: bestfirst.None}
+	for taken := 1; ; taken++ {
+		node := s.books.Take()
+		if node == bestfirst.None {
+			break
+		}
+		n := &s.books.Nodes[node]
+		cell, time, margin := n.Cell, n.Cost, -n.Second
+		estimate := time + ahead(cell)
+		// Nobody who waits for the whole of the best margin can do better than it.
+		if estimate > best.time || estimate == best.time && (margin <= best.margin || p.wait > 0) {
+			break
+		}
+		if taken > budget || taken%1024 == 0 && c.ctx.Err() != nil {
+			return Route{}
+		}
+		if g != nil && c.inTime(g.ways[cell].margin, p.wait, time, estimate) {
+			best.offer(ending{way{estimate, min(margin, g.ways[cell].margin-time)}, node, true})
+			continue
+		}
+		best.offer(ending{way{time + c.stepOut(c.point(cell)), margin}, node, false})
+		for next := c.allowed[cell]; next != 0; next &= next - 1 {
+			d := bits.TrailingZeros8(next)
+			reach(cell+c.offsets[d&7], node, time+c.step(&c.rounded, cell, d), margin, d)
+		}
+	}
+	if best.node == bestfirst.None {
+		return Route{}
+	}
+	if !best.guided {
+		g = nil
+	}
+	end := &s.books.Nodes[best.node]
+	return s.follow(c, p, end.Cell, end, g)
+}
+
+// follow returns the route that reaches a cell by way of a node, and goes on by
+// a guide. Either may be nil.
+func (s *seeker) follow(c *crowd, p person, cell int32, n *bestfirst.Node, g *guide) Route {
+	steps := s.steps[:0]
+	for ; n != nil && n.Parent != bestfirst.None; n = &s.books.Nodes[n.Parent] {
+		steps = append(steps, n.Direction)
+	}
+	slices.Reverse(steps)
+	for ; g != nil && g.next[cell] != out; cell += c.offsets[g.next[cell]&7] {
+		steps = append(steps, g.next[cell])
+	}
+	s.steps = steps
+	return c.measure(p.cell, slices.Clone(steps))
+}
