@@ -1,0 +1,182 @@
+package breach
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/gridflood/gridflood/internal/mem"
+)
+
+// exactSearch is the method of Dreyfus and Wagner. For each set of terminals
+// other than the root it finds, for each node, the lightest tree that joins the
+// set to the node. Such a tree either forks at the node into the trees of two
+// smaller sets, or goes on to a neighbour, which is one search by Dijkstra's method.
+//
+// That search stops at the first terminal outside the set. A branch of the best
+// tree is never heavier than the way found there, or that way could replace it.
+// So each table covers only the surroundings of its terminals, and many are empty.
+//
+// With k terminals and n nodes it takes at most 3^k·n steps and 2^k searches.
+// The zero value is ready, and keeps its scratch memory from one run to the next.
+type exactSearch struct {
+	*graph
+	*meter
+	tables [][]label // by set: bit i stands for terminals[i+1]
+
+	// The table in the making, by node, and the nodes that it holds.
+	cost    []float64
+	via     []int32
+	touched []int32
+
+	half  []float64 // another table, by node
+	queue queue
+}
+
+// label is the lightest tree that joins a set of terminals to a node.
+type label struct {
+	cost float64 // without the node's own weight, so that trees add up at a fork
+	node int32
+	via  int32 // the next node; or ^part, if the tree forks into part and the rest
+}
+
+// slack keeps rounding from pruning one of two equal trees.
+const slack = 1 + 1e-9
+
+// run returns the nodes of the lightest tree, some perhaps twice. It returns nil
+// if that tree weighs more than limit, or the tables would take more than memory.
+func (s *exactSearch) run(m *meter, g *graph, limit float64, memory int64) []int32 {
+	s.graph, s.meter = g, m
+	n, all := len(g.weight), 1<<(len(g.terminals)-1)-1
+	s.cost, s.half, s.via = infinities(s.cost, n), infinities(s.half, n), mem.Resize(s.via, n)
+	s.tables = resized(s.tables, all+1)
+	for set := 1; set <= all; set++ {
+		s.seed(set, limit*slack)
+		reach := s.spread(set, limit*slack)
+		if memory -= s.store(set, reach, memory); memory < 0 || m.stopped {
+			return nil
+		}
+	}
+	for _, l := range s.tables[all] {
+		if l.node == g.terminals[0] {
+			return s.trace(nil, all, l.node)
+		}
+	}
+	return nil
+}
+
+func (s *exactSearch) improve(v int32, cost float64, via int32) {
+	if math.IsInf(s.cost[v], 1) {
+		s.touched = append(s.touched, v)
+	}
+	s.cost[v], s.via[v] = cost, via
+}
+
+// seed starts the table of set with the trees that fork at their node.
+func (s *exactSearch) seed(set int, limit float64) {
+	s.touched = s.touched[:0]
+	for i, t := range s.terminals[1:] {
+		if set == 1<<i {
+			s.improve(t, 0, ^0)
+		}
+	}
+	rest := set & (set - 1)
+	for part := rest; part > 0; part = (part - 1) & rest {
+		small, large := s.tables[part], s.tables[set^part]
+		if len(small) > len(large) {
+			small, large = large, small
+		}
+		if len(small) == 0 || !s.spend(len(large)) {
+			continue
+		}
+		for _, l := range small {
+			s.half[l.node] = l.cost
+		}
+		for _, l := range large {
+			if cost := l.cost + s.half[l.node]; cost <= limit && cost < s.cost[l.node] {
+				s.improve(l.node, cost, ^int32(part))
+			}
+		}
+		for _, l := range small {
+			s.half[l.node] = math.Inf(1)
+		}
+	}
+}
+
+// spread completes the table of set, and returns the cost up to which it holds.
+func (s *exactSearch) spread(set int, limit float64) float64 {
+	s.queue.reset()
+	for _, v := range s.touched {
+		s.queue.push(s.cost[v]+s.weight[v], v)
+	}
+	for s.queue.more() {
+		cost, u := s.queue.pop()
+		if cost > limit {
+			break
+		}
+		if cost > s.cost[u]+s.weight[u] {
+			continue
+		}
+		if s.isTerminal[u] && !s.holds(set, u) {
+			limit = min(limit, cost*slack)
+			if u == s.terminals[0] {
+				continue // Nothing lies beyond the root.
+			}
+		}
+		neighbours := s.neighbours(u)
+		if !s.spend(len(neighbours)) {
+			break
+		}
+		for _, v := range neighbours {
+			if cost < s.cost[v] {
+				s.improve(v, cost, u)
+				s.queue.push(cost+s.weight[v], v)
+			}
+		}
+	}
+	return limit
+}
+
+func (s *exactSearch) holds(set int, terminal int32) bool {
+	for i, t := range s.terminals[1:] {
+		if t == terminal {
+			return set>>i&1 != 0
+		}
+	}
+	return false
+}
+
+// store files the table in the making, if it fits in memory, and returns its size.
+func (s *exactSearch) store(set int, reach float64, memory int64) int64 {
+	kept := s.touched[:0]
+	for _, v := range s.touched {
+		if s.cost[v] <= reach {
+			kept = append(kept, v)
+		} else {
+			s.cost[v] = math.Inf(1)
+		}
+	}
+	size := int64(len(kept)) * int64(unsafe.Sizeof(label{}))
+	if size > memory {
+		return size
+	}
+	s.tables[set] = mem.Make[label](len(kept))
+	for i, v := range kept {
+		s.tables[set][i] = label{s.cost[v], v, s.via[v]}
+		s.cost[v] = math.Inf(1)
+	}
+	return size
+}
+
+// trace appends the tree that joins set to v. It recurses only at forks.
+func (s *exactSearch) trace(nodes []int32, set int, v int32) []int32 {
+	for _, l := range s.tables[set] {
+		s.via[l.node] = l.via
+	}
+	for nodes = append(nodes, v); s.via[v] >= 0; nodes = append(nodes, v) {
+		v = s.via[v]
+	}
+	if part := int(^s.via[v]); part != 0 {
+		return s.trace(s.trace(nodes, part, v), set^part, v)
+	}
+	return nodes
+}
