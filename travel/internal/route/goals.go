@@ -1,0 +1,125 @@
+package route
+
+import (
+	"image"
+	"math"
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/internal/parallel"
+)
+
+// norm measures a displacement so that no route for it is shorter, even where
+// a diagonal step is shorter than a straight one, or longer than two.
+type norm struct{ across, down, diagonal float64 }
+
+func newNorm(set *moves.Set) norm {
+	across, down, diagonal := set.Length[moves.East], set.Length[moves.South], math.Inf(1)
+	if set.Count == 8 {
+		diagonal = set.Length[moves.SouthEast]
+	}
+	across, down = min(across, diagonal), min(down, diagonal)
+	return norm{across, down, min(diagonal, across+down)}
+}
+
+func (n *norm) of(w, h int) float64 {
+	both := min(w, h)
+	return times(both, n.diagonal) + times(w-both, n.across) + times(h-both, n.down)
+}
+
+// goals holds the cells at which a search may end.
+type goals struct {
+	rows, columns goalLanes
+	// A few boxes cover the goals, so an estimate takes a time that does not
+	// grow with their number.
+	boxes    [8]box
+	boxCount int
+}
+
+type box struct{ x0, y0, x1, y1 int } // inclusive
+
+// goalLanes has a bit for each place of a lanes.
+type goalLanes struct {
+	bits []uint64
+	used []bool // by lane
+}
+
+func (g *goals) init(m *Map) {
+	g.rows = goalLanes{make([]uint64, len(m.rows.words)), make([]bool, m.height)}
+	if m.jumps {
+		g.columns = goalLanes{make([]uint64, len(m.columns.words)), make([]bool, m.width)}
+	}
+}
+
+func (g *goals) set(m *Map, cells []image.Point) {
+	g.boxCount = min(len(cells), len(g.boxes))
+	for i := range g.boxCount {
+		from, to := parallel.Split(len(cells), g.boxCount, i)
+		b := box{m.width, m.height, 0, 0}
+		for _, p := range cells[from:to] {
+			b = box{min(b.x0, p.X), min(b.y0, p.Y), max(b.x1, p.X), max(b.y1, p.Y)}
+			g.rows.add(&m.rows, p.Y, p.X)
+			if m.jumps {
+				g.columns.add(&m.columns, p.X, p.Y)
+			}
+		}
+		g.boxes[i] = b
+	}
+}
+
+func (g *goals) unset(m *Map, cells []image.Point) {
+	for _, p := range cells {
+		g.rows.drop(&m.rows, p.Y, p.X)
+		if m.jumps {
+			g.columns.drop(&m.columns, p.X, p.Y)
+		}
+	}
+}
+
+func (g *goals) has(m *Map, x, y int) bool {
+	place := m.rows.place(y, x)
+	return g.rows.used[y] && g.rows.bits[place>>6]>>(place&63)&1 != 0
+}
+
+// distance returns a length that no route from x, y to a goal is below.
+func (g *goals) distance(n *norm, x, y int) float64 {
+	least := math.Inf(1)
+	for i := range g.boxCount {
+		b := &g.boxes[i]
+		if d := n.of(max(b.x0-x, x-b.x1, 0), max(b.y0-y, y-b.y1, 0)); d < least {
+			least = d
+		}
+	}
+	return least
+}
+
+func (g *goalLanes) add(l *lanes, lane, along int) {
+	place := l.place(lane, along)
+	g.bits[place>>6] |= 1 << (place & 63)
+	g.used[lane] = true
+}
+
+// drop also drops the goals that share the word.
+func (g *goalLanes) drop(l *lanes, lane, along int) {
+	g.bits[l.place(lane, along)>>6] = 0
+	g.used[lane] = false
+}
+
+// within returns the number of steps, of 1 or -1 each, from place to the first
+// goal, or 0 if that is more than most.
+func (g *goalLanes) within(place, step, most int) int {
+	for n := 1; n <= most; {
+		at := place + n*step
+		word, gap, seen := g.bits[at>>6], 0, 0
+		if step > 0 {
+			gap, seen = bits.TrailingZeros64(word>>(at&63)), 64-at&63
+		} else {
+			gap, seen = bits.LeadingZeros64(word<<(63-at&63)), at&63+1
+		}
+		if gap < seen && n+gap <= most {
+			return n + gap
+		}
+		n += seen
+	}
+	return 0
+}

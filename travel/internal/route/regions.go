@@ -1,0 +1,70 @@
+package route
+
+import (
+	"image"
+	"slices"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/region"
+)
+
+// regions tells which region an open cell is in. It keeps runs of cells, which
+// take far less memory than a label for each.
+type regions struct {
+	count   int
+	rowEnds []int   // row y has the runs from rowEnds[y] up to rowEnds[y+1]
+	lastX   []int32 // of each run
+	numbers []int32 // of each run's region, from 0
+}
+
+func findRegions(open *grid.Mask, set *moves.Set, workers int) (regions, error) {
+	o := region.Options{Workers: workers}
+	if set.Count == 8 && set.Sides == 0 {
+		o.Conn = grid.Eight // Any other diagonal step can be made in two straight ones.
+	}
+	found, err := region.Find(open, o)
+	if err != nil {
+		return regions{}, err
+	}
+	r := regions{count: found.Len()}
+	if r.count < 2 {
+		return r, nil
+	}
+	r.rowEnds = make([]int, open.Height()+1)
+	for run := range found.Runs() {
+		r.lastX, r.numbers = append(r.lastX, int32(run.X1-1)), append(r.numbers, int32(run.Region-1))
+		r.rowEnds[run.Y+1]++
+	}
+	for y := range open.Height() {
+		r.rowEnds[y+1] += r.rowEnds[y]
+	}
+	return r, nil
+}
+
+func (r *regions) of(p image.Point) int32 {
+	if r.count < 2 {
+		return 0
+	}
+	first := r.rowEnds[p.Y]
+	i, _ := slices.BinarySearch(r.lastX[first:r.rowEnds[p.Y+1]], int32(p.X))
+	return r.numbers[first+i]
+}
+
+// sharing returns, in the memory of dst, those of cells that share a region with
+// one of others. seen has a false for each region, and is left so.
+func (r *regions) sharing(dst, cells, others []image.Point, seen []bool) []image.Point {
+	for _, p := range others {
+		seen[r.of(p)] = true
+	}
+	dst = dst[:0]
+	for _, p := range cells {
+		if seen[r.of(p)] {
+			dst = append(dst, p)
+		}
+	}
+	for _, p := range others {
+		seen[r.of(p)] = false
+	}
+	return dst
+}

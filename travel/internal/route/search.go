@@ -1,0 +1,181 @@
+package route
+
+import (
+	"context"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/gridflood/gridflood/internal/bestfirst"
+	"github.com/gridflood/gridflood/internal/moves"
+)
+
+// Search is the memory of one query at a time on one map.
+type Search struct {
+	*Map
+	books bestfirst.Search
+	goals goals
+	costs [9]float64
+
+	from, to []image.Point // that are not cut off from each other
+	seen     []bool        // by region
+
+	// bound is the greatest cost that still matters: the cap, or a goal's.
+	bound float64
+	end   int32 // the node of the goal that was reached
+}
+
+// NewSearch returns a search of m.
+func (m *Map) NewSearch() *Search {
+	s := &Search{Map: m, seen: make([]bool, m.regions.count)}
+	s.goals.init(m)
+	return s
+}
+
+// start is the direction of a node that no move led to.
+const start = 8
+
+// nodesPerCheck is how many nodes are taken between looks at the context.
+const nodesPerCheck = 256
+
+// Run returns the cost of the cheapest route from one of from to one of to, or
+// +Inf if there is none within limit. All those cells must be open.
+func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64) (float64, error) {
+	s.from = s.regions.sharing(s.from, from, to, s.seen)
+	s.to = s.regions.sharing(s.to, to, s.from, s.seen)
+	if len(s.to) == 0 {
+		return math.Inf(1), ctx.Err()
+	}
+	s.books.Reset(s.width * s.height)
+	s.goals.set(s.Map, s.to)
+	defer s.goals.unset(s.Map, s.to)
+	// An estimate is summed in another order than a cost, so it may round higher.
+	s.bound = limit * (1 + slack)
+	if s.ground.Around == nil {
+		s.bound = math.Inf(1) // Uniform ground is searched by length.
+		if s.ground.Least > 0 {
+			s.bound = limit / s.ground.Least * (1 + slack)
+		}
+	}
+	for _, p := range s.from {
+		s.reach(p.X, p.Y, bestfirst.None, 0, 0, start)
+	}
+	for taken := 0; ; taken++ {
+		if taken%nodesPerCheck == 0 && ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
+		if s.end = s.books.Take(); s.end == bestfirst.None {
+			return math.Inf(1), nil
+		}
+		x, y := s.point(s.books.Nodes[s.end].Cell)
+		switch {
+		case s.goals.has(s.Map, x, y):
+			if cost := s.cost(); cost <= limit {
+				return cost, nil
+			}
+			return math.Inf(1), nil
+		case s.jumps:
+			s.jumpFrom(s.end, x, y)
+		default:
+			s.stepFrom(s.end, x, y)
+		}
+	}
+}
+
+// slack is more than the relative rounding error of any sum along a route.
+const slack = 1e-6
+
+// reach offers a way to x, y. Among equal estimates the node nearest to a goal
+// goes first, which crosses open ground in a line. Where some ground is free
+// the shortest way goes first, or the route would wander there.
+func (s *Search) reach(x, y int, parent int32, cost, length float64, direction int) {
+	left := s.goals.distance(&s.norm, x, y)
+	estimate, tie := cost+left, left
+	if s.ground.Around != nil {
+		estimate = cost + float64(left*s.ground.Least)
+		if s.ground.Least == 0 {
+			tie += length
+		}
+	}
+	if estimate > s.bound {
+		return
+	}
+	if node := s.books.Improve(s.cell(x, y), parent, cost, length, uint8(direction)); node != bestfirst.None {
+		s.books.Queue(node, estimate, tie)
+		if left == 0 && s.goals.has(s.Map, x, y) {
+			s.bound = cost * (1 + slack)
+		}
+	}
+}
+
+// stepFrom is the expansion of plain A*.
+func (s *Search) stepFrom(node int32, x, y int) {
+	cost, length := s.books.Nodes[node].Cost, s.books.Nodes[node].Second
+	allowed := s.moves.Allowed(s.rows.around(s.rows.place(y, x)))
+	if s.ground.Around != nil {
+		s.ground.Around(&s.costs, x, y, allowed)
+	}
+	for d := range s.moves.Count {
+		if allowed>>d&1 == 0 {
+			continue
+		}
+		step := s.moves.Length[d]
+		if s.ground.Around != nil {
+			step = s.moves.Cost(d, s.costs[8], s.costs[d], s.ground.Enter)
+		}
+		dx, dy := moves.Delta(d)
+		s.reach(x+dx, y+dy, node, cost+step, length+s.moves.Length[d], d)
+	}
+}
+
+// cost returns the cost of the route found. On uniform ground it comes from the
+// number of steps of each kind, and so does not drift on a long route.
+func (s *Search) cost() float64 {
+	nodes := s.books.Nodes
+	if s.ground.Around != nil {
+		return nodes[s.end].Cost
+	}
+	var across, down, diagonal int
+	for n := &nodes[s.end]; n.Parent != bestfirst.None; n = &nodes[n.Parent] {
+		x, y := s.point(n.Cell)
+		px, py := s.point(nodes[n.Parent].Cell)
+		w, h, both := abs(x-px), abs(y-py), 0
+		if s.moves.Count == 8 {
+			both = min(w, h)
+		}
+		across, down, diagonal = across+w-both, down+h-both, diagonal+both
+	}
+	length := &s.moves.Length
+	return s.ground.Least * (times(across, length[moves.East]) + times(down, length[moves.South]) + times(diagonal, length[moves.SouthEast]))
+}
+
+// times forbids a fused multiply-add, which only some CPUs have.
+func times(n int, length float64) float64 { return float64(float64(n) * length) }
+
+func abs(n int) int { return max(n, -n) }
+
+func sign(n int) int { return min(max(n, -1), 1) }
+
+// Path returns every cell of the route that Run found, in the memory of path.
+func (s *Search) Path(path []image.Point) []image.Point {
+	nodes := s.books.Nodes
+	x, y := s.point(nodes[s.end].Cell)
+	path = append(path[:0], image.Pt(x, y))
+	for n := nodes[s.end].Parent; n != bestfirst.None; n = nodes[n].Parent {
+		// A jump ends with its straight part, so the way back starts with it.
+		for px, py := s.point(nodes[n].Cell); x != px || y != py; {
+			w, h := abs(px-x), abs(py-y)
+			switch {
+			case w > h || w > 0 && s.moves.Count == 4:
+				x += sign(px - x)
+			case w < h:
+				y += sign(py - y)
+			default:
+				x, y = x+sign(px-x), y+sign(py-y)
+			}
+			path = append(path, image.Pt(x, y))
+		}
+	}
+	slices.Reverse(path)
+	return path
+}

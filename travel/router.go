@@ -1,0 +1,193 @@
+package travel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/travel/internal/route"
+)
+
+// Router is a map prepared for point-to-point queries. A query looks only at
+// the ground that it needs, clears nothing, and allocates nothing once one as
+// hard has been answered. Cells in separate regions take no search at all.
+//
+// Any number of goroutines may use a Router at once. Each query in progress
+// holds about 4 bytes a cell, which the Router keeps for the next.
+type Router struct {
+	prepared *route.Map
+	bounds   image.Rectangle
+	limit    float64
+
+	mu   sync.Mutex
+	idle []*route.Search // not a sync.Pool, which the collector would empty
+}
+
+// NewRouter prepares the cells that are set in open. A route costs its length.
+// [Options.Max] caps the cost of a route, and Nearest and Groups play no part.
+// The Router keeps no reference to the masks.
+func NewRouter(open *grid.Mask, o Options) (*Router, error) {
+	set, err := o.moves()
+	if err != nil {
+		return nil, err
+	}
+	if open, err = copyOpen(open, &o); err != nil {
+		return nil, err
+	}
+	return newRouter(open, set, route.Ground{Least: 1}, &o)
+}
+
+// NewCostRouter prepares a map of costs, which mean what they do to [Costs].
+// The Router goes on reading cost, which must not change while it is in use.
+func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error) {
+	set, err := o.moves()
+	if err != nil {
+		return nil, err
+	}
+	if err := cost.Validate(); err != nil {
+		return nil, err
+	}
+	all := grid.NewMask(cost.Width, cost.Height)
+	all.Invert()
+	open, err := copyOpen(all, &o)
+	if err != nil {
+		return nil, err
+	}
+	least, most, err := costRange(cost, open, &set)
+	if err != nil {
+		return nil, err
+	}
+	ground := route.Ground{Least: min(least, most), Enter: o.Rule == Enter}
+	if least < most {
+		ground.Around = costsAround(cost)
+	}
+	return newRouter(open, set, ground, &o)
+}
+
+func newRouter(open *grid.Mask, set moves.Set, ground route.Ground, o *Options) (r *Router, err error) {
+	width, height := open.Width(), open.Height()
+	if height > math.MaxInt32/max(width, 1) {
+		return nil, fmt.Errorf("the map is %d×%d, but a router holds at most %d cells", width, height, math.MaxInt32)
+	}
+	r = &Router{bounds: image.Rect(0, 0, width, height)}
+	if r.limit, err = o.limit(); err != nil {
+		return nil, err
+	}
+	if r.prepared, err = route.NewMap(open, set, ground, o.Workers); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// costRange returns the least and the greatest cost of an open cell, after it
+// has closed those of NaN and +Inf.
+func costRange[T grid.Number](cost *grid.Grid[T], open *grid.Mask, set *moves.Set) (least, most float64, err error) {
+	summable := math.MaxFloat64 / 4 / max(1, slices.Max(set.Length[:])) / float64(cost.Width*cost.Height)
+	least = math.Inf(1)
+	for y := range cost.Height {
+		words := open.Row(y)
+		for x, cell := range cost.Row(y) {
+			switch c := float64(cell); {
+			case c >= least && c <= most || words[x>>6]>>(x&63)&1 == 0:
+			case c < 0:
+				return 0, 0, fmt.Errorf("the cell %d,%d has a negative cost, %v", x, y, cell)
+			case c <= summable:
+				least, most = min(least, math.Abs(c)), max(most, c)
+			case c <= math.MaxFloat64:
+				return 0, 0, fmt.Errorf("the cell %d,%d has a cost, %v, so large that a sum could overflow; +Inf closes a cell", x, y, cell)
+			default:
+				open.Set(x, y, false)
+			}
+		}
+	}
+	return least, most, nil
+}
+
+// costsAround returns the function [route.Ground.Around] for a grid.
+func costsAround[T grid.Number](cost *grid.Grid[T]) func(*[9]float64, int, int, uint8) {
+	cells, stride := cost.Cells, cost.Stride
+	var offsets [8]int
+	for d := range offsets {
+		dx, dy := moves.Delta(d)
+		offsets[d] = dy*stride + dx
+	}
+	return func(costs *[9]float64, x, y int, directions uint8) {
+		at := y*stride + x
+		costs[8] = float64(cells[at])
+		for ; directions != 0; directions &= directions - 1 {
+			d := bits.TrailingZeros8(directions) & 7
+			costs[d] = float64(cells[at+offsets[d]])
+		}
+	}
+}
+
+// Cost returns the cost of the cheapest route from any cell of from to any cell
+// of to, or +Inf if there is none. A cell that is closed or off the map is an
+// error. A query whose context ends returns the context's error.
+func (r *Router) Cost(ctx context.Context, from, to []image.Point) (float64, error) {
+	return r.query(ctx, nil, from, to)
+}
+
+// Path is like [Router.Cost], and also returns the route's cells, both ends
+// included, or no cells if there is no route. It reuses the memory of buffer,
+// which may be nil. Where ground is free, the route is the shortest of the cheapest.
+func (r *Router) Path(ctx context.Context, buffer, from, to []image.Point) (path []image.Point, cost float64, err error) {
+	path = buffer[:0]
+	cost, err = r.query(ctx, &path, from, to)
+	return path, cost, err
+}
+
+func (r *Router) query(ctx context.Context, path *[]image.Point, from, to []image.Point) (float64, error) {
+	if r == nil || r.prepared == nil {
+		return 0, errors.New("the Router is not from NewRouter or NewCostRouter")
+	}
+	if err := r.checkCells("start", from); err != nil {
+		return 0, err
+	}
+	if err := r.checkCells("goal", to); err != nil {
+		return 0, err
+	}
+	s := r.takeSearch()
+	defer r.returnSearch(s)
+	cost, err := s.Run(ctx, from, to, r.limit)
+	if path != nil && err == nil && !math.IsInf(cost, 1) {
+		*path = s.Path(*path)
+	}
+	return cost, err
+}
+
+func (r *Router) checkCells(name string, cells []image.Point) error {
+	for _, p := range cells {
+		if !p.In(r.bounds) {
+			return fmt.Errorf("the %s %d,%d is off the map, which is %d×%d", name, p.X, p.Y, r.bounds.Dx(), r.bounds.Dy())
+		}
+		if !r.prepared.Open(p) {
+			return fmt.Errorf("the %s %d,%d is on a closed cell", name, p.X, p.Y)
+		}
+	}
+	return nil
+}
+
+func (r *Router) takeSearch() *route.Search {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.idle) == 0 {
+		return r.prepared.NewSearch()
+	}
+	s := r.idle[len(r.idle)-1]
+	r.idle = r.idle[:len(r.idle)-1]
+	return s
+}
+
+func (r *Router) returnSearch(s *route.Search) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.idle = append(r.idle, s)
+}
