@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -70,7 +69,7 @@ func (d *Decoder) Decode(dst *raster.Band, cell, n int, src []byte) error {
 			Gather(part, samples[d.rgb[0]*d.size:], d.size, l.Channels)
 			d.shade(part)
 		case d.size == 2:
-			colour(d, view[uint16](part), dst.Colours[cell+done:], view[uint16](samples))
+			colour(d, View[uint16](part), dst.Colours[cell+done:], View[uint16](samples))
 		case d.table == nil && !d.keyed:
 			colourBytes(part, dst.Colours[cell+done:], samples, d.rgb, d.alpha, l.Channels)
 		default:
@@ -107,7 +106,7 @@ func (d *Decoder) check(samples []byte) error {
 	}
 	var found uint32
 	if d.size == 2 {
-		found = uint32(slices.Max(view[uint16](samples)))
+		found = uint32(slices.Max(View[uint16](samples)))
 	} else if anyAbove(samples, uint8(d.greatest)) {
 		found = uint32(slices.Max(samples))
 	}
@@ -136,7 +135,7 @@ func (d *Decoder) shade(values []byte) {
 		return
 	}
 	if d.size == 2 {
-		wide := view[uint16](values)
+		wide := View[uint16](values)
 		for i, v := range wide {
 			wide[i] = d.table[v]
 		}
@@ -191,25 +190,3 @@ func colourBytes(values []uint8, colours []uint32, samples []uint8, rgb [3]int, 
 		colours[i] = (uint32(p[alpha])|opaque)<<24 | r<<16 | g<<8 | b
 	}
 }
-
-// Gather fills dst with every stride-th sample of src. A sample has size bytes.
-func Gather(dst, src []byte, size, stride int) {
-	switch size {
-	case 1:
-		gather(dst, src, stride)
-	case 2:
-		gather(view[uint16](dst), view[uint16](src), stride)
-	case 4:
-		gather(view[uint32](dst), view[uint32](src), stride)
-	default:
-		gather(view[uint64](dst), view[uint64](src), stride)
-	}
-}
-
-func gather[T any](dst, src []T, stride int) {
-	for i := range dst {
-		dst[i] = src[i*stride]
-	}
-}
-
-func view[T grid.Number](bytes []byte) []T { return raster.View[T](raster.Band{Bytes: bytes}) }

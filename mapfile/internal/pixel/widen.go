@@ -30,7 +30,7 @@ func (l *Layout) widen(dst, src []byte, size int) {
 		if l.BigEndian {
 			high = 0
 		}
-		floats := view[float32](dst)
+		floats := View[float32](dst)
 		for i := range floats {
 			floats[i] = fromHalf(uint32(src[2*i+high])<<8 | uint32(src[2*i+1-high]))
 		}
@@ -45,11 +45,11 @@ func (l *Layout) widen(dst, src []byte, size int) {
 	case size == 1:
 		unpack(l, dst, src)
 	case size == 2:
-		unpack(l, view[uint16](dst), src)
+		unpack(l, View[uint16](dst), src)
 	case size == 4:
-		unpack(l, view[uint32](dst), src)
+		unpack(l, View[uint32](dst), src)
 	default:
-		unpack(l, view[uint64](dst), src)
+		unpack(l, View[uint64](dst), src)
 	}
 }
 
