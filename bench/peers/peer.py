@@ -5,7 +5,8 @@ import math
 import platform
 import sys
 import time
-from collections.abc import Callable
+import timeit
+from collections.abc import Callable, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
@@ -70,6 +71,13 @@ class Request:
             if total < self.number("min_batch"):
                 calls *= 2
             del result
+
+    def time_quickest(self, calls: Sequence[Callable[[], T]]) -> T:
+        """Try each of several methods, and time those that could be the quickest."""
+        trials = [timeit.timeit(call, number=1) for call in calls]
+        near = max(1.15 * min(trials), self.number("min_batch"))
+        contenders = [c for c, t in zip(calls, trials, strict=True) if t <= near]
+        return [self.time(call) for call in contenders][-1]
 
 
 def peak() -> int:

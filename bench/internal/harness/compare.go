@@ -43,7 +43,8 @@ func (r *Run) Compare(c Comparison) *Comparison {
 	return &c
 }
 
-// Add records a case under the present number of threads.
+// Add records a case under the present number of threads. A peer that threads
+// slow down keeps its time on one, since that is then its best setting.
 func (c *Comparison) Add(name string, ours, peer time.Duration) {
 	threads := runtime.GOMAXPROCS(0)
 	if !slices.Contains(c.cases, name) {
@@ -51,6 +52,9 @@ func (c *Comparison) Add(name string, ours, peer time.Duration) {
 	}
 	if !slices.Contains(c.threads, threads) {
 		c.threads = append(c.threads, threads)
+	}
+	if alone, ok := c.times[caseKey{name, 1}]; ok {
+		peer = min(peer, alone.peer)
 	}
 	c.times[caseKey{name, threads}] = timePair{ours, peer}
 	fmt.Fprintf(os.Stderr, "  %s, %s, %s: %s against %s\n", c.Title, name, threadsName(threads), Duration(ours), Duration(peer))
