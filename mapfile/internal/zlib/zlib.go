@@ -64,14 +64,24 @@ func (r *Reader) Read(p []byte) (int, error) {
 
 // Finish reads past at most spare more bytes to the end, and verifies the checksum.
 func (r *Reader) Finish(spare int64) error {
-	if _, err := io.CopyN(io.Discard, r, spare+1); err == nil {
-		return Corrupt("the compressed data holds more than the size allows")
-	} else if err != io.EOF {
+	if err := Drain(r, spare); err != nil {
 		return err
 	}
 	sum, err := r.src.Peek(4)
 	if err == nil && binary.BigEndian.Uint32(sum) != r.sum {
 		return Corrupt("the checksum of the compressed data is wrong")
+	}
+	return err
+}
+
+// Drain reads a decompressor to its end, which must come within spare bytes.
+func Drain(r io.Reader, spare int64) error {
+	_, err := io.CopyN(io.Discard, r, spare+1)
+	if err == nil {
+		return Corrupt("the compressed data holds more than the size allows")
+	}
+	if err == io.EOF {
+		return nil
 	}
 	return err
 }
