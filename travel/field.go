@@ -92,18 +92,26 @@ func (f *Field[T]) before(p image.Point) (image.Point, bool) {
 	return p, false
 }
 
-// reset sizes the field for a new search, and leaves its distances undefined.
-func (f *Field[T]) reset(width, height int, set moves.Set, numbered bool) {
-	resizeGrid(&f.distance, width, height)
-	f.moves, f.numbered = set, numbered
-	if numbered {
-		resizeGrid(&f.nearest, width, height)
-		clear(f.nearest.Cells)
+// reset makes the field all zeros, for a new search.
+func (f *Field[T]) reset(q *fieldQuery) {
+	f.moves, f.numbered = q.moves, q.nearest
+	f.distance = zeroedGrid(f.distance.Cells, &q.board)
+	if q.nearest {
+		f.nearest = zeroedGrid(f.nearest.Cells, &q.board)
 	}
 }
 
-func resizeGrid[T any](g *grid.Grid[T], width, height int) {
-	*g = grid.Grid[T]{Cells: mem.Resize(g.Cells, width*height), Width: width, Height: height, Stride: width}
+func zeroedGrid[T any](cells []T, b *board) grid.Grid[T] {
+	return grid.Grid[T]{Cells: zeroed(cells, b.width*b.height), Width: b.width, Height: b.height, Stride: b.width}
+}
+
+// zeroed returns n zeros, in the memory of s if that is large enough.
+func zeroed[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return mem.Make[T](n)
+	}
+	clear(s[:n])
+	return s[:n]
 }
 
 // fillCells sets every cell, at the speed of a copy.

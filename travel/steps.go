@@ -9,11 +9,20 @@ import (
 type stepCounter struct {
 	field       Field[int32]
 	front, next []int32
+	tiles       tileSearch
 }
 
 func (c *stepCounter) run(q *fieldQuery) (*Field[int32], error) {
-	c.field.reset(q.board.width, q.board.height, q.moves, q.nearest)
-	if err := c.byCells(q, int32(min(q.limit, math.MaxInt32-1))); err != nil {
+	limit := int32(min(q.limit, math.MaxInt32-1))
+	c.field.reset(q)
+	var err error
+	// Bits cannot tell sources apart, and tiles would be mostly empty on a strip.
+	if q.nearest || min(q.board.width, q.board.height) < 4 {
+		err = c.byCells(q, limit)
+	} else {
+		err = c.tiles.run(q, c.field.distance.Cells, limit)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &c.field, nil

@@ -20,7 +20,7 @@ type weigher struct {
 
 func weigh[T grid.Number](w *weigher, q *fieldQuery, g ground[T]) (*Field[float64], error) {
 	f, b := &w.field, &q.board
-	f.reset(b.width, b.height, q.moves, q.nearest)
+	f.reset(q)
 	f.arrivals = mem.Resize(f.arrivals, b.width*b.height)
 	fillCells(f.distance.Cells, math.Inf(1))
 	short, long := usualSteps(q, &g)

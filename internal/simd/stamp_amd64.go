@@ -1,0 +1,9 @@
+//go:build !purego
+
+package simd
+
+//go:noescape
+func stampTilesAVX2(tiles *Tile, bases *int32, tileCount int, stamps *Stamp, stampCount int) (late int)
+
+//go:noescape
+func addTileRowAVX2(dst *int32, bytes *uint8, bases *int32, tiles int)
