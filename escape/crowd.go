@@ -1,6 +1,7 @@
 package escape
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
@@ -72,10 +73,11 @@ func (g *ground) inTime(deadline, wait, time, long float64) bool {
 // A crowd is the work of finding many people's routes.
 type crowd struct {
 	*Race
-	ctx     context.Context
-	routes  []Route
-	done    atomic.Int64
-	seekers []seeker // one for each worker
+	ctx      context.Context
+	routes   []Route
+	done     atomic.Int64
+	searched atomic.Int64 // cells, since it was last set to 0
+	seekers  []seeker     // one for each worker
 }
 
 func (r *Race) newCrowd(ctx context.Context, cells []image.Point) (*crowd, []person, error) {
@@ -115,7 +117,10 @@ func (c *crowd) dropTrapped(people []person) ([]person, error) {
 // finish finds the routes of groups of people who are known to have one.
 func (c *crowd) finish(groups ...[]person) ([]Route, error) {
 	for _, people := range groups {
-		if err := c.lead(people); err != nil {
+		if len(people) == 0 {
+			continue
+		}
+		if err := c.lead(people, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -123,30 +128,54 @@ func (c *crowd) finish(groups ...[]person) ([]Route, error) {
 	return c.routes, nil
 }
 
-// lead works in rounds. Most people can follow the first guide as it is. Each
-// later one knows only the ways that those still left can reach in time, and so
-// fits them better. When that stops paying, they search on for themselves.
-func (c *crowd) lead(people []person) error {
-	var earliest []float64
-	for round := 0; len(people) > 0; round++ {
-		guide, err := c.newGuide(c.ctx, earliest, people)
-		if err != nil {
+// lead finds the routes of a group. Most people can follow its guide as it is,
+// and the others search for themselves. If a sample shows that to be much work,
+// they are parted by how late they are for the guide's way. Each half then gets a
+// guide that knows only what its people can reach in time, and so fits them better.
+func (c *crowd) lead(people []person, earliest []float64) error {
+	guide, err := c.newGuide(c.ctx, earliest, people)
+	if err != nil {
+		return err
+	}
+	if people, err = c.search(people, guide, 0); err != nil {
+		return err
+	}
+	lateness := func(p person) float64 { return p.wait - guide.ways[p.cell].margin }
+	slices.SortStableFunc(people, func(a, b person) int { return cmp.Compare(lateness(a), lateness(b)) })
+	var sample, rest []person
+	for i, p := range people {
+		if every := len(people)/sampleSize + 1; i%every == every/2 {
+			sample = append(sample, p)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	c.searched.Store(0)
+	if _, err := c.search(sample, guide, unlimited); err != nil || len(rest) == 0 {
+		return err
+	}
+	if work := float64(c.searched.Load()) / float64(len(sample)) * float64(len(rest)); work <= worthParting*float64(c.cells()) {
+		_, err := c.search(rest, guide, unlimited)
+		return err
+	}
+	for half := range slices.Chunk(rest, (len(rest)+1)/2) {
+		if earliest, err = c.earliest(c.ctx, half); err != nil {
 			return err
 		}
-		before := len(people)
-		if people, err = c.search(people, guide, c.cells()/4/before+16); err != nil || len(people) == 0 {
-			return err
-		}
-		if round > 0 && before-len(people) < max(fewPeople, before/16) {
-			_, err = c.search(people, guide, math.MaxInt)
-			return err
-		}
-		if earliest, err = c.earliest(c.ctx, people); err != nil {
+		if err := c.lead(half, earliest); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+const (
+	sampleSize = 4
+	// worthParting is the work, in searches of the whole map, that two more
+	// guides are likely to repay.
+	worthParting = 3
+	unlimited    = math.MaxInt
+)
 
 // search lets each person look at so many cells, and returns those for whom
 // that was too few.
@@ -157,7 +186,7 @@ func (c *crowd) search(people []person, guide *guide, budget int) ([]person, err
 		}
 		p, s := people[i], &c.seekers[worker]
 		route := s.seek(c, p, guide, budget)
-		if !route.Found && budget == math.MaxInt {
+		if !route.Found && budget == unlimited {
 			// A guide's sums can round otherwise than the person's own.
 			if route = s.seek(c, p, nil, budget); !route.Found {
 				route = Route{Time: never}

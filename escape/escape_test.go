@@ -132,7 +132,7 @@ func crowdedHall(side, people int) (*grid.Mask, escape.Options, []image.Point) {
 }
 
 func TestEveryStageCanBeCancelledAndTriedAgain(t *testing.T) {
-	open, o, crowd := crowdedHall(120, 300)
+	open, o, crowd := crowdedHall(120, 3000)
 	o.Moves.Workers = 1
 	want := must(must(escape.NewRace(open, o)).Quickest(t.Context(), crowd))
 	for _, stage := range []string{"hazard", "margins", "ways out", "ways in reach", "routes"} {

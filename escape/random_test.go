@@ -1,6 +1,7 @@
 package escape_test
 
 import (
+	"context"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -183,6 +184,27 @@ func TestTilesMatchCells(t *testing.T) {
 				want := must(race.Quickest(t.Context(), []image.Point{p}))[0].Time
 				if got := must(escape.Time(t.Context(), open, p, o)); got != want {
 					t.Fatalf("seed %d: the time from %v is %v, want %v", seed, p, got, want)
+				}
+			}
+		}
+	}
+}
+
+// A crowd on a wide map is parted into many groups, each with its own guide.
+func TestPeopleFareInACrowdAsAlone(t *testing.T) {
+	for seed := range uint64(12) {
+		rng := rand.New(rand.NewPCG(seed, 5))
+		open := testmaps.Random(rng, 70, 50, pick(rng, 1, 0.85))
+		o := escape.Options{Moves: travel.Options{Conn: grid.Conn(seed % 2)}, Hazard: fewOf(rng, open, 3), Pace: pick(rng, 1, 1.5, 2, 3)}
+		if seed%3 > 0 {
+			o.Exits = fewOf(rng, open, 4)
+		}
+		race, people := must(escape.NewRace(open, o)), openCells(open, seed, 1200)
+		for _, routes := range []func(context.Context, []image.Point) ([]escape.Route, error){race.Quickest, race.Safest} {
+			crowd := must(routes(t.Context(), people))
+			for i := 0; i < len(people); i += 37 {
+				if alone := must(routes(t.Context(), people[i:i+1]))[0]; !near(crowd[i].Time, alone.Time) || !near(crowd[i].Margin, alone.Margin) {
+					t.Fatalf("seed %d, from %v: time %v and margin %v, but alone %v and %v", seed, people[i], crowd[i].Time, crowd[i].Margin, alone.Time, alone.Margin)
 				}
 			}
 		}

@@ -81,6 +81,7 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 			reach(cell+c.offsets[d&7], node, time+c.step(&c.rounded, cell, d), margin, d)
 		}
 	}
+	c.searched.Add(int64(len(s.books.Nodes)))
 	if best.node == bestfirst.None {
 		return Route{}
 	}
