@@ -94,3 +94,21 @@ func BytesOf[T grid.Number](samples []T) []byte {
 	var sample T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), len(samples)*int(unsafe.Sizeof(sample)))
 }
+
+func bytesOfSample(s *Sample, t Type) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(s)), t.Size())
+}
+
+// Resize makes b a band of so many rows of h, with undefined contents, in its
+// own memory if that is large enough.
+func (b *Band) Resize(h *Header, rows int) {
+	cells := h.Width * rows
+	if size := cells * h.Type.Size(); b.Type != h.Type || size > cap(b.Bytes) || h.Coloured != (b.Colours != nil) || h.Coloured && cells > cap(b.Colours) {
+		*b = NewBand(h, rows)
+	}
+	b.Width, b.Rows = h.Width, rows
+	b.Bytes = b.Bytes[:cells*h.Type.Size()]
+	if h.Coloured {
+		b.Colours = b.Colours[:cells]
+	}
+}

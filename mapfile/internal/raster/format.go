@@ -41,6 +41,11 @@ type Cropper interface {
 	Crop(window image.Rectangle)
 }
 
+// Rewinder is a Reader that can start again faster than it can be opened.
+type Rewinder interface {
+	Rewind() error
+}
+
 // Writer takes a map's rows from the top.
 type Writer interface {
 	// WriteRows neither changes nor keeps src.
@@ -58,6 +63,11 @@ type Source struct {
 	// Random gives all the bytes, for reading from several goroutines. It
 	// copies a pipe to memory or to a temporary file first.
 	Random func() (*io.SectionReader, error)
+	// Again gives a new Stream, from the first byte, in place of the old one.
+	// It makes a pipe be copied, as Random does.
+	Again func() (*bufio.Reader, error)
+	// Name is the file's name without .gz or .zst, and may be empty.
+	Name string
 }
 
 // SourceOf returns a source that reads data.
@@ -69,6 +79,7 @@ func SourceOf(data []byte) *Source {
 		Random: func() (*io.SectionReader, error) {
 			return io.NewSectionReader(bytes.NewReader(data), 0, size), nil
 		},
+		Again: func() (*bufio.Reader, error) { return bufio.NewReader(bytes.NewReader(data)), nil },
 	}
 }
 

@@ -20,6 +20,15 @@ const (
 	Characters
 	// Words index Header.Symbols.
 	Words
+	// Occupancy samples are those of a ROS grid: Free to Occupied, or Unknown.
+	Occupancy
+)
+
+// The named samples of an Occupancy map.
+const (
+	Free     = 0
+	Occupied = 100
+	Unknown  = -1
 )
 
 // Header is all that is known of a map before its first row.
@@ -35,6 +44,12 @@ type Header struct {
 	// Palette has an entry for every index in use. Alpha 0 is no-data.
 	Palette []color.NRGBA
 	Symbols []string
+	// Open lists the symbols that can be entered, and Wall is what fills a hole,
+	// if the format says so. Otherwise "#" is wall and all else is open.
+	Open []string
+	Wall string
+	// Layout is how a text map was written, and nil for any other.
+	Layout *Layout
 
 	// NoData is the sample that stands for a missing cell, if HasNoData.
 	// NaN is missing in any case.
@@ -51,6 +66,15 @@ func (h *Header) CellBytes() int {
 		return h.Type.Size() + 4
 	}
 	return h.Type.Size()
+}
+
+// Layout is what it takes to write a text map back as it came.
+type Layout struct {
+	// Separator stands between cells, and is "" if a cell is one character.
+	Separator string
+	// CellWidth is the width that cells are padded to on the left, or 0.
+	CellWidth    int
+	DecimalComma bool
 }
 
 // Geo is a map's place in the world.

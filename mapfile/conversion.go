@@ -1,0 +1,277 @@
+package mapfile
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
+)
+
+// Range tells a [Writer] in advance what the cells will hold.
+type Range struct {
+	// Least and Greatest bound the cells with data.
+	Least, Greatest float64
+	// Fractions is set unless all of them are whole numbers.
+	Fractions bool
+	// Missing is set if some cell may have no data.
+	Missing bool
+}
+
+func rangeOf(src Source) (*Range, error) {
+	t, err := tallyOf(src, false)
+	if err != nil {
+		return nil, err
+	}
+	r := &Range{Fractions: t.fractions, Missing: t.missing > 0}
+	if t.withData > 0 {
+		r.Least, r.Greatest = t.number(t.least), t.number(t.greatest)
+	}
+	return r, nil
+}
+
+func (r *Range) fits(t raster.Type) bool {
+	return t == raster.Float64 || !r.Fractions && !t.IsFloat() && t.Holds(r.Least) && t.Holds(r.Greatest)
+}
+
+// conversion turns the bands of a map into those that a format can store.
+type conversion struct {
+	from, to raster.Header
+	format   *raster.Format
+	options  raster.Options
+	// values returns what the cells hold, or nil if that is not known.
+	values func() (*Range, error)
+
+	// table, if set, gives the new value for the bits of each sample.
+	table []float64
+	// misfits are the cells that cannot be converted, and replaced those that
+	// get the new no-data value. Either may be nil.
+	misfits, replaced *Selector
+	// kept are the missing cells that the file will not mark as such.
+	kept *Selector
+
+	band raster.Band
+}
+
+// plan sets c.to. With narrow, integers take the smallest type that holds them.
+func (c *conversion) plan(narrow bool) error {
+	c.to = c.from
+	traits, t := traitsOf[c.format.Name], c.from.Type
+	if c.from.Coloured && !traits.colours {
+		c.options.Warn("the colours are written as their brightness; .png would keep them")
+	}
+	switch kind := c.from.Kind; {
+	case c.format.Types == nil:
+		return nil
+	case kind == raster.Characters || kind == raster.Words:
+		return c.planSymbols()
+	case kind == raster.Occupancy && traits.picture:
+		return c.planOccupancy()
+	case kind == raster.Occupancy:
+		c.to.Kind = raster.Numbers
+	}
+	hasOddNoData := t.IsFloat() && (!c.from.HasNoData || !isFinite(t.Float(c.from.NoData)))
+	if slices.Contains(c.format.Types, t) && !(narrow && !t.IsFloat() && t != raster.Uint8) && !(traits.finite && hasOddNoData) {
+		c.planKept()
+		return nil
+	}
+	values, err := c.values()
+	if err != nil {
+		return err
+	}
+	if err := c.planType(values, narrow); err != nil {
+		return err
+	}
+	c.planChecks()
+	c.planKept()
+	return nil
+}
+
+func isFinite(v float64) bool { return v-v == 0 }
+
+// planType takes the narrowest type that has room for the values and for a mark
+// of no-data.
+func (c *conversion) planType(values *Range, narrow bool) error {
+	from, types := c.from.Type, c.format.Types
+	if slices.Contains(types, from) {
+		types = slices.DeleteFunc(slices.Clone(types), func(t raster.Type) bool {
+			return !narrow || values == nil || from.IsFloat() || t.IsFloat() || t == raster.Int8 || t.Size() >= from.Size()
+		})
+		types = append(types, from)
+	}
+	if values == nil {
+		// Hope for the best, and check each cell as it comes.
+		types, values = types[len(types)-1:], &Range{Missing: c.from.HasNoData || from.IsFloat()}
+	}
+	fitting := false
+	for _, t := range types {
+		if t != from && !values.fits(t) {
+			continue
+		}
+		fitting, c.to.Type = true, t
+		if c.planNoData(values) {
+			return nil
+		}
+	}
+	if fitting {
+		return c.refuse("cells without data among these values")
+	}
+	what := fmt.Sprintf("values from %s to %s", raster.AppendFloat(nil, values.Least, 64), raster.AppendFloat(nil, values.Greatest, 64))
+	if values.Fractions {
+		what = "fractions"
+	}
+	return c.refuse(what)
+}
+
+// planNoData finds what stands for a missing cell in c.to.Type, if anything can.
+func (c *conversion) planNoData(values *Range) bool {
+	t, traits := c.to.Type, traitsOf[c.format.Name]
+	old := math.NaN()
+	if c.from.HasNoData {
+		old = c.from.Type.Float(c.from.NoData)
+	}
+	_, greatest := t.Limits()
+	const usual = -9999
+	var mark float64
+	switch {
+	case t == c.from.Type && !(traits.finite && !isFinite(old)):
+		c.to.NoData, c.to.HasNoData = c.from.NoData, c.from.HasNoData
+		return true
+	case t.Holds(old) && isFinite(old):
+		mark = old
+	case !values.Missing:
+		c.to.HasNoData = false
+		return true
+	case !traits.noData || !traits.finite && !traits.picture:
+		return false // A wider type will hold the old value.
+	case t.IsFloat() && values.Least > usual:
+		mark = usual
+	case t.IsFloat() && values.Least > -math.MaxFloat32:
+		mark = -math.MaxFloat32
+	case !t.IsFloat() && values.Greatest < greatest:
+		mark = greatest
+	default:
+		return false
+	}
+	c.to.NoData, c.to.HasNoData = t.Sample(mark), true
+	return true
+}
+
+func (c *conversion) planChecks() {
+	from, to := &c.from, &c.to
+	least, greatest := to.Type.Limits()
+	below, _, _ := compare(from.Type, big.NewFloat(least))
+	_, _, above := compare(from.Type, big.NewFloat(greatest))
+	misfits := choice{missing: !to.HasNoData && !to.Type.IsFloat() && !from.Coloured}
+	if to.Type != from.Type {
+		misfits.samples = below.union(above)
+	}
+	if to.HasNoData && (to.Type != from.Type || to.NoData != from.NoData || !from.HasNoData) {
+		mark := to.Type.Float(to.NoData)
+		misfits.samples = misfits.samples.union(equalTo(from.Type, mark))
+		if from.Type.IsFloat() || !from.HasNoData || mark != from.Type.Float(from.NoData) {
+			c.replaced = missingSelector(from)
+		}
+	}
+	c.misfits = newSelector(from, "", misfits)
+}
+
+func (c *conversion) planKept() {
+	h := &c.from
+	if h.HasNoData && isFinite(h.Type.Float(h.NoData)) && !traitsOf[c.format.Name].noData {
+		c.kept = newSelector(h, "", choice{named: only(keyOf(h.Type, h.NoData))})
+	}
+}
+
+func (c *conversion) refuse(what string) error {
+	return fmt.Errorf("%s cannot hold %s; write .tif, .npy or .csv instead", c.format.Extensions[0], what)
+}
+
+// planSymbols turns a map of one wall and one floor into a mask, which loses
+// nothing and selects the same cells by default.
+func (c *conversion) planSymbols() error {
+	h := newHeader("", "", c.from, 0)
+	open := h.DefaultSelector().choice
+	c.to = raster.Header{Width: h.Width, Height: h.Height, Geo: c.from.Geo}
+	floor := 1.0
+	if traitsOf[c.format.Name].picture {
+		c.to.Kind, c.to.White, floor = raster.Picture, 255, 255
+	}
+	for i := range c.from.Symbols {
+		v := 0.0
+		if open.samples.contains(uint64(i)) != open.inverted {
+			v = floor
+		}
+		if slices.Contains(c.table, v) || c.from.HasNoData {
+			return fmt.Errorf("%s cannot hold %s; write .txt or .csv instead, or a mask of some of them (convert --of)", c.format.Extensions[0], h.Kind)
+		}
+		c.table = append(c.table, v)
+	}
+	c.options.Warn("walls are written as 0 and open cells as %v", floor)
+	return nil
+}
+
+// planOccupancy writes a ROS map as ROS saves its image.
+func (c *conversion) planOccupancy() error {
+	c.to = raster.Header{Width: c.from.Width, Height: c.from.Height, Kind: raster.Picture, White: 255}
+	c.table = make([]float64, 256)
+	var named keySet
+	for _, v := range occupancyNames {
+		c.table[uint8(int8(v))] = occupancyGrey(v)
+		named = named.union(equalTo(c.from.Type, v))
+	}
+	c.misfits = newSelector(&c.from, "", choice{samples: named, inverted: true})
+	return nil
+}
+
+func (c *conversion) changesCells() bool {
+	return c.table != nil || c.misfits != nil || c.kept != nil
+}
+
+// convert returns the rows of m, of which the first is row top, as c.to has them.
+func (c *conversion) convert(m *Map, top int) (raster.Band, error) {
+	src := m.band
+	if c.kept != nil && c.kept.first(src) >= 0 {
+		c.options.Warn("%s cannot mark cells as having no data, so they hold %s; .tif can", c.format.Extensions[0], m.valueOf(c.from.NoData).Text)
+		c.kept = nil
+	}
+	if c.misfits != nil {
+		if i := c.misfits.first(src); i >= 0 {
+			return src, c.refuseCell(m, top, i)
+		}
+	}
+	if c.table == nil && c.replaced == nil && c.to.Type == src.Type {
+		return src, nil
+	}
+	c.band.Resize(&c.to, src.Rows)
+	copy(c.band.Colours, src.Colours)
+	switch {
+	case c.table != nil:
+		for i, v := range src.Bytes {
+			c.band.Bytes[i] = uint8(c.table[v])
+		}
+	case src.Type.IsFloat() && !c.to.Type.IsFloat():
+		numbers := m.Float64(nil).Cells
+		if i := slices.IndexFunc(numbers, func(v float64) bool { return v != math.Trunc(v) && v == v }); i >= 0 {
+			return src, c.refuseCell(m, top, i)
+		}
+		fallthrough
+	default:
+		raster.ConvertBand(c.band, src)
+	}
+	if c.replaced != nil {
+		c.replaced.each(src, func(i int) { c.band.Set(i, c.to.NoData) })
+	}
+	return c.band, nil
+}
+
+func (c *conversion) refuseCell(m *Map, top, i int) error {
+	x, y := i%m.band.Width, i/m.band.Width
+	what := fmt.Sprintf("the %s of cell %d,%d", m.At(x, y), x, top+y)
+	if slices.Contains(c.format.Types, c.from.Type) {
+		return errors.New(what + " is outside the range that the file was made for")
+	}
+	return c.refuse(what)
+}

@@ -1,0 +1,15 @@
+// Package mapfile reads and writes maps: rasters of numbers, pictures and text,
+// with their no-data cells and their place in the world.
+//
+// [ReadFile] gives a whole [Map]. [Open] gives a [Reader], which knows the
+// [Header] before any row is read and hands out bands of rows, each a Map of its
+// own, in memory that depends on the width alone. The format is told from the
+// content, and gzip and zstd are undone.
+//
+// A [Selector] turns a map or a band into a mask for the computing packages,
+// and [Map.Samples] gives them its values without a copy. [FromGrid] makes a map
+// of a result, and [WriteFile] or a [Writer] stores it.
+//
+// Errors and warnings name the file, and where an option would help they name
+// it as the gridflood command spells it.
+package mapfile

@@ -1,0 +1,100 @@
+package mapfile
+
+import (
+	"fmt"
+
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
+)
+
+// Kind says what the cells of a map hold, and so how a selector reads.
+type Kind uint8
+
+const (
+	// Numbers are integers or floats, as they are stored.
+	Numbers = Kind(raster.Numbers)
+	// Picture cells are a brightness, and may have a colour too.
+	Picture = Kind(raster.Picture)
+	// Palette cells are indices of colours.
+	Palette = Kind(raster.Palette)
+	// Characters are the cells of a map drawn as text.
+	Characters = Kind(raster.Characters)
+	// Words are the cells of a table that is not all numbers.
+	Words = Kind(raster.Words)
+	// Occupancy cells are those of a ROS map: 0 (free) to 100 (occupied), or -1 (unknown).
+	Occupancy = Kind(raster.Occupancy)
+)
+
+func (k Kind) String() string {
+	if k > Occupancy {
+		return fmt.Sprintf("Kind(%d)", uint8(k))
+	}
+	return [...]string{"numbers", "picture", "palette", "characters", "words", "occupancy"}[k]
+}
+
+// Header is what is known of a map before its first row. Its fields are there
+// to be read: changing them does not change the map.
+type Header struct {
+	// Name is that of the file, for messages.
+	Name string
+	// Format is one of [Formats], or "" for a map made from a grid.
+	Format        string
+	Width, Height int
+	Kind          Kind
+	// World is nil if the map has no place in the world.
+	World *World
+
+	stored  raster.Header
+	workers int
+}
+
+func newHeader(name, format string, stored raster.Header, workers int) Header {
+	h := Header{Name: name, Format: format, Width: stored.Width, Height: stored.Height, Kind: Kind(stored.Kind), stored: stored, workers: workers}
+	if stored.Geo != nil {
+		h.World = &World{stored.Geo}
+	}
+	return h
+}
+
+// with returns the header of a map that comes of h's and is stored otherwise.
+func (h *Header) with(stored raster.Header) Header {
+	return newHeader(h.Name, h.Format, stored, h.workers)
+}
+
+func (h *Header) header() *Header { return h }
+
+// Type returns the Go name of the samples' type, such as "uint8" or "float32".
+func (h *Header) Type() string { return h.stored.Type.String() }
+
+// CellBytes returns the memory that one cell takes.
+func (h *Header) CellBytes() int { return h.stored.CellBytes() }
+
+// IsText reports whether the map came from text, and so can be printed as it came.
+func (h *Header) IsText() bool { return h.stored.Layout != nil }
+
+// NoData returns the value that stands for a missing cell, if the map has one.
+// NaN and fully transparent cells are missing in any case.
+func (h *Header) NoData() (Value, bool) {
+	if !h.stored.HasNoData {
+		return Value{}, false
+	}
+	return h.valueOf(h.stored.NoData), true
+}
+
+func (h *Header) hasSymbols() bool { return h.Kind == Characters || h.Kind == Words }
+
+// errorf returns an error that names the file.
+func (h *Header) errorf(format string, args ...any) error {
+	if h.Name == "" {
+		return fmt.Errorf(format, args...)
+	}
+	return fmt.Errorf("%s: %w", h.Name, fmt.Errorf(format, args...))
+}
+
+// Source is a [*Map] or a [*Reader]. A function that needs to see the cells of
+// a Reader takes a pass over all its rows and rewinds it. On a pipe, that works
+// before the first row is read, or after [Reader.Keep].
+type Source interface {
+	header() *Header
+	// eachBand visits all rows in order. With again, they can be read once more.
+	eachBand(again bool, visit func(*Map) error) error
+}

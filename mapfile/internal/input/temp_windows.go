@@ -1,0 +1,16 @@
+package input
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/windows"
+)
+
+// NamelessFile returns a temporary file that is gone when it is closed, however
+// the program ends.
+func NamelessFile() (*os.File, error) {
+	path := filepath.Join(os.TempDir(), "gridflood-"+rand.Text())
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
+}

@@ -1,0 +1,211 @@
+package text
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
+)
+
+// Style is how a writer spells a map.
+type Style struct {
+	raster.Layout
+	// Start and End surround the map, and RowStart and RowEnd each row.
+	Start, End, RowStart, RowEnd, BetweenRows string
+	// Missing stands for a cell without data.
+	Missing string
+	// Symbols, if set, spells each sample.
+	Symbols []string
+	// Infinity, if set, stands for "inf". With Finite, an infinity is an error.
+	Infinity string
+	Finite   bool
+	// Pointed writes 12 as 12.0.
+	Pointed bool
+}
+
+// Create starts a text map in the layout of its header, or else as numbers or
+// words with spaces between them.
+func Create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writer, error) {
+	layout := raster.Layout{Separator: " "}
+	if h.Layout != nil {
+		layout = *h.Layout
+	}
+	if h.Kind == raster.Characters {
+		layout = raster.Layout{}
+	}
+	style := tableStyle(h, layout, o)
+	// Else a single column would read back as digits, or as characters.
+	style.Pointed = h.Width == 1 && layout.Separator != ""
+	if style.Pointed && h.Kind == raster.Words {
+		style.Start, style.Separator = "sep=,\n", ","
+		style.Symbols = quoted(h.Symbols, ",")
+	}
+	return NewWriter(dst, h, style), nil
+}
+
+func createTable(separator string) func(io.WriteSeeker, *raster.Header, raster.Options) (raster.Writer, error) {
+	return func(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writer, error) {
+		return NewWriter(dst, h, tableStyle(h, raster.Layout{Separator: separator}, o)), nil
+	}
+}
+
+func tableStyle(h *raster.Header, layout raster.Layout, o raster.Options) Style {
+	if h.Open != nil {
+		o.Warn("without a MovingAI header only # is wall; --open '%s' says what is open", strings.Join(h.Open, ""))
+	}
+	layout.DecimalComma = layout.DecimalComma && !strings.HasPrefix(layout.Separator, ",")
+	return Style{Layout: layout, RowEnd: "\n", Missing: "NaN", Symbols: quoted(h.Symbols, layout.Separator)}
+}
+
+func quoted(symbols []string, separator string) (spelled []string) {
+	for _, symbol := range symbols {
+		switch {
+		case separator == "":
+		case strings.TrimSpace(symbol) == "" && separator[0] != spaces:
+			symbol = ""
+		case symbol == "" || strings.ContainsAny(symbol, separator[:1]+`"',;`):
+			symbol = string(appendQuoted(nil, symbol))
+		}
+		spelled = append(spelled, symbol)
+	}
+	return spelled
+}
+
+func appendQuoted(dst []byte, text string) []byte {
+	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}
+
+func createJSON(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writer, error) {
+	style := Style{Start: "[", End: "]\n", RowStart: "[", RowEnd: "]", BetweenRows: ",\n ", Missing: "null", Infinity: `"inf"`}
+	style.Separator = ","
+	if h.Kind == raster.Characters {
+		style.RowStart, style.RowEnd, style.Separator = `"`, `"`, ""
+	}
+	for _, symbol := range h.Symbols {
+		text, _ := json.Marshal(symbol)
+		if h.Kind == raster.Characters {
+			text = text[1 : len(text)-1]
+		}
+		style.Symbols = append(style.Symbols, string(text))
+	}
+	return NewWriter(dst, h, style), nil
+}
+
+type writer struct {
+	Style
+	out     *bufio.Writer
+	header  *raster.Header
+	rows    int
+	line    []byte
+	numbers []float64
+	// spelled has the text of each sample of one byte, with the separator after it.
+	spelled []string
+}
+
+// NewWriter starts a map in any style.
+func NewWriter(dst io.Writer, h *raster.Header, style Style) raster.Writer {
+	w := &writer{Style: style, out: bufio.NewWriterSize(dst, 64<<10), header: h}
+	w.out.WriteString(w.Start)
+	if h.Type.Size() == 1 && !h.Coloured {
+		for bits := range uint64(256) {
+			w.spelled = append(w.spelled, string(w.appendCell(nil, h.Type.FromBits(bits), false))+w.Separator)
+		}
+	}
+	return w
+}
+
+func (w *writer) WriteRows(src raster.Band) error {
+	for y := range src.Rows {
+		if w.line = w.line[:0]; w.rows > 0 {
+			w.line = append(w.line, w.BetweenRows...)
+		}
+		w.line = append(w.line, w.RowStart...)
+		if err := w.appendRow(src.Slice(y, y+1)); err != nil {
+			return err
+		}
+		w.line = append(bytes.TrimSuffix(w.line, []byte(w.Separator)), w.RowEnd...)
+		if _, err := w.out.Write(w.line); err != nil {
+			return err
+		}
+		w.rows++
+	}
+	return nil
+}
+
+func (w *writer) appendRow(row raster.Band) error {
+	line, h := w.line, w.header
+	defer func() { w.line = line }()
+	if w.spelled != nil {
+		for _, bits := range row.Bytes {
+			if text := w.spelled[bits]; len(text) == 1 {
+				line = append(line, text[0])
+			} else {
+				line = append(line, text...)
+			}
+		}
+		return nil
+	}
+	if len(w.numbers) != row.Width {
+		w.numbers = make([]float64, row.Width)
+	}
+	raster.Convert(w.numbers, row)
+	noData := h.Type.Float(h.NoData)
+	isPlain := w.Symbols == nil && w.CellWidth == 0 && !w.Pointed && !h.Coloured && h.Palette == nil
+	for x, v := range w.numbers {
+		switch whole := int64(v); {
+		case isPlain && v > -1e15 && v < 1e15 && float64(whole) == v && !(h.HasNoData && v == noData):
+			line = strconv.AppendInt(line, whole, 10)
+		case w.Finite && v == v && v-v != 0 && !h.IsMissing(row.At(x)):
+			return fmt.Errorf("this format cannot hold the infinity of cell %d,%d; write .tif, .npy or .csv instead", x, w.rows)
+		default:
+			line = w.appendCell(line, row.At(x), h.Coloured && row.Colours[x]>>24 == 0)
+		}
+		line = append(line, w.Separator...)
+	}
+	return nil
+}
+
+func (w *writer) appendCell(dst []byte, s raster.Sample, transparent bool) []byte {
+	h, start := w.header, len(dst)
+	index := h.Type.Bits(s)
+	switch {
+	case transparent || h.IsMissing(s) || index < uint64(len(h.Palette)) && h.Palette[index].A == 0:
+		dst = append(dst, w.Missing...)
+	case index < uint64(len(w.Symbols)):
+		dst = append(dst, w.Symbols[index]...)
+	default:
+		dst = w.respell(h.Type.AppendText(dst, s), start)
+	}
+	if short := w.CellWidth - utf8.RuneCount(dst[start:]); short > 0 {
+		dst = append(dst[:start], strings.Repeat(" ", short)+string(dst[start:])...)
+	}
+	return dst
+}
+
+// respell adapts the number at the end of dst to the style.
+func (w *writer) respell(dst []byte, start int) []byte {
+	number := dst[start:]
+	if w.Infinity != "" && number[len(number)-1] == 'f' {
+		return append(dst[:start], strings.Replace(w.Infinity, "inf", string(number), 1)...)
+	}
+	if w.Pointed && !bytes.ContainsAny(number, ".ef") {
+		dst = append(dst, ".0"...)
+	}
+	if w.DecimalComma {
+		if i := bytes.IndexByte(dst[start:], '.'); i >= 0 {
+			dst[start+i] = ','
+		}
+	}
+	return dst
+}
+
+func (w *writer) Close() error {
+	w.out.WriteString(w.End)
+	return w.out.Flush()
+}

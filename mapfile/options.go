@@ -1,0 +1,81 @@
+package mapfile
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
+)
+
+// The ways in which a file is refused, for errors.Is.
+var (
+	// ErrBroken marks a file that breaks the rules of its format.
+	ErrBroken = raster.ErrBroken
+	// ErrUnsupported marks a file that may be sound, but is beyond this package.
+	ErrUnsupported = raster.ErrUnsupported
+	// ErrTooLarge marks a file that needs more than Options.MaxMemory.
+	ErrTooLarge = raster.ErrTooLarge
+)
+
+// Options say how to read. The zero value works. Writing heeds only MaxMemory,
+// Workers and Warnings.
+type Options struct {
+	// Format is one of [Formats], or "" to tell it from the content (--as).
+	Format string
+	// Band and Page count from 1. With 0 the first is read, or all the bands of
+	// a colour picture (--band, --page).
+	Band, Page int
+	// Window, unless it is the zero rectangle, is the part to read. It must lie
+	// within the map. Its top left cell becomes 0, 0 (--window).
+	Window image.Rectangle
+	// MaxMemory is in bytes, and 0 stands for [DefaultMaxMemory] (--max-memory).
+	MaxMemory int64
+	// Workers is 0 for all cores.
+	Workers int
+	// Text settles how a text map is read.
+	Text TextOptions
+	// Warnings, if set, receives each warning once, as a line that names the file.
+	Warnings func(string)
+}
+
+// TextOptions settle a text map that can be read in two ways. What is left at
+// its zero value is told from the content.
+type TextOptions struct {
+	// Separator is "none" for a character a cell, "space", "tab", "comma",
+	// "semicolon", or one ASCII character (--separator).
+	Separator string
+	// Encoding is a name such as "utf-16le", "windows-1251" or "cp437" (--encoding).
+	Encoding string
+	// Decimal is "point" or "comma" (--decimal).
+	Decimal string
+	// SkipRows is the number of lines above the map (--skip-rows), and
+	// SkipColumns that of the columns to its left (--skip-columns).
+	SkipRows, SkipColumns *int
+}
+
+// forFormat returns what a format needs of o, for the file called name.
+func (o Options) forFormat(name string) (raster.Options, error) {
+	if o.Band < 0 || o.Page < 0 || o.MaxMemory < 0 || o.Workers < 0 {
+		return raster.Options{}, fmt.Errorf("%s: the band, the page, the memory limit and the workers cannot be negative", name)
+	}
+	if o.MaxMemory == 0 {
+		o.MaxMemory = DefaultMaxMemory()
+	}
+	said := map[string]bool{}
+	warn := func(line string) {
+		if o.Warnings != nil && !said[line] {
+			said[line] = true
+			o.Warnings(name + ": " + line)
+		}
+	}
+	return raster.Options{Band: o.Band, Page: o.Page, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn}, nil
+}
+
+// DefaultMaxMemory returns half of the memory that the machine or its container
+// allows, in bytes.
+func DefaultMaxMemory() int64 {
+	if total := machineMemory(); total > 0 {
+		return total / 2
+	}
+	return 2 << 30
+}

@@ -1,0 +1,314 @@
+package mapfile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/gridflood/gridflood/mapfile/internal/input"
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
+	"github.com/gridflood/gridflood/mapfile/internal/sidecar"
+)
+
+// ReadFile reads the whole map at path.
+func ReadFile(path string, o Options) (*Map, error) { return readAll(Open(path, o)) }
+
+// Read reads a whole map from r. See [NewReader] for name.
+func Read(r io.Reader, name string, o Options) (*Map, error) { return readAll(NewReader(r, name, o)) }
+
+func readAll(r *Reader, err error) (*Map, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return r.ReadAll()
+}
+
+// Reader gives a map's rows from the top, a band at a time. Its methods must
+// not be called at the same time, but the bands that it gives stand alone.
+type Reader struct {
+	Header
+	file    *os.File // if opened here
+	input   *input.Input
+	format  *raster.Format
+	options raster.Options
+	rows    raster.Reader
+	// window is the part of rows to give, and next the row of it that is due.
+	window image.Rectangle
+	next   int
+	// whole receives the rows that are cut to the window here, and toSkip counts
+	// those still above it.
+	whole  raster.Band
+	toSkip int
+	cut    bool
+	err    error
+}
+
+// Open reads the header of the map at path.
+func Open(path string, o Options) (*Reader, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
+	}
+	r, err := newReader(f, path, o, true)
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	r.file = f
+	return r, nil
+}
+
+// NewReader reads the header of a map from r, which may be a pipe. name is for
+// messages, though an extension of .csv or .tsv marks a table, and the image of
+// a ROS map is looked for beside it.
+func NewReader(r io.Reader, name string, o Options) (*Reader, error) {
+	if r == nil {
+		return nil, errors.New("the reader is nil")
+	}
+	return newReader(r, name, o, false)
+}
+
+func newReader(from io.Reader, name string, o Options, withSidecars bool) (*Reader, error) {
+	options, err := o.forFormat(name)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{Header: Header{Name: name}, input: input.New(from, name, options.MaxMemory), options: options}
+	if err := r.open(o, withSidecars); err != nil {
+		r.Close()
+		return nil, r.errorf("%w", withoutPath(err))
+	}
+	return r, nil
+}
+
+func withoutPath(err error) error {
+	if e, ok := err.(*fs.PathError); ok {
+		return e.Err
+	}
+	return err
+}
+
+func (r *Reader) open(o Options, withSidecars bool) error {
+	src, err := r.input.Source()
+	if err != nil {
+		return err
+	}
+	if r.format, err = formatToRead(src, o); err != nil {
+		return err
+	}
+	rows, err := r.format.Open(src, r.options)
+	if err != nil {
+		return err
+	}
+	r.rows = rows
+	stored, format := *rows.Header(), r.format.Name
+	if named, ok := rows.(interface{ FormatName() string }); ok {
+		format = named.FormatName()
+	}
+	if stored.Layout != nil && (o.Band > 1 || o.Page > 1) {
+		return errors.New("a text map has only one band and one page")
+	}
+	if withSidecars {
+		stored.Geo = sidecar.Read(src.Name, format, stored.Geo, r.options)
+	}
+	if stored.Geo != nil && !(&World{stored.Geo}).isSound() {
+		r.options.Warn("its place in the world is ignored, as it gives cells no size")
+		stored.Geo = nil
+	}
+	r.window = image.Rect(0, 0, stored.Width, stored.Height)
+	if w := o.Window; w != (image.Rectangle{}) {
+		if w.Empty() || !w.In(r.window) {
+			return fmt.Errorf("the window %d,%d,%d,%d is not a part of the map, which is %d×%d", w.Min.X, w.Min.Y, w.Dx(), w.Dy(), stored.Width, stored.Height)
+		}
+		r.window = w
+		stored.Width, stored.Height, stored.Geo = w.Dx(), w.Dy(), stored.Geo.Moved(w.Min.X, w.Min.Y)
+	}
+	r.Header = newHeader(r.Name, format, stored, o.Workers)
+	r.start()
+	return nil
+}
+
+// start prepares rows that have just been opened or rewound.
+func (r *Reader) start() {
+	h := r.rows.Header()
+	r.next, r.toSkip, r.cut = 0, 0, false
+	if r.window == image.Rect(0, 0, h.Width, h.Height) {
+		return
+	}
+	if cropper, ok := r.rows.(raster.Cropper); ok {
+		cropper.Crop(r.window)
+		return
+	}
+	r.toSkip, r.cut = r.window.Min.Y, true
+}
+
+// Keep allows [Reader.Rewind] on a pipe, and must come before the first row is
+// read. The pipe is copied as it is read: some of it to memory, and the rest to
+// a temporary file that has no name and so cannot be left behind.
+func (r *Reader) Keep() { r.input.Keep() }
+
+// ReadBand returns the next rows, or as many as are left, and then io.EOF. It
+// reuses the memory of dst, an earlier band, unless that is nil.
+func (r *Reader) ReadBand(dst *Map, rows int) (*Map, error) {
+	switch {
+	case r.err != nil:
+		return nil, r.err
+	case rows < 1:
+		return nil, r.errorf("a band needs at least one row, not %d", rows)
+	case r.next == r.stored.Height:
+		return nil, io.EOF
+	}
+	return r.read(dst, min(rows, r.stored.Height-r.next))
+}
+
+// ReadAll returns all the rows that are left, if they fit in Options.MaxMemory.
+func (r *Reader) ReadAll() (*Map, error) {
+	if r.err != nil {
+		return nil, r.err
+	}
+	return r.read(nil, r.stored.Height-r.next)
+}
+
+func (r *Reader) read(dst *Map, rows int) (*Map, error) {
+	stored := r.stored
+	stored.Height, stored.Geo = rows, stored.Geo.Moved(0, r.next)
+	size := float64(stored.Width) * float64(rows) * float64(stored.CellBytes())
+	if err := r.options.Reserve(size, fmt.Sprintf("a map of %d×%d cells", stored.Width, rows)); err != nil {
+		return nil, r.errorf("%w", err)
+	}
+	if dst == nil {
+		dst = new(Map)
+	}
+	dst.Header = r.with(stored)
+	dst.band.Resize(&stored, rows)
+	r.input.Release()
+	if err := r.fill(dst.band); err != nil {
+		r.err = r.errorf("%w", withoutPath(err))
+		return nil, r.err
+	}
+	return dst, nil
+}
+
+func (r *Reader) fill(dst raster.Band) (err error) {
+	switch {
+	case len(dst.Bytes) == 0:
+	case r.cut:
+		err = r.fillFromWholeRows(dst)
+	default:
+		err = r.rows.ReadRows(dst)
+	}
+	r.next += dst.Rows
+	if err == nil && r.window.Min.Y+r.next == r.rows.Header().Height {
+		err = r.input.Verify()
+	}
+	return err
+}
+
+// bandRows returns the height of a band that stays in the CPU's cache.
+func bandRows(h *raster.Header) int {
+	const bandBytes = 1 << 20
+	return max(1, min(h.Height, bandBytes/h.CellBytes()/max(1, h.Width)))
+}
+
+func (r *Reader) fillFromWholeRows(dst raster.Band) error {
+	h := r.rows.Header()
+	if err := r.options.Reserve(float64(h.Width)*float64(h.CellBytes()), "one row"); err != nil {
+		return err
+	}
+	left, size := r.window.Min.X, h.Type.Size()
+	for y := -r.toSkip; y < dst.Rows; {
+		r.whole.Resize(h, min(bandRows(h), dst.Rows-y))
+		if err := r.rows.ReadRows(r.whole); err != nil {
+			return err
+		}
+		for i := max(0, -y); i < r.whole.Rows; i++ {
+			to, from := dst.Slice(y+i, y+i+1), r.whole.Slice(i, i+1)
+			copy(to.Bytes, from.Bytes[left*size:])
+			if h.Coloured {
+				copy(to.Colours, from.Colours[left:])
+			}
+		}
+		y += r.whole.Rows
+	}
+	r.toSkip = 0
+	return nil
+}
+
+// Rewind goes back to the first row. A pipe needs [Reader.Keep] first.
+func (r *Reader) Rewind() error {
+	if r.err != nil || r.next == 0 {
+		return r.err
+	}
+	if err := r.reopen(); err != nil {
+		r.err = r.errorf("%w", withoutPath(err))
+		return r.err
+	}
+	r.start()
+	return nil
+}
+
+func (r *Reader) reopen() error {
+	if rewinder, ok := r.rows.(raster.Rewinder); ok {
+		return rewinder.Rewind()
+	}
+	was := *r.rows.Header()
+	r.closeRows()
+	src, err := r.input.Source()
+	if err != nil {
+		return err
+	}
+	rows, err := r.format.Open(src, r.options)
+	if err != nil {
+		return err
+	}
+	r.rows = rows
+	if h := rows.Header(); h.Width != was.Width || h.Height != was.Height || h.Type != was.Type || h.Coloured != was.Coloured {
+		return errors.New("the file changed while it was being read")
+	}
+	return nil
+}
+
+func (r *Reader) eachBand(again bool, visit func(*Map) error) (err error) {
+	if again {
+		r.Keep()
+	}
+	if err := r.Rewind(); err != nil {
+		return err
+	}
+	var band *Map
+	for r.next < r.stored.Height {
+		if band, err = r.ReadBand(band, bandRows(&r.stored)); err != nil {
+			return err
+		}
+		if err := visit(band); err != nil {
+			return err
+		}
+	}
+	if again {
+		return r.Rewind()
+	}
+	return nil
+}
+
+func (r *Reader) closeRows() {
+	if closer, ok := r.rows.(io.Closer); ok {
+		closer.Close()
+	}
+	r.rows = nil
+}
+
+// Close frees the reader, and closes the file if [Open] opened it.
+func (r *Reader) Close() error {
+	r.closeRows()
+	r.input.Close()
+	r.err = r.errorf("%w", fs.ErrClosed)
+	if f := r.file; f != nil {
+		r.file = nil
+		return f.Close()
+	}
+	return nil
+}

@@ -1,0 +1,248 @@
+package mapfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/gridflood/gridflood/internal/atomicfile"
+	"github.com/gridflood/gridflood/mapfile/internal/input"
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
+	"github.com/gridflood/gridflood/mapfile/internal/sidecar"
+)
+
+// WriteFile stores src at path, in the format that the extension names. A
+// further .gz or .zst compresses it. The file appears only when it is whole.
+//
+// A map that was read from a file keeps its type if the format has it. Integers
+// from a grid take the narrowest type that holds them. A value that the format
+// cannot hold is an error that names a format that can.
+func WriteFile(path string, src Source, o Options) error {
+	if src == nil {
+		return errNilMap
+	}
+	w, err := create(path, src.header(), func() (*Range, error) { return rangeOf(src) }, o)
+	return writeAll(w, src, err)
+}
+
+// Write is [WriteFile] to dst. The format is one of [Formats] or an extension.
+// With "" it writes text: a text map in the layout that it came in, and any
+// other as numbers with spaces between them.
+func Write(dst io.Writer, format string, src Source, o Options) error {
+	if src == nil {
+		return errNilMap
+	}
+	w, err := newWriter(dst, format, src.header(), func() (*Range, error) { return rangeOf(src) }, o)
+	return writeAll(w, src, err)
+}
+
+func writeAll(w *Writer, src Source, err error) error {
+	if err != nil {
+		return err
+	}
+	defer w.Abort()
+	if m, ok := src.(*Map); ok {
+		err = w.Write(m)
+	} else {
+		err = src.eachBand(false, w.Write)
+	}
+	if err != nil {
+		return err
+	}
+	return w.Commit()
+}
+
+// CheckOutput returns the error that [Create] would give for the extension of
+// path, so that a long job can fail before it starts.
+func CheckOutput(path string) error {
+	name, _ := input.SplitCompression(path)
+	if _, err := formatOfFile(name); err != nil {
+		return writeError(path, err)
+	}
+	return nil
+}
+
+// Writer stores a map a band at a time. End it with Commit or Abort.
+type Writer struct {
+	name       string
+	conversion conversion
+	file       *atomicfile.File // nil if the caller gave an io.Writer
+	output     *output
+	rows       raster.Writer
+	next       int
+	err        error
+}
+
+// Create starts the file at path, as [WriteFile] would, for a map with the
+// header h: that of a [Reader] or a [Fill], or one from [HeaderOf].
+//
+// With values, which the cells must keep to, it chooses the narrowest type and
+// refuses an unfit format at once. With nil it keeps h's type if it can, and
+// refuses a value when it comes.
+func Create(path string, h *Header, values *Range, o Options) (*Writer, error) {
+	return create(path, h, func() (*Range, error) { return values, nil }, o)
+}
+
+// NewWriter is [Create] on dst, with a format as for [Write].
+func NewWriter(dst io.Writer, format string, h *Header, values *Range, o Options) (*Writer, error) {
+	return newWriter(dst, format, h, func() (*Range, error) { return values, nil }, o)
+}
+
+func create(path string, h *Header, values func() (*Range, error), o Options) (*Writer, error) {
+	name, compression := input.SplitCompression(path)
+	format, err := formatOfFile(name)
+	if err != nil {
+		return nil, writeError(path, err)
+	}
+	w, err := planWriter(path, format, h, values, o)
+	if err != nil {
+		return nil, err
+	}
+	if format.Name == "text" && h.IsText() && isTableName(h.Name) {
+		w.conversion.to.Layout = nil
+	}
+	if w.file, err = atomicfile.Create(path); err != nil {
+		return nil, err
+	}
+	return w.start(w.file, !w.file.InPlace(), compression)
+}
+
+func newWriter(dst io.Writer, name string, h *Header, values func() (*Range, error), o Options) (*Writer, error) {
+	const label = "the map"
+	if dst == nil || h == nil {
+		return nil, errors.New("the writer or the header is nil")
+	}
+	format, err := formatToWrite(name, h)
+	if err != nil {
+		return nil, writeError(label, err)
+	}
+	w, err := planWriter(label, format, h, values, o)
+	if err != nil {
+		return nil, err
+	}
+	return w.start(dst, false, "")
+}
+
+func planWriter(name string, format *raster.Format, h *Header, values func() (*Range, error), o Options) (*Writer, error) {
+	if h == nil || h.stored.Width < 0 || h.stored.Height < 0 {
+		return nil, writeError(name, errors.New("the header is nil, or its size is negative"))
+	}
+	options, err := o.forFormat(name)
+	if err != nil {
+		return nil, err
+	}
+	var readErr error
+	w := &Writer{name: name, conversion: conversion{from: h.stored, format: format, options: options}}
+	w.conversion.values = func() (r *Range, _ error) {
+		r, readErr = values()
+		return r, readErr
+	}
+	if err := w.conversion.plan(h.Format == ""); readErr != nil {
+		return nil, readErr
+	} else if err != nil {
+		return nil, writeError(name, err)
+	}
+	return w, nil
+}
+
+func (w *Writer) start(dst io.Writer, canSeek bool, compression string) (_ *Writer, err error) {
+	c := &w.conversion
+	if w.output, err = newOutput(dst, canSeek, traitsOf[c.format.Name].seeks, compression, c.options.Workers); err == nil {
+		w.rows, err = c.format.Create(w.output, &c.to, c.options)
+	}
+	if err != nil {
+		return nil, w.fail(err)
+	}
+	return w, nil
+}
+
+func writeError(name string, err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == name {
+		return e
+	}
+	return fmt.Errorf("cannot write %s: %w", name, err)
+}
+
+func (w *Writer) fail(err error) error {
+	w.Abort()
+	w.err = writeError(w.name, err)
+	return w.err
+}
+
+// Write adds the rows of band, which has the width and the type of the header.
+// It neither changes nor keeps the band. An error aborts the file.
+func (w *Writer) Write(band *Map) error {
+	c := &w.conversion
+	switch {
+	case w.err != nil:
+		return w.err
+	case band == nil:
+		return w.fail(errNilMap)
+	case band.band.Width != c.from.Width || !sameCells(&band.stored, &c.from):
+		return w.fail(errors.New("a band differs from the header in its width or its type"))
+	case band.band.Rows > c.from.Height-w.next:
+		return w.fail(fmt.Errorf("more rows came than the %d of the header", c.from.Height))
+	}
+	var err error
+	if c.changesCells() {
+		whole := Map{Header: band.with(c.from), band: band.band}
+		err = whole.eachBand(false, w.writeConverted)
+	} else if band.band.Rows > 0 {
+		err = w.rows.WriteRows(band.band)
+		w.next += band.band.Rows
+	}
+	if err != nil {
+		return w.fail(err)
+	}
+	return nil
+}
+
+func (w *Writer) writeConverted(part *Map) error {
+	converted, err := w.conversion.convert(part, w.next)
+	if err != nil {
+		return err
+	}
+	w.next += converted.Rows
+	return w.rows.WriteRows(converted)
+}
+
+// Commit ends the file, which must have all its rows, and puts it in its place.
+func (w *Writer) Commit() error {
+	c := &w.conversion
+	if w.err != nil {
+		return w.err
+	}
+	if w.next != c.from.Height {
+		return w.fail(fmt.Errorf("only %d of its %d rows came", w.next, c.from.Height))
+	}
+	if err := w.rows.Close(); err != nil {
+		return w.fail(err)
+	}
+	if err := w.output.finish(); err != nil {
+		return w.fail(err)
+	}
+	defer w.Abort()
+	if w.file == nil {
+		return nil
+	}
+	if err := w.file.Commit(); err != nil || w.file.InPlace() {
+		return err
+	}
+	name, _ := input.SplitCompression(w.name)
+	return sidecar.Write(name, c.format.Name, c.to.Geo, c.options)
+}
+
+// Abort drops the file, and leaves an earlier one as it was. After Commit it
+// does nothing, so it can be deferred.
+func (w *Writer) Abort() {
+	if w.err == nil {
+		w.err = writeError(w.name, fs.ErrClosed)
+	}
+	if w.output != nil {
+		w.output.release()
+	}
+	if w.file != nil {
+		w.file.Abort()
+	}
+}
