@@ -17,7 +17,6 @@ type board struct {
 	width, height, stride int
 	allOpen               bool
 	perWidth              uint64 // 2⁶³/width, rounded up
-	offsets               [8]int // from a cell's index to its neighbours'
 	table                 *exitTable
 }
 
@@ -46,11 +45,7 @@ func (b *board) reset(width, height int, set *moves.Set, one, other *grid.Mask) 
 	b.width, b.height, b.stride = width, height, 8*words+2
 	b.perWidth = (1<<63-1)/uint64(max(width, 1)) + 1
 	b.table = &exitTables[set.Sides]
-	for d := range b.offsets {
-		dx, dy := moves.Delta(d)
-		b.offsets[d] = dy*width + dx
-	}
-	b.bits = mem.Resize(b.bits, (height+2)*b.stride)
+	b.bits = mem.Resize(b.bits, (height+2)*b.stride+8)
 	clear(b.bits)
 	var closed uint64
 	for y := range height {
@@ -118,4 +113,10 @@ func (b *board) eightTiles(x, y int) (words [8]uint64) {
 		swap(2*i, 2*i+1, 8, 0x00ff00ff00ff00ff)
 	}
 	return words
+}
+
+// span returns the 32 cells from x, y on. Those off the map are closed.
+func (b *board) span(x, y int) uint32 {
+	word := binary.LittleEndian.Uint64(b.bits[(y+1)*b.stride+1+x>>3:]) >> (x & 7)
+	return uint32(word & (1<<min(32, b.width-x) - 1))
 }

@@ -3,6 +3,7 @@ package travel
 import (
 	"image"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
@@ -17,23 +18,16 @@ type Field[T grid.Number] struct {
 	nearest  grid.Grid[int32]
 	numbered bool // whether nearest is filled in
 	moves    moves.Set
-	// arrivals holds the last step of each reached cell's route. A field of
-	// steps has none, since its distances alone show the way.
-	arrivals []arrival
+	offsets  [8]int // from a cell's index to its neighbours'
+	// arrivals has bit d for a cell if the step into it in direction d is tight:
+	// it costs just the difference of its ends' distances. Best routes are made
+	// of such steps. A field of steps has none, since its distances show the way.
+	arrivals []uint8
 }
 
-// arrival is the direction of the step into a cell, and some flags.
-type arrival = uint8
-
-const (
-	arrivalDirection arrival = 7
-	arrivalSource    arrival = 8  // the route starts here
-	arrivalExpanded  arrival = 16 // the search has tried every step from here
-	arrivalTraced    arrival = 32 // the tracer has chosen the route
-)
-
 // Grid returns the distances, without a copy. A cell that was not reached
-// holds -1 in a field of steps, and +Inf in any other.
+// holds -1 in a field of steps, and +Inf in any other. [Field.Path] reads them,
+// so take the routes that you need before you change any.
 func (f *Field[T]) Grid() *grid.Grid[T] { return &f.distance }
 
 // Nearest returns the number of each cell's nearest source, or 0 for a cell
@@ -54,6 +48,9 @@ func (f *Field[T]) Path(to image.Point) []image.Point {
 	}
 	path := []image.Point{to}
 	for p, ok := f.before(to); ok; p, ok = f.before(p) {
+		if len(path) == len(f.distance.Cells) {
+			return nil // The caller has changed the distances.
+		}
 		path = append(path, p)
 	}
 	slices.Reverse(path)
@@ -70,10 +67,14 @@ func (f *Field[T]) reached(p image.Point) bool {
 
 // before returns the cell before p on its route, or false at a source.
 func (f *Field[T]) before(p image.Point) (image.Point, bool) {
+	cell := p.Y*f.distance.Width + p.X
 	if f.arrivals != nil {
-		a := f.arrivals[p.Y*f.distance.Width+p.X]
-		q := p.Sub(image.Pt(moves.Delta(int(a & arrivalDirection))))
-		return q, a&arrivalSource == 0 && f.reached(q)
+		d := f.paidArrival(cell)
+		if d < 0 { // Free ground has one arrival, and a source none.
+			d = bits.TrailingZeros8(f.arrivals[cell])
+		}
+		q := p.Sub(image.Pt(moves.Delta(d)))
+		return q, d < 8 && f.reached(q)
 	}
 	// Straight steps are tried first, so that the route does not zigzag.
 	for d := range f.moves.Count {
@@ -81,7 +82,7 @@ func (f *Field[T]) before(p image.Point) (image.Point, bool) {
 		if !f.reached(q) || f.distance.At(q.X, q.Y) != f.distance.At(p.X, p.Y)-1 {
 			continue
 		}
-		if f.numbered && f.nearest.At(q.X, q.Y) != f.nearest.At(p.X, p.Y) {
+		if !f.sameSource(cell, cell+f.offsets[d]) {
 			continue
 		}
 		// An open cell beside q is no farther than p, so it was reached.
@@ -92,17 +93,41 @@ func (f *Field[T]) before(p image.Point) (image.Point, bool) {
 	return p, false
 }
 
-// reset makes the field all zeros, for a new search.
-func (f *Field[T]) reset(q *fieldQuery) {
-	f.moves, f.numbered = q.moves, q.nearest
-	f.distance = zeroedGrid(f.distance.Cells, &q.board)
-	if q.nearest {
-		f.nearest = zeroedGrid(f.nearest.Cells, &q.board)
+// paidArrival returns the direction of the first tight step into a cell from a
+// lesser distance and the same source, or -1.
+func (f *Field[T]) paidArrival(cell int) int {
+	for steps := f.arrivals[cell]; steps != 0; steps &= steps - 1 {
+		d := bits.TrailingZeros8(steps)
+		if from := cell - f.offsets[d]; f.distance.Cells[from] < f.distance.Cells[cell] && f.sameSource(from, cell) {
+			return d
+		}
 	}
+	return -1
 }
 
-func zeroedGrid[T any](cells []T, b *board) grid.Grid[T] {
-	return grid.Grid[T]{Cells: zeroed(cells, b.width*b.height), Width: b.width, Height: b.height, Stride: b.width}
+func (f *Field[T]) sameSource(one, other int) bool {
+	return !f.numbered || f.nearest.Cells[one] == f.nearest.Cells[other]
+}
+
+// reset sizes the field for a new search. Its distances are all zeros if zero is
+// set, and otherwise undefined.
+func (f *Field[T]) reset(q *fieldQuery, zero bool) {
+	width, height := q.board.width, q.board.height
+	f.moves, f.numbered = q.moves, q.nearest
+	for d := range f.offsets {
+		dx, dy := moves.Delta(d)
+		f.offsets[d] = dy*width + dx
+	}
+	var cells []T
+	if zero {
+		cells = zeroed(f.distance.Cells, width*height)
+	} else {
+		cells = mem.Resize(f.distance.Cells, width*height)
+	}
+	f.distance = grid.Grid[T]{Cells: cells, Width: width, Height: height, Stride: width}
+	if q.nearest {
+		f.nearest = grid.Grid[int32]{Cells: zeroed(f.nearest.Cells, width*height), Width: width, Height: height, Stride: width}
+	}
 }
 
 // zeroed returns n zeros, in the memory of s if that is large enough.

@@ -21,7 +21,7 @@ type drawnField struct {
 }
 
 func drawField(rng *rand.Rand, cost func() float64) drawnField {
-	side := func() int { return 1 + rng.IntN(oneOf(rng, 3, 12, 12, 30, 75)) }
+	side := func() int { return 1 + rng.IntN(oneOf(rng, 3, 12, 12, 40, 100)) }
 	w, h, padding := side(), side(), oneOf(rng, 0, 0, 3)
 	c := drawnField{plainMap: plainMap{
 		cost: &grid.Grid[float64]{Cells: slices.Repeat([]float64{-1}, (w+padding)*h), Width: w, Height: h, Stride: w + padding},

@@ -8,41 +8,66 @@ import (
 	"github.com/gridflood/gridflood/grid"
 )
 
-// ground gives the cost of the cell x, y as cells[origin+y*perRow+x*perColumn].
-type ground[T grid.Number] struct {
-	cells                     []T
-	origin, perRow, perColumn int
+// ground gives the costs of a map, whatever their type.
+type ground interface {
+	// read fills costs with those of the cells from x, y on.
+	read(costs []float64, x, y int)
 }
 
-var unitCost = [1]float64{1}
+// levelGround costs 1 everywhere.
+type levelGround struct{}
 
-// levelGround returns ground that costs 1 everywhere.
-func levelGround() ground[float64] { return ground[float64]{cells: unitCost[:]} }
+func (levelGround) read(costs []float64, _, _ int) { copy(costs, unitCosts[:]) }
 
-func (g *ground[T]) at(x, y int) float64 {
-	return float64(g.cells[g.origin+y*g.perRow+x*g.perColumn])
+var unitCosts = func() (ones [windowSide]float64) {
+	fillCells(ones[:], 1)
+	return ones
+}()
+
+type costGrid[T grid.Number] grid.Grid[T]
+
+func (g *costGrid[T]) read(costs []float64, x, y int) {
+	if reals, ok := any(g).(*costGrid[float64]); ok {
+		copy(costs, reals.Cells[y*g.Stride+x:])
+		return
+	}
+	for i, c := range g.Cells[y*g.Stride+x:][:len(costs)] {
+		costs[i] = float64(c)
+	}
 }
 
-// closeImpassable closes the cells that cost NaN or +Inf, and refuses costs
-// that cannot be added up.
-func closeImpassable[T grid.Number](q *fieldQuery, cost *grid.Grid[T]) error {
+// setGround gives the query its costs, of which the least on an open cell is
+// least.
+func (q *fieldQuery) setGround(g ground, least float64) {
+	q.ground, q.slack = g, 0
+	if q.nearest && least <= math.MaxFloat64 {
+		// The same steps in another order may round to another sum.
+		q.slack = 0x1p-30 * least * slices.Min(q.moves.Length[:q.moves.Count])
+	}
+}
+
+// setCosts closes the cells that cost NaN or +Inf, and refuses costs that cannot
+// be added up.
+func setCosts[T grid.Number](q *fieldQuery, cost *grid.Grid[T]) error {
 	b := &q.board
 	most := math.MaxFloat64 / 4 / max(1, slices.Max(q.moves.Length[:])) / float64(b.width*b.height)
+	least := math.Inf(1)
 	for y := range b.height {
-		for x, cell := range cost.Row(y) {
-			c := float64(cell)
-			if c >= 0 && c <= most || !b.isOpen(x, y) {
-				continue
-			}
-			switch {
+		row := cost.Row(y)
+		for x := firstOutside(row, 0, least, most); x < len(row); x = firstOutside(row, x+1, least, most) {
+			switch c := float64(row[x]); {
+			case !b.isOpen(x, y):
 			case c < 0:
-				return fmt.Errorf("the cell %d,%d has a negative cost, %v", x, y, cell)
+				return fmt.Errorf("the cell %d,%d has a negative cost, %v", x, y, row[x])
+			case c <= most:
+				least = c
 			case c <= math.MaxFloat64:
-				return fmt.Errorf("the cell %d,%d has a cost, %v, so large that a sum could overflow; +Inf closes a cell", x, y, cell)
+				return fmt.Errorf("the cell %d,%d has a cost, %v, so large that a sum could overflow; +Inf closes a cell", x, y, row[x])
+			default:
+				b.close(x, y)
 			}
-			b.close(x, y)
 		}
-		if err := q.spend(b.width); err != nil {
+		if err := q.spend(b.width / 8); err != nil {
 			return err
 		}
 	}
@@ -51,28 +76,17 @@ func closeImpassable[T grid.Number](q *fieldQuery, cost *grid.Grid[T]) error {
 			return fmt.Errorf("the source %d,%d is on a closed cell, of cost %v", x, y, cost.At(x, y))
 		}
 	}
+	q.setGround((*costGrid[T])(cost), least)
 	return nil
 }
 
-// usualSteps estimates from a sample the cost of a short step and of a long
-// one, leaving out free steps and rare extremes. Both are above 0.
-func usualSteps[T grid.Number](q *fieldQuery, g *ground[T]) (short, long float64) {
-	b := &q.board
-	var room [256]float64
-	sample := room[:0]
-	cells := uint64(b.width * b.height)
-	for i := range uint32(min(cells, cells/128+8, uint64(len(room)))) {
-		// Multiples of the golden ratio spread evenly and follow no pattern of the map.
-		x, y := b.position(int(uint64(i*0x9e3779b9) * cells >> 32))
-		if c := g.at(x, y); c > 0 && b.isOpen(x, y) {
-			sample = append(sample, c)
+// firstOutside returns the first index from x on whose cost is not from least to
+// most, or the row's length.
+func firstOutside[T grid.Number](row []T, x int, least, most float64) int {
+	for ; uint(x) < uint(len(row)); x++ {
+		if c := float64(row[x]); !(c >= least && c <= most) {
+			break
 		}
 	}
-	if len(sample) == 0 {
-		sample = append(sample, 1)
-	}
-	slices.Sort(sample)
-	lengths, n := q.moves.Length[:q.moves.Count], len(sample)
-	short = max(sample[n/64], sample[n/2]/256)
-	return short * slices.Min(lengths), 1.5 * sample[n-1] * slices.Max(lengths)
+	return x
 }

@@ -1,16 +1,12 @@
 package travel
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"math"
-	"slices"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/moves"
 )
 
 // Steps returns the least number of moves from any of the sources to each
@@ -49,9 +45,13 @@ func detached[T grid.Number](f *Field[T], err error) (*Field[T], error) {
 //
 // The zero value is ready. A Searcher serves one goroutine at a time.
 type Searcher struct {
-	query   fieldQuery
-	counter stepCounter
-	weigher weigher
+	query        fieldQuery
+	steps        Field[int32]
+	stepArrivals []uint8
+	tiles        tileSearch
+	weigher      weigher
+	numberer     numberer
+	straightener straightener
 }
 
 // Steps is like the function [Steps].
@@ -60,7 +60,21 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 	if err := s.query.setMask(ctx, open, from, &o); err != nil {
 		return nil, err
 	}
-	return s.counter.run(&s.query)
+	q, f := &s.query, &s.steps
+	f.reset(q, true)
+	if err := s.tiles.run(q, f.distance.Cells, int32(min(q.limit, math.MaxInt32-1))); err != nil {
+		return nil, err
+	}
+	if q.nearest {
+		s.stepArrivals = zeroed(s.stepArrivals, len(f.distance.Cells))
+		if err := markSteps(q, f.distance.Cells, s.stepArrivals); err != nil {
+			return nil, err
+		}
+		if err := s.numberer.run(q, f.nearest.Cells, s.stepArrivals); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
 }
 
 // Lengths is like the function [Lengths].
@@ -69,7 +83,8 @@ func (s *Searcher) Lengths(ctx context.Context, open *grid.Mask, from []image.Po
 	if err := s.query.setMask(ctx, open, from, &o); err != nil {
 		return nil, err
 	}
-	return weigh(&s.weigher, &s.query, levelGround())
+	s.query.setGround(levelGround{}, 1)
+	return s.weigh()
 }
 
 // Costs is like the function [Costs]. For costs of another type, use [SearchCosts].
@@ -91,93 +106,28 @@ func SearchCosts[T grid.Number](ctx context.Context, s *Searcher, cost *grid.Gri
 	if err := q.set(ctx, cost.Width, cost.Height, nil, from, &o); err != nil {
 		return nil, err
 	}
-	if err := closeImpassable(q, cost); err != nil {
+	if err := setCosts(q, cost); err != nil {
 		return nil, err
 	}
-	return weigh(&s.weigher, q, ground[T]{cells: cost.Cells, perRow: cost.Stride, perColumn: 1})
+	return s.weigh()
 }
 
-// fieldQuery is the checked arguments of a search.
-type fieldQuery struct {
-	ctx     context.Context
-	board   board
-	moves   moves.Set
-	enter   bool
-	limit   float64
-	workers int
-	nearest bool
-	sources []fieldSource // in the order of their numbers, if nearest is set
-	work    int           // cells handled since the last look at ctx
-}
-
-type fieldSource struct{ cell, number int32 }
-
-func (q *fieldQuery) release() { q.ctx = nil }
-
-func (q *fieldQuery) setMask(ctx context.Context, open *grid.Mask, from []image.Point, o *Options) error {
-	if open == nil {
-		return errors.New("the mask of open cells is nil")
+func (s *Searcher) weigh() (*Field[float64], error) {
+	q, f := &s.query, &s.weigher.field
+	if err := s.weigher.run(q); err != nil {
+		return nil, err
 	}
-	return q.set(ctx, open.Width(), open.Height(), open, from, o)
-}
-
-func (q *fieldQuery) set(ctx context.Context, width, height int, open *grid.Mask, from []image.Point, o *Options) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if q.moves, err = o.moves(); err != nil {
-		return err
-	}
-	if q.limit, err = o.limit(); err != nil {
-		return err
-	}
-	if height > math.MaxInt32/max(width, 1) || width > math.MaxInt32 {
-		return fmt.Errorf("the map is %d×%d, but a field holds at most %d cells", width, height, math.MaxInt32)
-	}
-	if o.Open != nil && (o.Open.Width() != width || o.Open.Height() != height) {
-		return fmt.Errorf("the map is %d×%d but the mask of open cells is %d×%d", width, height, o.Open.Width(), o.Open.Height())
-	}
-	q.ctx, q.enter, q.workers, q.nearest, q.work = ctx, o.Rule == Enter, o.Workers, o.Nearest, 0
-	q.board.reset(width, height, &q.moves, open, o.Open)
-	return q.setSources(from, o.Groups)
-}
-
-func (q *fieldQuery) setSources(from []image.Point, groups []int32) error {
-	if groups != nil && len(groups) != len(from) {
-		return fmt.Errorf("there are %d sources but %d group numbers", len(from), len(groups))
-	}
-	b := &q.board
-	q.sources = slices.Grow(q.sources[:0], len(from))
-	for i, p := range from {
-		if !p.In(image.Rect(0, 0, b.width, b.height)) {
-			return fmt.Errorf("the source %d,%d is off the map, which is %d×%d", p.X, p.Y, b.width, b.height)
+	if q.nearest {
+		if err := s.numberer.run(q, f.nearest.Cells, f.arrivals); err != nil {
+			return nil, err
 		}
-		if !b.isOpen(p.X, p.Y) {
-			return fmt.Errorf("the source %d,%d is on a closed cell", p.X, p.Y)
+	} else {
+		for _, source := range q.sources {
+			f.arrivals[source.cell] = 0
 		}
-		number := int32(i + 1)
-		if groups != nil {
-			number = groups[i]
-		}
-		if number < 1 {
-			return fmt.Errorf("the source %d,%d has the group number %d, which is not above 0", p.X, p.Y, number)
-		}
-		q.sources = append(q.sources, fieldSource{int32(p.Y*b.width + p.X), number})
 	}
-	if q.nearest && groups != nil {
-		slices.SortFunc(q.sources, func(a, b fieldSource) int {
-			return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.cell, b.cell))
-		})
+	if err := s.straightener.run(q, &s.weigher); err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-// spend counts work, and every few milliseconds' worth returns the error of the
-// context.
-func (q *fieldQuery) spend(cells int) error {
-	if q.work += cells; q.work < 1<<15 {
-		return nil
-	}
-	q.work = 0
-	return q.ctx.Err()
+	return f, nil
 }

@@ -2,6 +2,7 @@
 
 package simd
 
-func stampTilesAVX2(*Tile, *int32, int, *Stamp, int) int { panic("no assembly") }
+// No call reaches these, since vector is false.
 
-func addTileRowAVX2(*int32, *uint8, *int32, int) { panic("no assembly") }
+func stampTilesAVX2(*Tile, *int32, int, *Stamp, int) int { return 0 }
+func addTileRowAVX2(*int32, *uint8, *int32, int)         {}

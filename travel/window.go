@@ -1,0 +1,240 @@
+package travel
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/internal/simd"
+)
+
+const (
+	windowSide = simd.LaneCells
+	// windowPitch makes neighbouring windows share a row or a column, so that
+	// every step lies within some window.
+	windowPitch = windowSide - 1
+)
+
+// rowSet has bit y for row y of a window.
+type rowSet = uint32
+
+// window is a copy of a square of the map, small enough for the fastest cache.
+// A cell that is closed or off the map costs +Inf.
+type window struct {
+	rows          [windowSide]windowRow
+	x, y          int // of its first cell on the map
+	width, height int // of its part that is on the map
+	loaded        rowSet
+
+	// The length of each kind of step, halved for the mean rule.
+	across, down, diagonal simd.Lane
+	zeros                  simd.Lane
+
+	query *fieldQuery
+	field *Field[float64]
+}
+
+type windowRow struct {
+	distance, cost simd.Lane
+	// slant has the length of the diagonals between this row and the one above,
+	// in the columns x-1 and x, or +Inf where the corner rule forbids them.
+	slant simd.Lane
+}
+
+// prepare readies the window for a search.
+func (w *window) prepare(q *fieldQuery, f *Field[float64]) {
+	w.query, w.field = q, f
+	scale := 0.5
+	if q.enter {
+		scale = 1
+	}
+	fillCells(w.across[:], scale*q.moves.Length[moves.East])
+	fillCells(w.down[:], scale*q.moves.Length[moves.South])
+	fillCells(w.diagonal[:], scale*q.moves.Length[moves.SouthEast])
+	for y := range w.rows {
+		row := &w.rows[y]
+		row.distance[simd.LaneStart-1], row.distance[simd.LaneStart+windowSide] = math.Inf(1), math.Inf(1)
+		row.slant = w.diagonal
+	}
+}
+
+// moveTo empties the window, and puts its first cell at x, y.
+func (w *window) moveTo(x, y int) {
+	w.x, w.y, w.loaded = x, y, 0
+	w.width, w.height = min(windowSide, w.query.board.width-x), min(windowSide, w.query.board.height-y)
+}
+
+func (w *window) allRows() rowSet { return rowSet(uint64(1)<<(w.height&63) - 1) }
+
+// start returns the index on the map of the first cell of row y.
+func (w *window) start(y int) int { return (w.y+y)*w.query.board.width + w.x }
+
+// leave returns what a step pays for the cell that it leaves in row y.
+func (w *window) leave(y int) *simd.Lane {
+	if w.query.enter {
+		return &w.zeros
+	}
+	return &w.rows[y].cost
+}
+
+// load copies in those of some rows that the window lacks.
+func (w *window) load(rows rowSet) {
+	rows &= w.allRows() &^ w.loaded
+	w.loaded |= rows
+	q, b := w.query, &w.query.board
+	for ; rows != 0; rows &= rows - 1 {
+		y := bits.TrailingZeros32(rows)
+		row := &w.rows[y]
+		distances, costs := row.distance.Cells(), row.cost.Cells()
+		copy(distances[:w.width], w.field.distance.Cells[w.start(y):])
+		q.ground.read(costs[:w.width], w.x, w.y+y)
+		open := b.span(w.x, w.y+y)
+		for closed := ^open; closed != 0; closed &= closed - 1 {
+			x := simd.LowestBit(uint64(closed)) % windowSide
+			distances[x], costs[x] = math.Inf(1), math.Inf(1)
+		}
+		if q.moves.Count == 8 && !b.allOpen {
+			row.slant = w.diagonal
+			for barred := barredCorners(b.span(w.x, w.y+y-1), open, q.moves.Sides); barred != 0; barred &= barred - 1 {
+				row.slant.Cells()[simd.LowestBit(uint64(barred))%windowSide] = math.Inf(1)
+			}
+		}
+	}
+}
+
+// barredCorners takes the open cells of two rows. It returns bit x if the corner
+// rule forbids a diagonal between open cells of the columns x-1 and x.
+func barredCorners(upper, lower uint32, sides int) uint32 {
+	a, b, c, d := upper<<1, upper, lower<<1, lower // a block of 2×2
+	switch sides {
+	case 2:
+		return a&d ^ b&c
+	case 1:
+		return a&d&^(b|c) | b&c&^(a|d)
+	}
+	return 0
+}
+
+// settle sweeps down and up the window until no step within it lowers a
+// distance. It starts from the rows that fell since the window was last
+// settled, goes on only from rows that fall, and returns those that it lowered.
+func (w *window) settle(fallen rowSet, upward bool) (lowered rowSet) {
+	// The rows that may still lower the next in this direction, and in the other.
+	ahead, behind := fallen, fallen
+	for ; ahead|behind != 0; ahead, behind, upward = behind, 0, !upward {
+		for ahead != 0 {
+			y := bits.TrailingZeros32(ahead)
+			next := y + 1
+			if upward {
+				y = bits.Len32(ahead) - 1
+				next = y - 1
+			}
+			this := rowSet(1) << (y & 31)
+			ahead &^= this
+			if (this<<1|this|this>>1)&w.allRows()&^w.loaded != 0 {
+				w.load(rowSet(uint64(0x1ffff) << y >> 8)) // Several at once wait for memory together.
+			}
+			if row := &w.rows[y]; fallen&this != 0 && simd.RelaxAlong(&row.distance, &row.cost, w.leave(y), w.across[0]) {
+				lowered |= this
+			}
+			fallen &^= this
+			if uint(next) < uint(w.height) && w.relax(next, y) {
+				that := rowSet(1) << (next & 31)
+				ahead, behind, fallen, lowered = ahead|that, behind|that, fallen|that, lowered|that
+			}
+		}
+	}
+	return lowered
+}
+
+// relax lowers row y by steps from the row beside it, and reports whether any
+// distance fell.
+func (w *window) relax(y, beside int) bool {
+	to, from, leave := &w.rows[y], &w.rows[beside].distance, w.leave(beside)
+	straight := simd.RelaxStraight(&to.distance, &to.cost, from, leave, w.down[0])
+	if w.query.moves.Count == 4 {
+		return straight
+	}
+	return simd.RelaxDiagonal(&to.distance, &to.cost, from, leave, &w.rows[max(y, beside)].slant) || straight
+}
+
+// store writes rows back to the field, less what lies beyond the cap. It notes
+// in rim what fell on each side: rim[1+dy][1+dx] is for the square at dx, dy.
+func (w *window) store(rows rowSet, rim *[3][3]fall) {
+	for ; rows != 0; rows &= rows - 1 {
+		y := bits.TrailingZeros32(rows)
+		now := w.rows[y].distance.Cells()[:w.width]
+		old, arrivals := w.field.distance.Cells[w.start(y):][:len(now)], w.field.arrivals[w.start(y):][:len(now)]
+		if limit := w.query.limit; limit <= math.MaxFloat64 {
+			for x, d := range now {
+				if d > limit {
+					now[x] = math.Inf(1)
+				}
+			}
+		}
+		dy, stride := sideOf(y), windowPitch
+		if dy != 0 {
+			stride = 1
+		}
+		for x := 0; x < len(now); x += stride {
+			if now[x] >= old[x] {
+				continue
+			}
+			arrivals[x] = 0
+			dx, across := sideOf(x), windowPitch-y // the same row, in the square above or below
+			rim[1][1+dx].add(now[x], y)
+			if dy != 0 {
+				rim[1+dy][1].add(now[x], across)
+				rim[1+dy][1+dx].add(now[x], across)
+			}
+		}
+		copy(old, now)
+	}
+}
+
+// sideOf returns -1 for a window's first row or column, 1 for its last, else 0.
+func sideOf(i int) int {
+	switch i {
+	case 0:
+		return -1
+	case windowPitch:
+		return 1
+	}
+	return 0
+}
+
+// markArrivals records in the field the tight steps within a settled window, and
+// reports whether any is free. Cells on the rim keep the marks of other windows.
+func (w *window) markArrivals() (free bool) {
+	w.load(w.allRows())
+	for y := range w.height {
+		var marks [windowSide]uint8
+		onMap := w.field.arrivals[w.start(y):][:w.width]
+		for d := range w.query.moves.Count {
+			dx, dy := moves.Delta(d)
+			to, from := &w.rows[y], y-dy
+			if uint(from) >= uint(w.height) {
+				continue
+			}
+			length := w.across.Cells()
+			if dx == 0 {
+				length = w.down.Cells()
+			} else if dy != 0 {
+				length = w.rows[max(y, from)].slant.Shifted(max(0, -dx))
+			}
+			if simd.MarkTight(&marks, 1<<d, to.distance.Cells(), to.cost.Cells(),
+				w.rows[from].distance.Shifted(-dx), w.leave(from).Shifted(-dx), length, w.query.slack) {
+				free = true
+			}
+		}
+		stride := windowPitch
+		if sideOf(y) != 0 {
+			stride = 1
+		}
+		for x := 0; x < len(onMap); x += stride {
+			marks[x] |= onMap[x]
+		}
+		copy(onMap, marks[:])
+	}
+	return free
+}
