@@ -121,7 +121,9 @@ func (s spec) row(samples []uint64, channels int) []byte {
 			for b := range size {
 				row[b*len(samples)+i] = byte(v >> (8 * (size - 1 - b)))
 			}
-		case s.bits%8 == 0:
+		case s.bits == 24:
+			copy(row[i*size:], framing{bigEndian: !s.bigEndian}.append(nil, v, size))
+		case s.bits%8 == 0 && s.bits&(s.bits-1) == 0:
 			copy(row[i*size:], s.append(nil, v, size))
 		default:
 			for b := range s.bits {

@@ -104,6 +104,12 @@ func (p *page) readSamples(f *file, d directory) {
 	if bits > 64 {
 		f.unsupported("samples of %d bits", bits)
 	}
+	if bits&(bits-1) != 0 { // an odd width is a stream of bits, whatever the byte order
+		l.BigEndian = bits != 24 || !f.bigEndian
+	}
+	if bits == 24 {
+		f.options.Warn("programs disagree on the order of the bytes in a sample of 24 bits; reading them as GDAL does")
+	}
 	f.fail(pixel.CheckChoice("band", f.options.Band, l.Channels))
 }
 
