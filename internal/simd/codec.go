@@ -3,6 +3,7 @@ package simd
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // Expand writes a byte to dst for each bit of src, the highest bit of a byte
@@ -52,6 +53,49 @@ func SwapBytes(dst, src []uint8, size int) {
 	var tail [8]uint8
 	for j := range copy(tail[:], src[i:]) {
 		dst[i+j] = tail[j^(size-1)]
+	}
+}
+
+// RunningSum adds to each sample the one that is stride before it, once that has
+// had its own turn.
+func RunningSum[T uint8 | uint16 | uint32 | uint64](samples []T, stride int) {
+	size := int(unsafe.Sizeof(samples[0]))
+	if halves := len(samples) * size / 16; vector && stride == 1 && size < 8 && halves > 0 {
+		runningSumAVX2((*uint8)(unsafe.Pointer(&samples[0])), halves, size)
+		samples = samples[halves*16/size-1:]
+	}
+	for first := range stride {
+		var sum T
+		for i := uint(first); i < uint(len(samples)); i += uint(stride) {
+			sum += samples[i]
+			samples[i] = sum
+		}
+	}
+}
+
+// Colours writes the Rec. 601 luma and 0xAARRGGBB of each pixel, which has so many
+// channels. order gives those of blue, green, red and alpha, which is -1 for none.
+func Colours(lumas []uint8, colours []uint32, pixels []uint8, channels int, order [4]int) {
+	colours, pixels = colours[:len(lumas)], pixels[:len(lumas)*channels]
+	opaque := uint32(0)
+	if order[3] < 0 {
+		order[3], opaque = 0, 0xff<<24
+	}
+	i := 0
+	// The kernel loads 16 bytes for every four pixels.
+	if eights := (len(pixels) - 16 + 4*channels) / (8 * channels); vector && channels <= 4 && eights > 0 {
+		var shuffle [16]uint8
+		for lane := range shuffle {
+			shuffle[lane] = uint8(lane/4*channels + order[lane%4])
+		}
+		coloursAVX2(&lumas[0], &colours[0], &pixels[0], eights, channels, &shuffle, opaque)
+		i = 8 * eights
+	}
+	for ; i < len(lumas); i++ {
+		p := pixels[i*channels:]
+		b, g, r := uint32(p[order[0]]), uint32(p[order[1]]), uint32(p[order[2]])
+		lumas[i] = uint8((19595*r + 38470*g + 7471*b + 0x8000) >> 16)
+		colours[i] = opaque | uint32(p[order[3]])<<24 | r<<16 | g<<8 | b
 	}
 }
 

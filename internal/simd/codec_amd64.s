@@ -66,6 +66,102 @@ next:
 	VZEROUPPER
 	RET
 
+#define ADD_SHIFTED(add, bytes) \
+	VPSLLDQ $bytes, X0, X1; \
+	add     X1, X0, X0
+
+// X2 carries the sum so far in every sample, and X3 picks the last sample.
+#define CARRY_ON(add, loop) \
+	ADD_SHIFTED(add, 4); \
+	ADD_SHIFTED(add, 8); \
+	add     X2, X0, X0;  \
+	VMOVDQU X0, (SI);    \
+	VPSHUFB X3, X0, X2;  \
+	ADDQ    $16, SI;     \
+	DECQ    CX;          \
+	JNZ     loop;        \
+	RET
+
+// Adding a vector to itself shifted by 1, 2, 4 and 8 samples sums it.
+//
+// func runningSumAVX2(samples *uint8, halves, size int)
+TEXT ·runningSumAVX2(SB), NOSPLIT, $0-24
+	MOVQ  samples+0(FP), SI
+	MOVQ  halves+8(FP), CX
+	MOVQ  size+16(FP), DX
+	MOVL  $16, BX
+	SUBL  DX, BX
+	BROADCAST(BX, X3, X3)
+	VPOR  laneNumbers<>(SB), X3, X3
+	VPXOR X2, X2, X2
+	CMPQ  DX, $2
+	JEQ   words
+	JHI   longs
+
+bytes:
+	VMOVDQU (SI), X0
+	ADD_SHIFTED(VPADDB, 1)
+	ADD_SHIFTED(VPADDB, 2)
+	CARRY_ON(VPADDB, bytes)
+
+words:
+	VMOVDQU (SI), X0
+	ADD_SHIFTED(VPADDW, 2)
+	CARRY_ON(VPADDW, words)
+
+longs:
+	VMOVDQU (SI), X0
+	CARRY_ON(VPADDD, longs)
+
+#define BROADCAST_LONG(value, x, y) \
+	MOVL         value, AX; \
+	VMOVD        AX, x;     \
+	VPBROADCASTD x, y
+
+// A shuffle makes the colours. Blue and red are then weighted as a pair of words,
+// and green with half its weight, twice, since the weights are signed.
+//
+// func coloursAVX2(lumas *uint8, colours *uint32, pixels *uint8, eights, channels int, shuffle *[16]uint8, opaque uint32)
+TEXT ·coloursAVX2(SB), NOSPLIT, $0-52
+	MOVQ           lumas+0(FP), DI
+	MOVQ           colours+8(FP), DX
+	MOVQ           pixels+16(FP), SI
+	MOVQ           eights+24(FP), CX
+	MOVQ           channels+32(FP), BX
+	MOVQ           shuffle+40(FP), AX
+	VBROADCASTI128 (AX), Y2
+	BROADCAST_LONG(opaque+48(FP), X3, Y3)
+	BROADCAST_LONG($0x00ff00ff, X4, Y4)
+	BROADCAST_LONG($(19595<<16|7471), X5, Y5)
+	BROADCAST_LONG($(38470/2), X6, Y6)
+	BROADCAST_LONG($0x8000, X7, Y7)
+	BROADCAST_LONG($0x0e0a0602, X8, Y8)
+
+next:
+	VMOVDQU      (SI), X0
+	VINSERTI128  $1, (SI)(BX*4), Y0, Y0
+	VPSHUFB      Y2, Y0, Y0
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y0, (DX)
+	VPSRLW       $8, Y0, Y1
+	VPAND        Y4, Y0, Y0
+	VPMADDWD     Y5, Y0, Y0
+	VPMADDWD     Y6, Y1, Y1
+	VPADDD       Y7, Y0, Y0
+	VPADDD       Y1, Y0, Y0
+	VPADDD       Y1, Y0, Y0
+	VPSHUFB      Y8, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VMOVD        X0, (DI)
+	VMOVD        X1, 4(DI)
+	LEAQ         (SI)(BX*8), SI
+	ADDQ         $32, DX
+	ADDQ         $8, DI
+	DECQ         CX
+	JNZ          next
+	VZEROUPPER
+	RET
+
 #define SUM_LANES(y, x) \
 	VEXTRACTI128 $1, y, X0; \
 	VPADDD       X0, x, x;  \

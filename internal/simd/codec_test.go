@@ -3,6 +3,7 @@ package simd_test
 import (
 	"bytes"
 	"hash/adler32"
+	"image/color"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -44,6 +45,54 @@ func TestSwapBytes(t *testing.T) {
 				}
 				if simd.SwapBytes(got[:n], got[:n], size); !bytes.Equal(got, want) {
 					t.Fatalf("%d bytes by %d: got %v, want %v", n, size, got, want)
+				}
+			}
+		}
+	})
+}
+
+func checkRunningSum[T uint8 | uint16 | uint32 | uint64](t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := range 200 {
+		got, stride := make([]T, n+20), 1+n%3/2
+		for i := range got {
+			got[i] = T(rng.Uint64())
+		}
+		want := slices.Clone(got)
+		for i := stride; i < n; i++ {
+			want[i] += want[i-stride]
+		}
+		if simd.RunningSum(got[:n], stride); !slices.Equal(got, want) {
+			t.Fatalf("%d samples: got %v, want %v", n, got, want)
+		}
+	}
+}
+
+func TestRunningSum(t *testing.T) {
+	testmaps.OnBothKernels(t, func(t *testing.T) {
+		checkRunningSum[uint8](t)
+		checkRunningSum[uint16](t)
+		checkRunningSum[uint32](t)
+		checkRunningSum[uint64](t)
+	})
+}
+
+func TestColours(t *testing.T) {
+	testmaps.OnBothKernels(t, func(t *testing.T) {
+		for channels, order := range map[int][4]int{2: {0, 0, 0, 1}, 3: {2, 1, 0, -1}, 4: {0, 1, 2, 3}, 5: {2, 1, 0, 3}} {
+			for n := range 100 {
+				pixels, lumas, colours := misalignedNoise(n*channels), make([]uint8, n+1), make([]uint32, n+1)
+				simd.Colours(lumas[:n], colours, pixels, channels, order)
+				for i := range n {
+					p := append([]byte{255}, pixels[i*channels:]...)
+					want := color.RGBA{p[order[2]+1], p[order[1]+1], p[order[0]+1], p[order[3]+1]}
+					luma, _, _ := color.RGBToYCbCr(want.R, want.G, want.B)
+					if c := colours[i]; lumas[i] != luma || want != (color.RGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), uint8(c >> 24)}) {
+						t.Fatalf("%d channels, pixel %d of %d: got %d and %08x, want %d and %v", channels, i, n, lumas[i], c, luma, want)
+					}
+				}
+				if lumas[n] != 0 || colours[n] != 0 {
+					t.Fatalf("%d pixels of %d channels: wrote past the end", n, channels)
 				}
 			}
 		}

@@ -71,7 +71,7 @@ func (d *Decoder) Decode(dst *raster.Band, cell, n int, src []byte) error {
 		case d.size == 2:
 			colour(d, View[uint16](part), dst.Colours[cell+done:], View[uint16](samples))
 		case d.table == nil && !d.keyed:
-			colourBytes(part, dst.Colours[cell+done:], samples, d.rgb, d.alpha, l.Channels)
+			simd.Colours(part, dst.Colours[cell+done:], samples, l.Channels, [4]int{d.rgb[2], d.rgb[1], d.rgb[0], d.alpha})
 		default:
 			colour(d, part, dst.Colours[cell+done:], samples)
 		}
@@ -173,20 +173,5 @@ func colour[T uint8 | uint16](d *Decoder, values []T, colours []uint32, samples 
 		}
 		values[i] = T(raster.Luma(r, g, b))
 		colours[i] = a<<24 | narrow(r)<<16 | narrow(g)<<8 | narrow(b)
-	}
-}
-
-// colourBytes is colour for samples from 0 to 255 and no transparent colour.
-func colourBytes(values []uint8, colours []uint32, samples []uint8, rgb [3]int, alpha, channels int) {
-	colours = colours[:len(values)]
-	opaque := uint32(0)
-	if alpha < 0 {
-		alpha, opaque = 0, 255
-	}
-	for i := range values {
-		p := samples[i*channels:]
-		r, g, b := uint32(p[rgb[0]]), uint32(p[rgb[1]]), uint32(p[rgb[2]])
-		values[i] = uint8(raster.Luma(r, g, b))
-		colours[i] = (uint32(p[alpha])|opaque)<<24 | r<<16 | g<<8 | b
 	}
 }

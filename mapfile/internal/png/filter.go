@@ -1,6 +1,10 @@
 package png
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // The filters, each of which stores a byte as its difference from a guess.
 const (
@@ -37,10 +41,7 @@ func unfilterBytes(filter byte, row, above []byte) {
 	left, corner := 0, 0
 	switch filter {
 	case filterLeft:
-		for i, v := range row {
-			left += int(v)
-			row[i] = uint8(left)
-		}
+		simd.RunningSum(row, 1)
 	case filterAverage:
 		for i, v := range row {
 			left = int(v + uint8((left+int(above[i]))>>1))

@@ -1,7 +1,6 @@
 package png
 
 import (
-	"bufio"
 	"errors"
 	"io"
 
@@ -49,9 +48,7 @@ func (r *reader) ReadRows(dst raster.Band) error {
 func (r *reader) readRows(dst raster.Band) error {
 	top := r.y
 	if r.y += dst.Rows; top == 0 {
-		if err := r.inflate.Reset(bufio.NewReaderSize(&r.chunks, 32<<10)); err != nil {
-			return err
-		}
+		r.inflate.Reset(&r.chunks)
 	}
 	if !r.interlaced {
 		err := r.scan(r.width, top, dst.Rows, func(y int, row []byte) error {
@@ -78,7 +75,7 @@ func (r *reader) readRows(dst raster.Band) error {
 }
 
 func (r *reader) finish() error {
-	if err := r.inflate.Finish(0); err != nil {
+	if err := zlib.Drain(&r.inflate, 0); err != nil {
 		return err
 	}
 	return r.chunks.finish()

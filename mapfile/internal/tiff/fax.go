@@ -2,8 +2,6 @@ package tiff
 
 import (
 	"bufio"
-	"encoding/binary"
-	"io"
 	"math/bits"
 
 	"github.com/gridflood/gridflood/internal/mem"
@@ -16,13 +14,8 @@ import (
 // A row is held as the rising list of the places where its colour changes.
 type faxReader struct {
 	*page
-	src    *bufio.Reader
+	bitReader
 	tables *[2][1 << longestCode]uint16
-
-	input []byte // taken from src, and not yet in bits
-	bits  uint64 // the next one is the highest
-	count int    // of bits; negative once the input has run out
-	err   error  // of src
 
 	changes, above []int32
 	row, unread    []byte
@@ -31,7 +24,7 @@ type faxReader struct {
 const errFaxCode = corrupt("the CCITT data has an invalid code, or a row of the wrong length")
 
 func (r *faxReader) reset(src *bufio.Reader, p *page) {
-	*r = faxReader{page: p, src: src, tables: runTables(), changes: r.changes[:0], above: r.above, row: mem.Resize(r.row, p.rowBytes)}
+	*r = faxReader{page: p, bitReader: bitReader{src: src}, tables: runTables(), changes: r.changes[:0], above: r.above, row: mem.Resize(r.row, p.rowBytes)}
 }
 
 func (r *faxReader) Read(p []byte) (n int, err error) {
@@ -76,35 +69,6 @@ func (r *faxReader) nextRow() error {
 	}
 	r.paint()
 	return nil
-}
-
-// peek returns the next bits, at least 16 of them, with zeros after the end.
-func (r *faxReader) peek() uint64 {
-	if r.count < 16 {
-		r.refill()
-	}
-	return r.bits
-}
-
-func (r *faxReader) skip(n int) { r.bits, r.count = r.bits<<(n&63), r.count-n }
-
-func (r *faxReader) refill() {
-	if len(r.input) >= 4 {
-		r.bits |= uint64(binary.BigEndian.Uint32(r.input)) << (32 - r.count)
-		r.input, r.count = r.input[4:], r.count+32
-		return
-	}
-	for r.count < 16 && r.err == nil {
-		if len(r.input) > 0 {
-			r.bits |= uint64(r.input[0]) << (56 - r.count)
-			r.input, r.count = r.input[1:], r.count+8
-		} else if _, r.err = r.src.Peek(1); r.err == nil {
-			r.input, _ = r.src.Peek(r.src.Buffered())
-			r.src.Discard(len(r.input))
-		} else if r.err == io.EOF {
-			r.err = io.ErrUnexpectedEOF
-		}
-	}
 }
 
 // skipEndOfLine passes eleven or more zeros and a one, if they come next.

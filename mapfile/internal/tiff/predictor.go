@@ -1,28 +1,21 @@
 package tiff
 
-import "github.com/gridflood/gridflood/mapfile/internal/pixel"
+import (
+	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/pixel"
+)
 
 // accumulate adds to each sample of size bytes the one of the pixel before it.
 func accumulate(row []byte, size, channels int) {
 	switch size {
 	case 1:
-		runningSum(row, channels)
+		simd.RunningSum(row, channels)
 	case 2:
-		runningSum(pixel.View[uint16](row), channels)
+		simd.RunningSum(pixel.View[uint16](row), channels)
 	case 4:
-		runningSum(pixel.View[uint32](row), channels)
+		simd.RunningSum(pixel.View[uint32](row), channels)
 	default:
-		runningSum(pixel.View[uint64](row), channels)
-	}
-}
-
-func runningSum[T uint8 | uint16 | uint32 | uint64](samples []T, channels int) {
-	for channel := range channels {
-		var sum T
-		for i := uint(channel); i < uint(len(samples)); i += uint(channels) {
-			sum += samples[i]
-			samples[i] = sum
-		}
+		simd.RunningSum(pixel.View[uint64](row), channels)
 	}
 }
 
@@ -30,7 +23,7 @@ func runningSum[T uint8 | uint16 | uint32 | uint64](samples []T, channels int) {
 // all a row's samples, then their next bytes, and so on, each as a difference.
 func joinFloats(row, spare []byte, size, channels int) {
 	copy(spare, row)
-	runningSum(spare, channels)
+	simd.RunningSum(spare, channels)
 	n := len(row) / size
 	if size == 4 {
 		floats := pixel.View[uint32](row)[:n]

@@ -17,7 +17,7 @@ const (
 	// workerBytes is enough work to be worth waking a worker for.
 	workerBytes = 512 << 10
 	// cursorBytes is about what a cursor takes, besides its rows.
-	cursorBytes = 256 << 10
+	cursorBytes = 320 << 10
 )
 
 // reader decodes blocks in parallel, straight into the caller's band. If a band

@@ -23,7 +23,7 @@ type stream struct {
 	stored   extent
 	buffered *bufio.Reader
 	zlib     zlib.Reader
-	lzw      *lzw.Reader
+	lzw      *lzwReader
 	zstd     *zstd.Decoder
 	fax      faxReader
 }
@@ -38,29 +38,29 @@ func (s *stream) start(r *reader, offset, size int64) (err error) {
 		s.rows = &s.stored
 		return nil
 	}
+	if r.compression == deflated {
+		s.zlib.Reset(&s.stored)
+		s.rows = &s.zlib
+		return nil
+	}
 	if s.buffered == nil {
 		s.buffered = bufio.NewReaderSize(nil, 32<<10)
 	}
 	s.buffered.Reset(&s.stored)
 	switch r.compression {
-	case deflated:
-		s.rows = &s.zlib
-		return s.zlib.Reset(s.buffered)
 	case packBits:
 		s.rows = &packBitsReader{src: s.buffered}
 	case lzwCoded:
+		// Before TIFF 6, codes were packed as in a GIF. The first is Clear.
+		if head, _ := s.buffered.Peek(2); len(head) == 2 && head[0] == 0 && head[1]&1 == 1 {
+			s.rows = &libraryReader{lzw.NewReader(s.buffered, lzw.LSB, 8), &s.stored}
+			return nil
+		}
 		if s.lzw == nil {
-			s.lzw = new(lzw.Reader)
+			s.lzw = newLZWReader()
 		}
-		// Before TIFF 6, codes were packed from the lowest bit. The first is Clear.
-		head, _ := s.buffered.Peek(2)
-		order := lzw.MSB
-		if len(head) == 2 && head[0] == 0 && head[1]&1 == 1 {
-			order = lzw.LSB
-		}
-		s.lzw.Reset(s.buffered, order, 8)
-		s.lzw.SetAldusCompatible(order == lzw.MSB)
-		s.rows = &libraryReader{s.lzw, &s.stored}
+		s.lzw.reset(s.buffered)
+		s.rows = s.lzw
 	case zstdCoded:
 		if s.zstd == nil {
 			// With one decoder the library starts no goroutine, and needs no Close.
@@ -80,10 +80,7 @@ func (s *stream) start(r *reader, offset, size int64) (err error) {
 
 // finish verifies the checksum of a block that has one, at most spare bytes on.
 func (s *stream) finish(spare int64) error {
-	if s.rows == &s.zlib {
-		return s.zlib.Finish(spare)
-	}
-	if _, present := s.rows.(*libraryReader); present && s.zstd != nil {
+	if _, present := s.rows.(*libraryReader); s.rows == &s.zlib || present && s.zstd != nil {
 		return zlib.Drain(s.rows, spare)
 	}
 	return nil
@@ -125,47 +122,4 @@ type zeros struct{}
 func (zeros) Read(p []byte) (int, error) {
 	clear(p)
 	return len(p), nil
-}
-
-// packBitsReader decodes runs. Each starts with a signed byte n, and is n+1
-// literal bytes, or one byte 1-n times.
-type packBitsReader struct {
-	src     *bufio.Reader
-	left    int
-	literal bool
-	value   byte
-}
-
-func (r *packBitsReader) Read(p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		if r.left == 0 {
-			err = r.startRun()
-			continue
-		}
-		run := p[n:min(n+r.left, len(p))]
-		if r.literal {
-			var got int
-			got, err = r.src.Read(run)
-			run = run[:got]
-		} else {
-			for i := range run {
-				run[i] = r.value
-			}
-		}
-		n, r.left = n+len(run), r.left-len(run)
-	}
-	return n, err
-}
-
-func (r *packBitsReader) startRun() error {
-	head, err := r.src.ReadByte()
-	if err != nil || head == 128 {
-		return err
-	}
-	if r.literal = head < 128; r.literal {
-		r.left = int(head) + 1
-	} else if r.value, err = r.src.ReadByte(); err == nil {
-		r.left = 257 - int(head)
-	}
-	return err
 }
