@@ -52,7 +52,7 @@ func (s *Set) findPieces(w *worker, b *band) {
 		used = len(w.forest) - len(w.label(w.forest[used:]))
 
 		if w.anyFurther {
-			w.uniteContacts(w.further, 0, 0)
+			w.uniteContacts(w.Further, 0, 0)
 		}
 		if s.byValue && s.conn == grid.Eight && w.y > b.y0 {
 			s.uniteDiagonals(w)
@@ -82,7 +82,7 @@ func (s *Set) findPieces(w *worker, b *band) {
 // them where a skip is 1.
 func (w *worker) uniteContacts(contacts []uint64, skip, skipAbove int) {
 	labels, above, trees := w.labels[skip:], w.labelsAbove[skipAbove:], w.forest
-	for _, rank := range w.ranks(contacts, w.starts, w.startsAbove) {
+	for _, rank := range w.ranks(contacts, w.Starts, w.startsAbove) {
 		trees.union(labels[rank.A], above[rank.B])
 	}
 }
@@ -124,7 +124,7 @@ func (s *Set) uniteDiagonals(w *worker) {
 
 	runEnds(endsAbove, w.cellsAbove, w.startsAbove)
 	s.values.equal(corners, image.Pt(1, w.y), image.Pt(0, w.y-1), n)
-	narrow(endsAbove, w.starts)
+	narrow(endsAbove, w.Starts)
 	w.uniteContacts(corners, 1, 0)
 }
 

@@ -34,7 +34,7 @@ func (s *Set) paintBand(w *worker, b *band) {
 	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)
-		simd.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.starts)
+		simd.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
 	}
 }
 
@@ -65,7 +65,7 @@ func (s *Set) maskBand(w *worker, b *band) {
 		var carry uint64
 		for i, c := range w.cells {
 			var kept, sum uint64
-			for rest := w.starts[i]; rest != 0; rest &= rest - 1 {
+			for rest := w.Starts[i]; rest != 0; rest &= rest - 1 {
 				rank++
 				kept |= rest & -rest & uint64(-int64(labels[rank])>>63)
 			}

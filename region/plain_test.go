@@ -157,7 +157,7 @@ func randomMask(rng *rand.Rand, width, height int) *grid.Mask {
 		}
 		return m
 	case 4: // long runs
-		grain := 1 + rng.IntN(70)
+		grain := 1 + rng.IntN(200)
 		coarse := testmaps.Random(rng, width/grain+2, height, 0.6)
 		return testmaps.MaskOf(width, height, func(x, y int) bool { return coarse.At((x+y%2)/grain, y) })
 	}
@@ -165,7 +165,7 @@ func randomMask(rng *rand.Rand, width, height int) *grid.Mask {
 }
 
 func randomTrial(rng *rand.Rand) trial {
-	widths := []int{1, 2, 3, 7, 20, 63, 64, 65, 127, 128, 129, 192, 200}
+	widths := []int{1, 2, 3, 7, 20, 63, 64, 65, 127, 128, 129, 192, 256, 257, 600}
 	width, height := widths[rng.IntN(len(widths))], 1+rng.IntN(24)
 	c := trial{mask: randomMask(rng, width, height)}
 	c.options = region.Options{Conn: grid.Conn(rng.IntN(2)), Workers: rng.IntN(9)}

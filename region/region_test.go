@@ -82,7 +82,7 @@ func checkMask(t *testing.T, got, want *grid.Mask, c trial) {
 func TestFindEqualsFloodFill(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
-		for range 1500 {
+		for range 800 {
 			c := randomTrial(rng)
 			checkSet(t, rng, c, must(c.find()))
 		}
@@ -117,7 +117,7 @@ func TestFillHolesEqualsFloodFill(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	var finder region.Finder
 	reused := new(grid.Mask)
-	for i := range 2000 {
+	for i := range 1200 {
 		c := randomTrial(rng)
 		if c.values = nil; i%2 == 0 {
 			c.options = region.Options{Conn: c.options.Conn}

@@ -41,21 +41,19 @@ type rows struct {
 	anyFurther    bool
 	rankedScratch []simd.Rank
 
-	// These planes have a word more than a row, for a landing past its end.
-	starts, startsAbove []uint64
-	contacts            []uint64 // a bit for each pair of touching runs
-	landings            []uint64 // a bit for each run: its first contact, if it has any
-	further             []uint64 // the contacts that are not landings
-	ends                []uint64 // each run's last cell, once findEnds has run
-	spare, spare2       []uint64
-	none                []uint64
-	memory              []uint64
+	// These planes have a word more than a row.
+	simd.Links
+	startsAbove   []uint64
+	ends          []uint64 // each run's last cell, once findEnds has run
+	spare, spare2 []uint64
+	none          []uint64
+	memory        []uint64
 }
 
 // begin stands above the row top.
 func (r *rows) begin(p *planes, top int) {
 	r.planes, r.top, r.y, r.runs = p, top, top-1, 0
-	all := [...]*[]uint64{&r.starts, &r.startsAbove, &r.contacts, &r.landings, &r.further, &r.ends, &r.spare, &r.spare2, &r.none}
+	all := [...]*[]uint64{&r.Starts, &r.startsAbove, &r.Contacts, &r.Landings, &r.Further, &r.ends, &r.spare, &r.spare2, &r.none}
 	size := p.words + 1
 	r.memory = mem.Resize(r.memory, len(all)*size)
 	clear(r.memory)
@@ -78,72 +76,42 @@ func withRoom[T any](s []T, n int) []T {
 func (r *rows) next() {
 	r.y++
 	r.cellsAbove, r.cells = r.cells, r.planes.cells.Row(r.y)
-	r.startsAbove, r.starts = r.starts, r.startsAbove
+	r.startsAbove, r.Starts = r.Starts, r.startsAbove
 	r.runsAbove = r.runs
 	if r.byValue {
 		r.linkValues()
 	} else {
-		r.linkCells()
+		r.runs, r.anyFurther = r.Link(r.cells, r.cellsAbove, r.startsAbove, r.conn == grid.Eight)
 	}
 	r.labelsAbove, r.labels = r.labels, withRoom(r.labelsAbove, r.runs+1+simd.LabelSlack)
 }
 
 // label labels the row's runs, and returns what is left of table.
 func (r *rows) label(table []uint32) []uint32 {
-	return table[simd.Inherit(r.labels, r.labelsAbove, table, r.landings, r.contacts, r.startsAbove):]
+	return table[simd.Inherit(r.labels, r.labelsAbove, table, r.Landings, r.Contacts, r.startsAbove):]
 }
 
-// linkCells fills the planes of a row of a mask. Two runs have their contact
-// where the later of them starts; with 8 neighbours both reach a cell further
-// right. Adding a run's start to its cells, less its contacts, sends a carry
-// along it that lands on the first contact, or else just past its end.
-func (r *rows) linkCells() {
-	var reach uint64
-	if r.conn == grid.Eight {
-		reach = ^reach
-	}
-	n := len(r.cells)
-	above, startsAbove := r.cellsAbove[:n], r.startsAbove[:n]
-	starts, contacts, landings, further := r.starts[:n], r.contacts[:n], r.landings[:n], r.further[:n]
-	var left, leftAbove, carry, anyFurther uint64
-	runs := 0
-	for i, c := range r.cells {
-		a := above[i]
-		shifted := c<<1 | left
-		start := c &^ shifted
-		contact := (c | shifted&reach) & (a | (a<<1|leftAbove)&reach) & (start | startsAbove[i])
-		left, leftAbove = c>>63, a>>63
-		track := c &^ contact
-		var sum uint64
-		sum, carry = bits.Add64(track, start, carry)
-		starts[i], contacts[i], landings[i], further[i] = start, contact, sum&^track, contact&^sum
-		anyFurther |= contact &^ sum
-		runs += bits.OnesCount64(start)
-	}
-	r.landings[n], r.runs, r.anyFurther = carry, runs, anyFurther != 0
-}
-
-// linkValues is linkCells for runs that may abut, so a carry stops on a run's
+// linkValues is Links.Link for runs that may abut, so a carry stops on a run's
 // last cell. It leaves out diagonal contacts.
 func (r *rows) linkValues() {
-	copy(r.starts, r.row(r.planes.starts, r.y))
+	copy(r.Starts, r.row(r.starts, r.y))
 	r.findEnds()
 	var carry, anyFurther uint64
 	r.runs = 0
 	for i, up := range r.row(r.up, r.y) {
-		start := r.starts[i]
+		start := r.Starts[i]
 		contact := up & (start | r.startsAbove[i])
 		track := r.cells[i] &^ contact &^ r.ends[i]
 		var sum uint64
 		sum, carry = bits.Add64(track, start, carry)
-		r.contacts[i], r.landings[i], r.further[i] = contact, sum&^track, contact&^sum
+		r.Contacts[i], r.Landings[i], r.Further[i] = contact, sum&^track, contact&^sum
 		anyFurther |= contact &^ sum
 		r.runs += bits.OnesCount64(start)
 	}
 	r.anyFurther = anyFurther != 0
 }
 
-func (r *rows) findEnds() { runEnds(r.ends, r.cells, r.starts) }
+func (r *rows) findEnds() { runEnds(r.ends, r.cells, r.Starts) }
 
 func runEnds(ends, cells, starts []uint64) {
 	ends, starts = ends[:len(cells)], starts[:len(cells)]

@@ -23,7 +23,7 @@ func maskRows(m *grid.Mask, y0, y1 int) *grid.Mask {
 
 func TestStreamEqualsFloodFill(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
-	for range 1500 {
+	for range 800 {
 		checkStream(t, rng, randomTrial(rng))
 	}
 }

@@ -15,3 +15,6 @@ func paintRunsAVX2(dst, labels *uint32, cells, starts *uint64, words int) (rank 
 
 //go:noescape
 func equalAVX2(dst *uint64, a, b unsafe.Pointer, words, size int)
+
+//go:noescape
+func linkAVX2(starts, contacts, landings, further, cells, above, startsAbove *uint64, words int, reach uint64) (runs int, carry, anyFurther uint64)

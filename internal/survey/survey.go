@@ -1,0 +1,183 @@
+// Package survey numbers the regions of a streamed map as region.Find would, so
+// that they can be listed in order, and labelled in a second pass. What it keeps
+// for each region goes to temporary files when it outgrows a budget.
+package survey
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gridflood/gridflood/internal/spill"
+	"github.com/gridflood/gridflood/region"
+)
+
+// Plan says what a survey is for.
+type Plan struct {
+	Options region.Options
+	// Complete sees each region, in no set order.
+	Complete func(*region.Region)
+	// List allows [Survey.Each], and Number allows [Survey.NumberOf] and
+	// [Survey.Revisit]. With neither, nothing is kept for a region.
+	List, Number bool
+	// Budget is the most memory, in bytes, for what is kept.
+	Budget int64
+}
+
+// Survey takes the bands of a map, then Finish, then questions, then Close.
+type Survey struct {
+	plan   Plan
+	stream region.Stream
+	count  int64
+
+	// numbers has a word for each piece. At first that is 0 if its region is
+	// dropped, kept if it starts a region, or else the earlier piece plus kept.
+	// Finish makes it the region's number.
+	numbers   *spill.Table
+	lastPiece int64
+	// recordOf has, for the first piece of a region, its index in records plus 1.
+	recordOf, records *spill.Table
+	codec             codec
+
+	finder       region.Finder
+	piecesPassed int64
+	bandNumbers  []uint64
+}
+
+const kept = 1
+
+// New starts a survey.
+func New(plan Plan) *Survey {
+	s := &Survey{plan: plan, numbers: spill.NewTable(1, plan.Budget/4), recordOf: spill.NewTable(1, plan.Budget/4)}
+	s.stream = region.Stream{Options: plan.Options, Complete: s.complete}
+	if plan.Number {
+		s.stream.Joined = func(piece, earlier int64) error { return s.note(s.numbers, piece, earlier+kept) }
+	}
+	return s
+}
+
+// Add takes the next band.
+func (s *Survey) Add(ctx context.Context, b region.Band) error { return s.stream.Add(ctx, b) }
+
+func (s *Survey) note(table *spill.Table, piece, word int64) error {
+	s.lastPiece = max(s.lastPiece, piece)
+	record, err := table.Change(piece)
+	if err == nil {
+		record[0] = uint64(word)
+	}
+	return err
+}
+
+func (s *Survey) complete(r *region.Region) error {
+	s.plan.Complete(r)
+	s.count++
+	if s.plan.Number {
+		if err := s.note(s.numbers, r.Piece, kept); err != nil {
+			return err
+		}
+	}
+	if !s.plan.List {
+		return nil
+	}
+	if s.records == nil {
+		s.codec = codecFor(r)
+		s.records = spill.NewTable(s.codec.words(), s.plan.Budget/2)
+	}
+	record, err := s.records.Change(s.count - 1)
+	if err != nil {
+		return err
+	}
+	s.codec.encode(record, r)
+	return s.note(s.recordOf, r.Piece, s.count)
+}
+
+// Finish ends the map, and numbers its regions.
+func (s *Survey) Finish(ctx context.Context) error {
+	if err := s.stream.Close(ctx); err != nil || !s.plan.Number {
+		return err
+	}
+	s.stream = region.Stream{}
+	var last int64
+	return s.eachNoted(ctx, s.numbers, func(piece, word int64) (err error) {
+		number := last + 1
+		if word == kept {
+			last++
+		} else if number, err = s.NumberOf(word - kept); err != nil {
+			return err
+		}
+		return s.note(s.numbers, piece, number)
+	})
+}
+
+// eachNoted visits, in order, the pieces whose word in table is not 0.
+func (s *Survey) eachNoted(ctx context.Context, table *spill.Table, visit func(piece, word int64) error) error {
+	for piece := int64(1); piece <= s.lastPiece; piece++ {
+		record, err := table.Read(piece)
+		if err == nil && piece%4096 == 0 {
+			err = ctx.Err()
+		}
+		if err == nil && record[0] != 0 {
+			err = visit(piece, int64(record[0]))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NumberOf returns the number of a piece's region, or 0 if that was dropped.
+func (s *Survey) NumberOf(piece int64) (int64, error) {
+	record, err := s.numbers.Read(piece)
+	if err != nil {
+		return 0, err
+	}
+	return int64(record[0]), nil
+}
+
+// Each visits the regions in the order of their numbers. A region is valid until
+// visit returns.
+func (s *Survey) Each(ctx context.Context, visit func(number int64, r *region.Region) error) error {
+	var r region.Region
+	var number int64
+	return s.eachNoted(ctx, s.recordOf, func(piece, word int64) error {
+		record, err := s.records.Read(word - 1)
+		if err != nil {
+			return err
+		}
+		s.codec.decode(&r, record)
+		r.Piece = piece
+		number++
+		return visit(number, &r)
+	})
+}
+
+// Revisit takes the same bands again, in order. It returns a band's pieces, and
+// the number of each one's region, with 0 for the background at index 0. Both
+// are valid until the next call.
+func (s *Survey) Revisit(ctx context.Context, b region.Band) (pieces *region.Set, numbers []uint64, err error) {
+	all := s.plan.Options
+	o := region.Options{Conn: all.Conn, Workers: all.Workers, Wrap: all.Wrap & region.WrapX}
+	if b.Values != nil {
+		pieces, err = s.finder.FindByValue(ctx, b.Values, b.Mask, o)
+	} else {
+		pieces, err = s.finder.Find(ctx, b.Mask, o)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	s.bandNumbers = append(s.bandNumbers[:0], 0)
+	for range pieces.Len() {
+		s.piecesPassed++
+		number, err := s.NumberOf(s.piecesPassed)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.bandNumbers = append(s.bandNumbers, uint64(number))
+	}
+	return pieces, s.bandNumbers, nil
+}
+
+// Close frees the temporary files.
+func (s *Survey) Close() error {
+	return errors.Join(s.numbers.Close(), s.recordOf.Close(), s.records.Close())
+}
