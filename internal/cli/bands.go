@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/region"
+)
+
+// bands goes through a map a band at a time, once or twice. It reads and selects
+// the next band while its caller works on this one.
+type bands struct {
+	s         *session
+	r         *mapfile.Reader
+	selection *selection
+	byValue   bool
+	marks     []*mapfile.Selector
+	measured  *mapfile.Reader
+
+	rows   int
+	passes int
+	// A small map that is needed twice is held, which is quicker than reading it again.
+	hold bool
+	held []*band
+	pair [2]band
+}
+
+// band is some rows of a map, from row top on, ready for package region.
+type band struct {
+	region.Band
+	top         int
+	m, measured *mapfile.Map
+}
+
+const (
+	// bandBytes of samples make the seams between bands cheap, yet stay in cache.
+	bandBytes = 8 << 20
+	// worstBytesPerCell is what labelling takes where each cell is a region.
+	worstBytesPerCell = 320
+	mostHeldBytes     = 128 << 20
+)
+
+// plan comes before the first pass.
+func (b *bands) plan(maxMemory int64, twice bool) {
+	cellBytes := int64(b.r.CellBytes())
+	if b.measured != nil {
+		cellBytes += int64(b.measured.CellBytes()) + 8
+	}
+	cells := min(bandBytes/min(cellBytes, 2), maxMemory/(worstBytesPerCell+8*int64(len(b.marks))))
+	b.rows = int(max(1, cells/int64(max(b.r.Width, 1))))
+	size := float64(b.r.Width) * float64(b.r.Height) * (float64(cellBytes) + float64(1+len(b.marks))/8)
+	b.hold = twice && size <= float64(min(maxMemory/4, mostHeldBytes))
+	if twice && (!b.hold || b.rows < b.r.Height) {
+		b.r.Keep()
+	}
+}
+
+// each is one pass. After the first, bands have neither marks nor measures.
+func (b *bands) each(task string, use func(*band) error) error {
+	b.passes++
+	report := b.s.startProgress(task, "cells")
+	defer b.s.endProgress()
+	useAndReport := func(next *band) error {
+		err := use(next)
+		report(int64(next.top+next.m.Height)*int64(b.r.Width), int64(b.r.Height)*int64(b.r.Width))
+		return err
+	}
+	if b.passes > 1 && b.hold {
+		for _, next := range b.held {
+			if err := useAndReport(next); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if b.passes > 1 {
+		if err := b.r.Rewind(); err != nil {
+			return err
+		}
+	}
+	return b.overlap(useAndReport)
+}
+
+// overlap reads on another goroutine. The channel has no buffer, so a band is
+// handed over only when the one before it, whose memory is next, is done with.
+func (b *bands) overlap(use func(*band) error) error {
+	ctx, stop := context.WithCancelCause(b.s.ctx)
+	ready := make(chan *band)
+	var reader sync.WaitGroup
+	reader.Go(func() {
+		defer close(ready)
+		for i, top := 0, 0; top < b.r.Height; i, top = i+1, top+b.rows {
+			next := &b.pair[i%2]
+			if b.hold {
+				next = new(band)
+				b.held = append(b.held, next)
+			}
+			if err := b.read(next, top); err != nil {
+				stop(err)
+				return
+			}
+			select {
+			case ready <- next:
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	for next := range ready {
+		if err := use(next); err != nil {
+			stop(err)
+			break
+		}
+	}
+	reader.Wait()
+	defer stop(nil)
+	return context.Cause(ctx)
+}
+
+func (b *bands) read(dst *band, top int) (err error) {
+	dst.top = top
+	if dst.m, err = b.r.ReadBand(dst.m, b.rows); err != nil {
+		return noEarlyEnd(err)
+	}
+	if dst.Mask, err = b.selection.mask(dst.Mask, dst.m); err != nil {
+		return err
+	}
+	if b.byValue {
+		dst.Values = dst.m.Classes()
+	}
+	if b.passes > 1 {
+		return nil
+	}
+	if dst.Marks == nil {
+		dst.Marks = make([]*grid.Mask, len(b.marks))
+	}
+	for i, marks := range b.marks {
+		if dst.Marks[i], err = marks.Mask(dst.Marks[i], dst.m); err != nil {
+			return err
+		}
+	}
+	if b.measured != nil {
+		if dst.measured, err = b.measured.ReadBand(dst.measured, b.rows); err != nil {
+			return noEarlyEnd(err)
+		}
+		dst.Measure = dst.measured.Float64(dst.Measure)
+	}
+	return nil
+}
+
+func noEarlyEnd(err error) error {
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// whole returns the whole map, after a pass that was planned as one of two. A
+// map of one band comes as the last pass left it.
+func (b *bands) whole() (*mapfile.Map, error) {
+	if len(b.held) == 1 {
+		return b.held[0].m, nil
+	}
+	if err := b.r.Rewind(); err != nil {
+		return nil, err
+	}
+	return b.r.ReadAll()
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"image/color"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridflood/gridflood/internal/atomicfile"
+	"github.com/gridflood/gridflood/internal/picture"
+	"github.com/gridflood/gridflood/mapfile"
+)
+
+// drawFlags ask for the answer as a picture.
+type drawFlags struct {
+	show    bool
+	picture string
+}
+
+var pictureWriters = map[string]func(*picture.Scene, io.Writer) error{
+	".png": (*picture.Scene).WritePNG,
+	".svg": (*picture.Scene).WriteSVG,
+	".gif": (*picture.Scene).WriteGIF,
+}
+
+func (f *drawFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.show, "show", false, "draw the answer in the terminal")
+	cmd.Flags().StringVar(&f.picture, "picture", "", "draw the answer to `FILE`: .png, .svg or .gif")
+	before(cmd, func() error {
+		if f.show && (cmd.Flags().Changed("json") || cmd.Flags().Changed("csv")) {
+			return errors.New("--show would mix a drawing into the JSON or CSV; --picture draws to a file")
+		}
+		if f.picture == "" {
+			return nil
+		}
+		if f.writer() == nil {
+			return fmt.Errorf("--picture %s: the name must end in .png, .svg or .gif", f.picture)
+		}
+		return checkFolderOf(f.picture)
+	})
+}
+
+func (f *drawFlags) draws() bool { return f.show || f.picture != "" }
+
+func (f *drawFlags) writer() func(*picture.Scene, io.Writer) error {
+	return pictureWriters[strings.ToLower(filepath.Ext(f.picture))]
+}
+
+// newScene starts a picture of an answer about m.
+func newScene(m *mapfile.Map, title string) *picture.Scene {
+	scene := &picture.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: m.Name}
+	if m.Kind == mapfile.Characters || m.Kind == mapfile.Words {
+		scene.Base.Text = func(x, y int) string { return m.At(x, y).Text }
+	} else if _, hasLook := m.Colour(0, 0); hasLook {
+		scene.Base.Colour = func(x, y int) color.NRGBA {
+			c, _ := m.Colour(x, y)
+			return c
+		}
+	}
+	return scene
+}
+
+// draw writes the scene where the flags ask for it. It comes before the report.
+func (s *session) draw(scene *picture.Scene, f *drawFlags) error {
+	if f.picture != "" {
+		if err := atomicfile.Write(f.picture, func(w io.Writer) error { return f.writer()(scene, w) }); err != nil {
+			return err
+		}
+	}
+	if !f.show {
+		return nil
+	}
+	if err := scene.WriteText(s.out, terminalOf(s.stdout)); err != nil {
+		return err
+	}
+	s.printf("\n")
+	return nil
+}
+
+func terminalOf(w io.Writer) picture.Terminal {
+	t := picture.Terminal{Columns: terminalWidth(w)}
+	switch colorTerm := os.Getenv("COLORTERM"); {
+	case t.Columns == 0 || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb":
+	case colorTerm == "truecolor" || colorTerm == "24bit":
+		t.Colours = picture.TrueColour
+	default:
+		t.Colours = picture.Colours256
+	}
+	return t
+}
