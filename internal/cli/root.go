@@ -18,6 +18,9 @@ import (
 var commands = []func(*session) *cobra.Command{
 	regionsCommand,
 	fillCommand,
+	solveCommand,
+	stressCommand,
+	genCommand,
 }
 
 // The exit statuses follow grep.

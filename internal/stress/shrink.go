@@ -27,7 +27,7 @@ func (t *tester) shrink(ctx context.Context, best *Failure) (*Failure, error) {
 		// the edits before it have just been tried in vain.
 		for from := 0; ; {
 			if t.Shrinking != nil {
-				t.Shrinking(best.Cells())
+				t.Shrinking()
 			}
 			edits := passes[i](t.Problem, best.cases)
 			edits = edits[min(from, len(edits)):]

@@ -41,8 +41,8 @@ type Options struct {
 	Workers int
 	// Progress, if set, is told of each input that passes, by one goroutine at a time.
 	Progress func(passed int)
-	// Shrinking, if set, is told the size of the failing input whenever it changes.
-	Shrinking func(cells int)
+	// Shrinking, if set, is called before each round of shrinking.
+	Shrinking func()
 }
 
 // Failure is an input and what the program did wrong on it.

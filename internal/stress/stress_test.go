@@ -176,7 +176,7 @@ func TestAFailureThatDoesNotRepeatIsMarked(t *testing.T) {
 func TestAnInterruptedShrinkReportsWhatItHas(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	o := options(t, "fire")
-	o.Shrinking = func(int) { interrupt() }
+	o.Shrinking = interrupt
 	r, err := Run(ctx, solver{"fire", "tie is safe"}.inProcess(t), o)
 	if err != nil || r == nil || r.Minimal || r.Unsteady {
 		t.Errorf("got %+v, %v", r, err)

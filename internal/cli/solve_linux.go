@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"syscall"
+)
+
+// mapWhole maps a file of which nothing has been read, or returns nil. Copying a
+// map into fresh memory would take longer than solving it.
+func mapWhole(file *os.File) (data []byte, release func()) {
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || int64(int(info.Size())) != info.Size() {
+		return nil, nil
+	}
+	if at, err := file.Seek(0, io.SeekCurrent); err != nil || at != 0 {
+		return nil, nil
+	}
+	if data, err = syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_PRIVATE); err != nil {
+		return nil, nil
+	}
+	return data, func() { syscall.Munmap(data) }
+}
