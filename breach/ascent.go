@@ -2,6 +2,7 @@ package breach
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridflood/gridflood/internal/mem"
 )
@@ -16,7 +17,7 @@ import (
 //
 // One search outward from a terminal deals with a whole nest of sets: the nodes
 // within each distance of it. The bound is best when the nests grow evenly, so
-// terminals take turns, each turn allowed to reach farther than the last.
+// terminals take turns, each turn allowed three times the nodes of the last.
 type ascent struct {
 	*graph
 	*meter
@@ -24,148 +25,198 @@ type ascent struct {
 	// left is what remains of the cost of each arc into v, in the order of
 	// neighbours(v).
 	left []float64
-	// leader leads from a terminal that has stopped to one that reaches it for
-	// nothing, and whose nest therefore lies within its own.
-	leader map[int32]int32
+	// nests holds each terminal's nest, and for a hub that of a terminal which
+	// reaches it for nothing, once one is known.
+	nests   map[int32]*nest
+	hasNest []bool
+	// joined, if not nil, is what a nest had taken when a node joined it, or +Inf.
+	// It has a row for each node, and in that an entry for each nest's number.
+	joined []float64
 
-	distance         []float64
-	touched, settled []int32
-	queue            queue
+	distance []float64
+	// touched are the nodes with a distance, other than those in skipped, whose
+	// arcs need no look. settled are the nodes whose arcs have had one.
+	touched, skipped, settled []int32
+	queue                     radixHeap
+}
+
+// nest is the nodes that reach a terminal for nothing. A search goes on from
+// its rim, since every neighbour of an inner node is in the nest.
+type nest struct {
+	inner, rim []int32
+	number     int     // its terminal's, from 0 for the first after the root
+	taken      float64 // its share of the bound
+	// leader, once the nest has stopped growing, is that of a terminal within it.
+	// Whatever the leader takes from then on does for both.
+	leader *nest
+}
+
+// head returns the root's nest, or the growing one to which n's leaders lead.
+func (n *nest) head() *nest {
+	for ; n.leader != nil; n = n.leader {
+		if n.leader.leader != nil {
+			n.leader = n.leader.leader
+		}
+	}
+	return n
 }
 
 // ascend stops early if it has done the given work. Its bound holds all the same.
-func ascend(m *meter, g *graph, budget int) *ascent {
-	a := &ascent{graph: g, meter: m, left: mem.Make[float64](len(g.links)), leader: map[int32]int32{}}
-	a.distance = infinities(nil, len(g.weight))
+func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
+	a := &ascent{graph: g, meter: m, left: mem.Make[float64](len(g.links)), nests: map[int32]*nest{}, hasNest: slices.Clone(g.isTerminal), joined: joined}
+	n := len(g.weight)
+	a.distance, a.touched, a.settled = infinities(nil, n), mem.Make[int32](n), mem.Make[int32](n)
 	for v, weight := range g.weight {
 		for i := g.first[v]; i < g.first[v+1]; i++ {
 			a.left[i] = weight
 		}
 	}
-	growing, end := append([]int32(nil), g.terminals[1:]...), m.spent+budget
-	for allowance := firstAllowance; len(growing) > 0; allowance += allowance * growthPercent / 100 {
-		still := growing[:0]
-		for _, t := range growing {
-			if m.spent > end || m.stopped {
-				return a
-			}
-			if a.grow(t, allowance) {
-				still = append(still, t)
-			}
+	var growing []*nest
+	for i, t := range g.terminals {
+		if a.nests[t] = (&nest{rim: []int32{t}, number: i - 1}); i > 0 {
+			growing = append(growing, a.nests[t])
 		}
-		growing = still
+	}
+	end := m.spent + budget
+	for size := 16; len(growing) > 0 && m.spent < end && !m.stopped; size *= 3 {
+		growing = slices.DeleteFunc(growing, func(n *nest) bool {
+			if len(n.inner)+len(n.rim) < size && m.spent < end {
+				a.grow(n, size)
+			}
+			return n.leader != nil
+		})
 	}
 	return a
 }
 
-// lead returns the root or the growing terminal to which t's leaders lead.
-func (a *ascent) lead(t int32) int32 {
-	top := t
-	for next, ok := a.leader[top]; ok; next, ok = a.leader[top] {
-		top = next
-	}
-	for t != top {
-		t, a.leader[t] = a.leader[t], top
-	}
-	return top
-}
-
-// grow gives t a turn, and reports whether it needs another.
-func (a *ascent) grow(t int32, allowance int) (again bool) {
+// grow widens n until it has the given size, or meets a terminal that it does not
+// lead. Once it has crossed a hub, only the meeting stops it.
+func (a *ascent) grow(n *nest, size int) {
 	a.queue.reset()
-	a.queue.push(0, t)
-	a.distance[t], a.touched, a.settled = 0, append(a.touched[:0], t), a.settled[:0]
-	radius := 0.0
+	a.touched, a.skipped, a.settled = a.touched[:0], n.inner[:0], a.settled[:0]
+	a.absorb(n, 0)
+	radius, crossedHub := 0.0, false
 	for a.queue.more() {
 		d, v := a.queue.pop()
 		if d > a.distance[v] {
 			continue
 		}
-		radius = d
-		if a.isTerminal[v] && a.lead(v) != t {
-			a.leader[t] = v
+		if a.hasNest[v] && a.nests[v].head() != n {
+			radius, n.leader = d, a.nests[v]
+			if crossedHub {
+				a.claimHubs(v)
+			}
 			break
 		}
 		neighbours := a.neighbours(v)
-		if allowance -= len(neighbours); allowance < 0 || !a.spend(len(neighbours)) {
-			again = true
+		radius = d
+		full := d > 0 && len(a.skipped)+len(a.touched)+len(neighbours) > size
+		if full || !a.spend(len(neighbours)) {
 			break
+		}
+		if a.hasNest[v] {
+			a.absorb(a.nests[v], d)
+		} else if a.isHub(v) {
+			crossedHub, size = true, math.MaxInt
 		}
 		a.settled = append(a.settled, v)
 		left := a.left[a.first[v]:][:len(neighbours)]
 		for i, u := range neighbours {
 			if further := d + left[i]; further < a.distance[u] {
-				if math.IsInf(a.distance[u], 1) {
-					a.touched = append(a.touched, u)
-				}
-				a.distance[u] = further
-				a.queue.push(further, u)
+				a.reach(u, further)
 			}
 		}
 	}
-	if radius > 0 {
-		a.take(radius)
-	}
-	for _, v := range a.touched {
-		a.distance[v] = math.Inf(1)
-	}
-	return again
+	a.take(n, radius)
 }
 
-// take lowers each arc by the number of the nest's sets that it enters.
-func (a *ascent) take(radius float64) {
-	a.bound += radius
-	for _, v := range a.settled {
-		d, left := a.distance[v], a.left[a.first[v]:a.first[v+1]]
-		for i, u := range a.neighbours(v) {
-			if outer := min(a.distance[u], radius); outer > d {
-				left[i] = d + left[i] - outer // In this order a tight arc comes to exactly 0.
-			}
+// claimHubs gives the nest of v to the hubs on the search's shortest ways from v,
+// which are about to become free. Other terminals can then stop at those hubs,
+// where each would otherwise go through all the doors of a great hall.
+func (a *ascent) claimHubs(v int32) {
+	seen := map[int32]bool{v: true}
+	for stack := []int32{v}; len(stack) > 0; {
+		u := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; !a.spend(len(a.neighbours(u))) {
+			return
 		}
-	}
-}
-
-// nearRoot lists nodes by their distance from the root over what is left of the
-// arcs. A tree through a node costs at least the bound plus that distance, so the
-// first nodes are the likeliest. The list ends when it holds every terminal, at
-// least count nodes, and all nodes within radius.
-func (a *ascent) nearRoot(count int, radius float64) (nodes []int32) {
-	root, missing := a.terminals[0], len(a.terminals)
-	a.distance = infinities(a.distance, len(a.weight))
-	a.distance[root] = 0
-	a.queue.reset()
-	a.queue.push(0, root)
-	for a.queue.more() {
-		d, u := a.queue.pop()
-		if d > a.distance[u] {
-			continue
-		}
-		if missing == 0 && len(nodes) >= count && d > radius || !a.spend(len(a.neighbours(u))) {
-			break
-		}
-		if nodes = append(nodes, u); a.isTerminal[u] {
-			missing--
-		}
-		for _, v := range a.neighbours(u) {
-			if d >= a.distance[v] {
+		for _, next := range a.neighbours(u) {
+			if seen[next] || a.distance[next]+a.leftOf(u, next) != a.distance[u] {
 				continue
 			}
-			if further := d + a.leftOf(u, v); further < a.distance[v] {
-				a.distance[v] = further
-				a.queue.push(further, v)
+			if seen[next] = true; !a.isHub(next) {
+				stack = append(stack, next)
+			} else if !a.hasNest[next] {
+				a.hasNest[next], a.nests[next] = true, a.nests[v]
 			}
 		}
 	}
-	return nodes
 }
 
-func (a *ascent) leftOf(from, to int32) float64 {
-	if a.weight[to] == 0 {
-		return 0
+func (a *ascent) reach(v int32, distance float64) {
+	if math.IsInf(a.distance[v], 1) {
+		a.touched = append(a.touched, v)
 	}
-	i := a.first[to]
-	for a.links[i] != from {
-		i++
+	a.distance[v] = distance
+	a.queue.push(distance, v)
+}
+
+// absorb empties n into the search, which has reached its terminal at that distance.
+func (a *ascent) absorb(n *nest, distance float64) {
+	for _, v := range n.inner {
+		if distance < a.distance[v] {
+			a.distance[v], a.skipped = distance, append(a.skipped, v)
+		}
 	}
-	return a.left[i]
+	for _, v := range n.rim {
+		if distance < a.distance[v] {
+			a.reach(v, distance)
+		}
+	}
+	a.spend(len(n.inner)/8 + len(n.rim))
+	n.inner, n.rim = nil, nil
+}
+
+// take lowers each arc by the number of sets that it enters, of those within
+// radius, and makes the largest of them n.
+func (a *ascent) take(n *nest, radius float64) {
+	if a.joined != nil {
+		a.noteJoining(n, a.skipped)
+		a.noteJoining(n, a.settled)
+	}
+	a.bound, n.taken = a.bound+radius, n.taken+radius
+	n.inner = a.skipped
+	for _, v := range a.settled {
+		d, left, farthest := a.distance[v], a.left[a.first[v]:a.first[v+1]], uint64(0)
+		for i, u := range a.neighbours(v) {
+			// In this order a tight arc comes to exactly 0.
+			left[i] = lesser(left[i], d+left[i]-lesser(a.distance[u], radius))
+			farthest = max(farthest, math.Float64bits(a.distance[u]))
+		}
+		if math.Float64frombits(farthest) <= radius {
+			n.inner = append(n.inner, v)
+		}
+	}
+	for _, v := range n.inner {
+		a.distance[v] = math.Inf(1)
+	}
+	for _, v := range a.touched {
+		if a.distance[v] <= radius {
+			n.rim = append(n.rim, v)
+		}
+		a.distance[v] = math.Inf(1)
+	}
+}
+
+func (a *ascent) noteJoining(n *nest, nodes []int32) {
+	for _, v := range nodes {
+		at := &a.joined[int(v)*(len(a.terminals)-1)+n.number]
+		*at = lesser(*at, n.taken+a.distance[v])
+	}
+}
+
+// lesser is min for numbers from 0 up, whose bits sort as they do. It takes
+// neither a branch nor the care that min has for NaN.
+func lesser(a, b float64) float64 {
+	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
 }

@@ -21,6 +21,9 @@ import (
 type exactSearch struct {
 	*graph
 	*meter
+	// rest, if not nil, rules out the labels that lead to no tree within limit.
+	rest   *remainder
+	limit  float64
 	tables [][]label // by set: bit i stands for terminals[i+1]
 
 	// The table in the making, by node, and the nodes that it holds.
@@ -29,7 +32,7 @@ type exactSearch struct {
 	touched []int32
 
 	half  []float64 // another table, by node
-	queue queue
+	queue radixHeap
 }
 
 // label is the lightest tree that joins a set of terminals to a node.
@@ -45,14 +48,16 @@ const slack = 1 + 1e-9
 // run returns the nodes of the lightest tree, some perhaps twice. It returns nil
 // if that tree weighs more than limit, or the tables would take more than memory.
 func (s *exactSearch) run(m *meter, g *graph, limit float64, memory int64) []int32 {
-	s.graph, s.meter = g, m
+	s.graph, s.meter, s.limit = g, m, limit*slack
 	n, all := len(g.weight), 1<<(len(g.terminals)-1)-1
 	s.cost, s.half, s.via = infinities(s.cost, n), infinities(s.half, n), mem.Resize(s.via, n)
 	s.tables = resized(s.tables, all+1)
 	for set := 1; set <= all; set++ {
-		s.seed(set, limit*slack)
-		reach := s.spread(set, limit*slack)
-		if memory -= s.store(set, reach, memory); memory < 0 || m.stopped {
+		if s.rest != nil {
+			s.rest.choose(set)
+		}
+		s.seed(set)
+		if memory -= s.store(set, s.spread(set), memory); memory < 0 || m.stopped {
 			return nil
 		}
 	}
@@ -64,19 +69,24 @@ func (s *exactSearch) run(m *meter, g *graph, limit float64, memory int64) []int
 	return nil
 }
 
-func (s *exactSearch) improve(v int32, cost float64, via int32) {
+// offer takes a tree that is lighter than v's, unless it is of no use.
+func (s *exactSearch) offer(v int32, cost float64, via int32) (taken bool) {
+	if s.rest != nil && cost+s.rest.at(v) > s.limit {
+		return false
+	}
 	if math.IsInf(s.cost[v], 1) {
 		s.touched = append(s.touched, v)
 	}
 	s.cost[v], s.via[v] = cost, via
+	return true
 }
 
 // seed starts the table of set with the trees that fork at their node.
-func (s *exactSearch) seed(set int, limit float64) {
+func (s *exactSearch) seed(set int) {
 	s.touched = s.touched[:0]
 	for i, t := range s.terminals[1:] {
 		if set == 1<<i {
-			s.improve(t, 0, ^0)
+			s.offer(t, 0, ^0)
 		}
 	}
 	rest := set & (set - 1)
@@ -92,8 +102,8 @@ func (s *exactSearch) seed(set int, limit float64) {
 			s.half[l.node] = l.cost
 		}
 		for _, l := range large {
-			if cost := l.cost + s.half[l.node]; cost <= limit && cost < s.cost[l.node] {
-				s.improve(l.node, cost, ^int32(part))
+			if cost := l.cost + s.half[l.node]; cost <= s.limit && cost < s.cost[l.node] {
+				s.offer(l.node, cost, ^int32(part))
 			}
 		}
 		for _, l := range small {
@@ -103,7 +113,8 @@ func (s *exactSearch) seed(set int, limit float64) {
 }
 
 // spread completes the table of set, and returns the cost up to which it holds.
-func (s *exactSearch) spread(set int, limit float64) float64 {
+func (s *exactSearch) spread(set int) float64 {
+	limit := s.limit
 	s.queue.reset()
 	for _, v := range s.touched {
 		s.queue.push(s.cost[v]+s.weight[v], v)
@@ -127,8 +138,7 @@ func (s *exactSearch) spread(set int, limit float64) float64 {
 			break
 		}
 		for _, v := range neighbours {
-			if cost < s.cost[v] {
-				s.improve(v, cost, u)
+			if cost < s.cost[v] && s.offer(v, cost, u) {
 				s.queue.push(cost+s.weight[v], v)
 			}
 		}

@@ -31,18 +31,22 @@ type branch struct {
 	nodes []int32 // the forks too
 }
 
-// improve stops early if it has done the given work.
-func improve(m *meter, g *graph, nodes []int32, budget int) []int32 {
+// effort is the most branches to cut at once, and how many nodes to search for
+// each that is cut.
+type effort struct{ branches, breadth int }
+
+// improve goes from small cuts to large ones, and stops early if it has done the given work.
+func improve(m *meter, g *graph, nodes []int32, budget int64) []int32 {
 	n, end := len(g.weight), m.spent+budget
 	p := &improver{graph: g, meter: m, chosen: make([]bool, n), changed: make([]int32, n), isAround: make([]bool, n)}
-	for _, size := range []int{3, 5} {
+	for _, e := range []effort{{3, 16}, {5, 16}, {7, 16}, {5, 64}} {
 		// The first pass tries every cut, and later ones those near a change.
 		for since, gained := int32(0), true; gained && m.spent < end && !m.stopped; since = p.pass {
 			p.pass++
 			p.adopt(span(g, nodes))
 			gained = false
 			for b := 0; b < len(p.branches) && m.spent < end && !m.stopped; b++ {
-				gained = p.chooseCut(int32(b), size, since) && p.rejoin(size+2) || gained
+				gained = p.chooseCut(int32(b), e.branches, since) && p.rejoin(e) || gained
 			}
 			nodes = nodes[:0]
 			for v, chosen := range p.chosen {
@@ -110,7 +114,7 @@ func (p *improver) chooseCut(first int32, size int, since int32) (fresh bool) {
 
 // rejoin replaces the cut by something lighter, if it can. It goes by the nodes
 // that are chosen now, so it is safe even if the branches are out of date.
-func (p *improver) rejoin(maxEnds int) (gained bool) {
+func (p *improver) rejoin(e effort) (gained bool) {
 	p.around = p.around[:0]
 	p.surround(p.cut)
 	cut := append(p.cut[:0], p.around...)
@@ -119,7 +123,7 @@ func (p *improver) rejoin(maxEnds int) (gained bool) {
 		p.surround(p.neighbours(v))
 	}
 	touching := len(p.around)
-	for i := len(cut); i < len(p.around) && len(p.around) < windowBase+windowPerNode*len(cut); i++ {
+	for i := len(cut); i < len(p.around) && len(p.around) < e.breadth*(len(cut)+4); i++ {
 		if !p.isHub(p.around[i]) {
 			p.surround(p.neighbours(p.around[i]))
 		}
@@ -135,7 +139,7 @@ func (p *improver) rejoin(maxEnds int) (gained bool) {
 	replacement := cut
 	if old := p.weigh(cut); len(w.terminals) == 1 {
 		replacement, gained = nil, old > 0
-	} else if len(w.terminals) > 1 && len(w.terminals) <= maxEnds {
+	} else if len(w.terminals) > 1 && len(w.terminals) <= e.branches+1 {
 		nodes := p.exact.run(p.meter, &w.graph, old, math.MaxInt64)
 		slices.Sort(nodes)
 		if nodes = slices.Compact(nodes); nodes != nil && w.weigh(nodes)*slack < old {
@@ -150,6 +154,7 @@ func (p *improver) rejoin(maxEnds int) (gained bool) {
 	return gained
 }
 
+// surround adds nodes to those around the cut.
 func (p *improver) surround(nodes []int32) {
 	for _, v := range nodes {
 		if !p.isAround[v] {

@@ -9,17 +9,17 @@ type meter struct {
 	ctx    context.Context
 	report func(done float64)
 
-	spent, nextLook int
+	spent, nextLook int64
 	stopped         bool
 
 	// The present stage takes the progress from one share to another.
 	from, to, shown float64
-	began, expected int
+	began, expected int64
 }
 
 // spend returns false once the context is done.
 func (m *meter) spend(work int) bool {
-	m.spent += work
+	m.spent += int64(work)
 	if m.spent >= m.nextLook {
 		m.look()
 	}
@@ -34,7 +34,7 @@ func (m *meter) look() {
 }
 
 // stage begins a stage that ends at the given share of the whole.
-func (m *meter) stage(end float64, expectedWork int) {
+func (m *meter) stage(end float64, expectedWork int64) {
 	m.from, m.to, m.began, m.expected = m.to, max(end, m.to), m.spent, expectedWork
 }
 

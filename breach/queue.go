@@ -12,11 +12,11 @@ type entry struct {
 	node int32
 }
 
-// queue is a radix heap: it pops nodes in the order of their keys, provided that
+// radixHeap pops nodes in the order of their keys, provided that
 // none is pushed below the last key popped. An entry is filed under the highest
 // digit in which it differs from that key, and moves down as the key nears it.
 // That is exact for any range of costs, and takes a few moves for each entry.
-type queue struct {
+type radixHeap struct {
 	last    uint64
 	ready   []int32 // the nodes whose key is last
 	levels  uint32  // which of filled are not 0
@@ -29,9 +29,9 @@ const (
 	digits    = (64 + digitBits - 1) / digitBits
 )
 
-func (q *queue) push(key float64, node int32) { q.file(entry{math.Float64bits(key), node}) }
+func (q *radixHeap) push(key float64, node int32) { q.file(entry{math.Float64bits(key), node}) }
 
-func (q *queue) file(e entry) {
+func (q *radixHeap) file(e entry) {
 	if e.key == q.last {
 		q.ready = append(q.ready, e.node)
 		return
@@ -44,14 +44,14 @@ func (q *queue) file(e entry) {
 }
 
 // more reports whether pop may be called.
-func (q *queue) more() bool { return len(q.ready) > 0 || q.advance() }
+func (q *radixHeap) more() bool { return len(q.ready) > 0 || q.advance() }
 
-func (q *queue) pop() (key float64, node int32) {
+func (q *radixHeap) pop() (key float64, node int32) {
 	node, q.ready = q.ready[len(q.ready)-1], q.ready[:len(q.ready)-1]
 	return math.Float64frombits(q.last), node
 }
 
-func (q *queue) advance() bool {
+func (q *radixHeap) advance() bool {
 	if q.levels == 0 {
 		return false
 	}
@@ -67,7 +67,7 @@ func (q *queue) advance() bool {
 	return true
 }
 
-func (q *queue) takeLowest() []entry {
+func (q *radixHeap) takeLowest() []entry {
 	level := bits.TrailingZeros32(q.levels)
 	digit := bits.TrailingZeros64(q.filled[level])
 	bucket := q.buckets[level][digit]
@@ -78,39 +78,11 @@ func (q *queue) takeLowest() []entry {
 	return bucket
 }
 
-func (q *queue) reset() {
+func (q *radixHeap) reset() {
 	for q.levels != 0 {
 		q.takeLowest()
 	}
 	q.last, q.ready = 0, q.ready[:0]
-}
-
-// heap is a binary heap, for the search whose keys can fall.
-type heap []entry
-
-func (h *heap) push(key float64, node int32) {
-	e, i := entry{math.Float64bits(key), node}, len(*h)
-	s := append(*h, e)
-	for ; i > 0 && s[(i-1)/2].key > e.key; i = (i - 1) / 2 {
-		s[i] = s[(i-1)/2]
-	}
-	s[i], *h = e, s
-}
-
-func (h *heap) pop() (key float64, node int32) {
-	s, n := *h, len(*h)-1
-	top, e, i := s[0], s[n], 0
-	for child := 1; child < n; i, child = child, 2*child+1 {
-		if s[child+1].key < s[child].key {
-			child++
-		}
-		if s[child].key >= e.key {
-			break
-		}
-		s[i] = s[child]
-	}
-	s[i], *h = e, s[:n]
-	return math.Float64frombits(top.key), top.node
 }
 
 // infinities returns n copies of +Inf, in the memory of s if they fit.

@@ -8,18 +8,10 @@ import (
 const (
 	maxExactGroups = 8
 	defaultMemory  = 2 << 30
-)
-
-// Efforts. Budgets count passes over all links.
-const (
-	firstAllowance = 16
-	growthPercent  = 100
-	ascentBudget   = 40
-	coreShare      = 16
 	greedyStarts   = 4
-	improveBudget  = 10
-	windowBase     = 64
-	windowPerNode  = 16
+	// baseBudget is work that any graph may take, however small: some tens of
+	// milliseconds. Larger graphs get more for each link.
+	baseBudget = 1 << 22
 )
 
 // solution is a tree, and a weight that no tree goes below.
@@ -35,38 +27,57 @@ func solve(m *meter, g *graph, o Options) solution {
 	if groups < 1 {
 		return solution{optimal: true}
 	}
-	if groups <= 2 && !o.Heuristic {
+	links := int64(len(g.links))
+	exact := groups <= maxExactGroups && !o.Heuristic
+	if exact && groups <= 2 {
+		// Three searches at most, which is less than finding bounds would take.
+		m.stage(0.9, int64(groups)*links)
 		if nodes := new(exactSearch).run(m, g, math.MaxFloat64/2, memory); nodes != nil {
 			return solution{nodes: span(g, nodes).nodes, optimal: true}
 		}
+		exact = false
 	}
-	size := len(g.links) + 1<<16
-	a := ascend(m, g, ascentBudget*size)
-	likely := a.nearRoot(len(g.weight)/coreShare+4096, 0)
+	var joined []float64
+	if memory -= 8 * int64(groups) * int64(len(g.weight)); exact && memory > 0 {
+		joined = infinities(nil, groups*len(g.weight))
+	}
+
+	m.stage(0.5, 3*links)
+	a := ascend(m, g, baseBudget+12*links, joined)
+	m.stage(0.7, baseBudget+2*links)
+	nodes := heuristicTree(m, g, a.nearRoot(0))
+	weight := g.weigh(nodes)
+	if a.bound >= weight {
+		return solution{nodes: nodes, optimal: true}
+	}
+	if joined != nil {
+		m.stage(1, links<<groups/32)
+		a.nearRoot(weight*slack - a.bound)
+		search := exactSearch{rest: &remainder{ascent: a}}
+		if best := search.run(m, g, weight, memory); best != nil {
+			return solution{nodes: span(g, best).nodes, optimal: true}
+		}
+	}
+	if !g.whole {
+		a.bound /= slack
+	}
+	return solution{nodes: nodes, bound: a.bound}
+}
+
+// heuristicTree builds a tree on the likely nodes, where search is cheap and
+// sees far, and then lets it stray from them.
+func heuristicTree(m *meter, g *graph, likely []int32) (best []int32) {
 	if m.stopped {
-		return solution{}
+		return nil
 	}
 	core := g.narrowed(likely)
-	var best []int32
-	starts := min(greedyStarts, len(core.terminals))
-	for i := range starts {
+	starts, end := min(greedyStarts, len(core.terminals)), m.spent+baseBudget/4
+	for i := 0; i < starts && m.spent < end; i++ {
 		nodes := span(&core.graph, greedyTree(m, &core.graph, core.terminals[i*len(core.terminals)/starts])).nodes
-		if best == nil || core.weigh(nodes) < core.weigh(best) {
+		if i == 0 || core.weigh(nodes) < core.weigh(best) {
 			best = nodes
 		}
 	}
-	best = core.lift(improve(m, &core.graph, best, improveBudget*size))
-	s := solution{best, a.bound, a.bound >= g.weigh(best)}
-	if s.optimal || o.Heuristic || groups > maxExactGroups {
-		return s
-	}
-	likely = a.nearRoot(0, g.weigh(best)*slack-a.bound)
-	if m.stopped {
-		return solution{}
-	}
-	core = g.narrowed(likely)
-	if nodes := new(exactSearch).run(m, &core.graph, g.weigh(best), memory); nodes != nil {
-		s = solution{nodes: span(g, core.lift(nodes)).nodes, optimal: true}
-	}
-	return s
+	budget := baseBudget + int64(len(g.links))/2
+	return improve(m, g, core.lift(improve(m, &core.graph, best, budget)), budget)
 }

@@ -1,19 +1,21 @@
 package breach
 
+import "github.com/gridflood/gridflood/internal/queue"
+
 // greedyTree starts from one terminal and keeps adding the cheapest path to
 // another, as Takahashi and Matsuyama do. One search serves all the paths: the
 // nodes of each go back into it at distance 0.
 func greedyTree(m *meter, g *graph, start int32) (nodes []int32) {
 	n := len(g.weight)
 	distance, via, inTree := infinities(nil, n), make([]int32, n), make([]bool, n)
-	var queue heap
+	var heap queue.Heap
 	add := func(v int32) {
 		inTree[v], distance[v], nodes = true, 0, append(nodes, v)
-		queue.push(0, v)
+		heap.Push(0, v)
 	}
 	add(start)
 	for missing := len(g.terminals) - 1; missing > 0; {
-		d, u := queue.pop()
+		d, u := heap.Pop()
 		switch {
 		case d > distance[u]:
 		case g.isTerminal[u] && !inTree[u]:
@@ -26,7 +28,7 @@ func greedyTree(m *meter, g *graph, start int32) (nodes []int32) {
 			for _, v := range g.neighbours(u) {
 				if further := d + g.weight[v]; further < distance[v] {
 					distance[v], via[v] = further, u
-					queue.push(further, v)
+					heap.Push(further, v)
 				}
 			}
 		}

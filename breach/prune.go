@@ -1,0 +1,87 @@
+package breach
+
+// What the ascent leaves behind says where the best tree can lie.
+
+// nearRoot lists nodes by their distance from the root over what is left of the
+// arcs. A tree through a node costs at least the bound plus that distance, so the
+// first nodes are the likeliest. The list ends when it holds every terminal and
+// all nodes within radius. It leaves the distances in a.distance.
+func (a *ascent) nearRoot(radius float64) (nodes []int32) {
+	root, missing := a.terminals[0], len(a.terminals)
+	a.distance = infinities(a.distance, len(a.weight))
+	a.distance[root] = 0
+	a.queue.reset()
+	a.queue.push(0, root)
+	for a.queue.more() {
+		d, u := a.queue.pop()
+		if d > a.distance[u] {
+			continue
+		}
+		if missing == 0 && d > radius || !a.spend(len(a.neighbours(u))) {
+			break
+		}
+		if nodes = append(nodes, u); a.isTerminal[u] {
+			missing--
+		}
+		for _, v := range a.neighbours(u) {
+			if d >= a.distance[v] {
+				continue
+			}
+			if further := d + a.leftOf(u, v); further < a.distance[v] {
+				a.distance[v] = further
+				a.queue.push(further, v)
+			}
+		}
+	}
+	return nodes
+}
+
+func (a *ascent) leftOf(from, to int32) float64 {
+	if a.weight[to] == 0 {
+		return 0
+	}
+	i := a.first[to]
+	for a.links[i] != from {
+		i++
+	}
+	return a.left[i]
+}
+
+// remainder is a lower bound on the rest of a tree, once the branch that joins a
+// set of terminals to a node is taken away. The rest leads from the root to that
+// node and to the other terminals, so it pays for each of the ascent's sets that
+// holds one of them, and for what is left of the arcs on its way to the node.
+//
+// It needs a.joined, and the distances of nearRoot.
+type remainder struct {
+	*ascent
+	// unpaid is, for each nest, what it took before it held any of the other terminals.
+	unpaid []float64
+}
+
+func (r *remainder) joinedBy(v int32) []float64 {
+	nests := len(r.terminals) - 1
+	return r.joined[int(v)*nests:][:nests]
+}
+
+func (r *remainder) choose(set int) {
+	r.unpaid = r.unpaid[:0]
+	for i, t := range r.terminals[1:] {
+		unpaid := r.nests[t].taken
+		for j, other := range r.terminals[1:] {
+			if set>>j&1 == 0 {
+				unpaid = min(unpaid, r.joinedBy(other)[i])
+			}
+		}
+		r.unpaid = append(r.unpaid, unpaid)
+	}
+}
+
+// at includes the weight of v.
+func (r *remainder) at(v int32) float64 {
+	least := r.bound + r.distance[v]
+	for i, joined := range r.joinedBy(v) {
+		least -= lesser(joined, r.unpaid[i])
+	}
+	return least
+}
