@@ -99,6 +99,32 @@ func Colours(lumas []uint8, colours []uint32, pixels []uint8, channels int, orde
 	}
 }
 
+// Matches returns for how many bytes data[at:] repeats what lies near, and what
+// lies far, bytes before it.
+func Matches(data []uint8, at, near, far int) (nearLength, farLength int) {
+	rest, nearRest, farRest := data[at:], data[at-near:], data[at-far:]
+	if whole := len(rest) &^ 31; vector && whole > 0 {
+		nearLength, farLength = matchesAVX2(&rest[0], &nearRest[0], &farRest[0], whole)
+		if max(nearLength, farLength) < whole {
+			return nearLength, farLength
+		}
+	}
+	return commonPrefix(rest, nearRest, nearLength), commonPrefix(rest, farRest, farLength)
+}
+
+// commonPrefix takes the first n bytes to be equal, and b to be as long as a.
+func commonPrefix(a, b []uint8, n int) int {
+	for ; n+8 <= len(a); n += 8 {
+		if differ := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differ != 0 {
+			return n + bits.TrailingZeros64(differ)/8
+		}
+	}
+	for n < len(a) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 const (
 	adlerModulus = 65521
 	// adlerRun is the most whole vectors of bytes whose sums fit in 32 bits.

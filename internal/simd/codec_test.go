@@ -99,6 +99,29 @@ func TestColours(t *testing.T) {
 	})
 }
 
+func TestMatches(t *testing.T) {
+	testmaps.OnBothKernels(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for range 5000 {
+			data := make([]byte, 1+rng.IntN(300))
+			for range rng.IntN(3) {
+				data[rng.IntN(len(data))]++
+			}
+			at := 1 + rng.IntN(len(data))
+			length := func(back int) (n int) {
+				for at+n < len(data) && data[at+n] == data[at+n-back] {
+					n++
+				}
+				return n
+			}
+			near, far := 1+rng.IntN(at), 1+rng.IntN(at)
+			if a, b := simd.Matches(data, at, near, far); a != length(near) || b != length(far) {
+				t.Fatalf("%v at %d, %d and %d back: got %d and %d", data, at, near, far, a, b)
+			}
+		}
+	})
+}
+
 func TestAdler32(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		for n := 0; n < 100_000; n += 1 + n/8 {

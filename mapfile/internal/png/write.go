@@ -24,6 +24,7 @@ type writer struct {
 	y          int
 	row, above []byte
 	filtered   []byte // not yet compressed
+	shape      zlib.Shape
 	sum        uint32
 	workers    []zlib.Writer
 	pieces     [][]byte
@@ -50,6 +51,7 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 		transparency = binary.BigEndian.AppendUint16(nil, raster.ValueOf[uint16](h.NoData))
 	}
 	rowBytes := h.Width * colourTypes[w.colourType].channels * depth / 8
+	w.shape = zlib.Shape{Cell: rowBytes / h.Width, Row: 1 + rowBytes}
 	w.row, w.above = make([]byte, rowBytes), make([]byte, rowBytes)
 
 	size := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(h.Width)), uint32(h.Height))
@@ -111,7 +113,7 @@ func (w *writer) WriteRows(src raster.Band) error {
 func (w *writer) compress(n int) error {
 	pieces := w.pieces[:(n+pieceBytes-1)/pieceBytes]
 	parallel.For(len(w.workers), len(pieces), func(worker, i int) {
-		pieces[i] = w.workers[worker].AppendPiece(pieces[i][:0], w.filtered[i*pieceBytes:min((i+1)*pieceBytes, n)])
+		pieces[i] = w.workers[worker].AppendPiece(pieces[i][:0], w.filtered[i*pieceBytes:min((i+1)*pieceBytes, n)], w.shape)
 	})
 	w.sum = simd.Adler32(w.sum, w.filtered[:n])
 	w.filtered = append(w.filtered[:0], w.filtered[n:]...)

@@ -10,6 +10,10 @@ import (
 
 const longestCode = 15
 
+// smallOrder is the order in which a block gives the small code, in which the
+// lengths of its other codes are written.
+var smallOrder = [...]int{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
+
 // fixedLengths are those of the 288 and 32 codes of a block that brings none.
 var fixedLengths = slices.Concat(bytes.Repeat([]byte{8}, 144), bytes.Repeat([]byte{9}, 112),
 	bytes.Repeat([]byte{7}, 24), bytes.Repeat([]byte{8}, 8), bytes.Repeat([]byte{5}, 32))
@@ -38,7 +42,7 @@ func (r *Reader) readCodes() error {
 	const rootBits = 7
 	first, second, small := 257+int(r.take(5)), 1+int(r.take(5)), 4+int(r.take(4))
 	var smallLengths [19]uint8
-	for _, symbol := range []int{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}[:small] {
+	for _, symbol := range smallOrder[:small] {
 		smallLengths[symbol] = uint8(r.take(3))
 	}
 	var table [1 << rootBits]uint32

@@ -1,7 +1,7 @@
 // Package zlib reads and writes the Deflate streams of PNG and TIFF.
 //
-// Reading is most of the time that a compressed map takes to load, so it runs on
-// a kernel of ours. Writing is the library's, except for the checksum.
+// Deflate is most of the time that such a file takes. Reading runs on a kernel of
+// ours, and writing knows where a map repeats itself.
 package zlib
 
 import (

@@ -63,13 +63,47 @@ func TestReadsWhatTheLibraryWrites(t *testing.T) {
 
 func TestTheLibraryReadsWhatWeWrite(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	var w Writer
-	for n := 0; n < 600_000; n += 1 + n/2 {
-		want := text(rng, n)
-		if got, err := library(w.AppendStream(nil, want)); err != nil || !bytes.Equal(got, want) {
-			t.Fatalf("%d bytes: got %d (error: %v)", len(want), len(got), err)
+	for n := 0; n < 1_500_000; n += 1 + n/2 {
+		noise := make([]byte, n)
+		rand.NewChaCha8([32]byte{}).Read(noise)
+		for _, data := range [][]byte{text(rng, n), make([]byte, n), noise} {
+			checkWrite(t, data, Shape{Cell: 1 + rng.IntN(8), Row: 8 + rng.IntN(2*n+1)})
 		}
 	}
+}
+
+func checkWrite(t *testing.T, want []byte, shape Shape) {
+	var w Writer
+	stream := w.AppendStream(nil, want, shape)
+	if got, err := library(stream); err != nil || !bytes.Equal(got, want) {
+		t.Fatalf("%d bytes in %+v: got %d (error: %v)", len(want), shape, len(got), err)
+	}
+	simd.Portably(func() {
+		if !bytes.Equal(w.AppendStream(nil, want, shape), stream) {
+			t.Fatalf("%d bytes in %+v: the stream depends on the CPU, or on the one before", len(want), shape)
+		}
+	})
+}
+
+func TestCodesAreCompleteAndNotTooLong(t *testing.T) {
+	counts := []uint32{1, 1}
+	for len(counts) < 30 { // Fibonacci's numbers make the deepest tree
+		counts = append(counts, counts[len(counts)-1]+counts[len(counts)-2])
+		used := 0
+		for _, c := range huffman(counts, 7) {
+			used += 1 << (7 - c.length)
+		}
+		if used != 1<<7 {
+			t.Fatalf("%d symbols use %d of 128 patterns", len(counts), used)
+		}
+	}
+}
+
+func FuzzWrite(f *testing.F) {
+	f.Add([]byte("aaaabbbbaaaabbbbaaaaaaaa"), uint8(3), uint16(4))
+	f.Fuzz(func(t *testing.T, data []byte, cell uint8, row uint16) {
+		checkWrite(t, data, Shape{Cell: 1 + int(cell), Row: 1 + int(cell) + int(row)})
+	})
 }
 
 func library(stream []byte) ([]byte, error) {
