@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"image/color"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridflood/gridflood/internal/atomicfile"
+	"github.com/gridflood/gridflood/internal/basemap"
 	"github.com/gridflood/gridflood/internal/picture"
 	"github.com/gridflood/gridflood/mapfile"
 )
@@ -53,24 +53,20 @@ func (f *drawFlags) writer() func(*picture.Scene, io.Writer) error {
 
 // newScene starts a picture of an answer about m.
 func newScene(m *mapfile.Map, title string) *picture.Scene {
-	scene := &picture.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: m.Name}
-	if m.Kind == mapfile.Characters || m.Kind == mapfile.Words {
-		scene.Base.Text = func(x, y int) string { return m.At(x, y).Text }
-	} else if _, hasLook := m.Colour(0, 0); hasLook {
-		scene.Base.Colour = func(x, y int) color.NRGBA {
-			c, _ := m.Colour(x, y)
-			return c
-		}
+	return &picture.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: m.Name, Base: basemap.Under(m)}
+}
+
+func (f *drawFlags) writePicture(scene *picture.Scene) error {
+	if f.picture == "" {
+		return nil
 	}
-	return scene
+	return atomicfile.Write(f.picture, func(w io.Writer) error { return f.writer()(scene, w) })
 }
 
 // draw writes the scene where the flags ask for it. It comes before the report.
 func (s *session) draw(scene *picture.Scene, f *drawFlags) error {
-	if f.picture != "" {
-		if err := atomicfile.Write(f.picture, func(w io.Writer) error { return f.writer()(scene, w) }); err != nil {
-			return err
-		}
+	if err := f.writePicture(scene); err != nil {
+		return err
 	}
 	if !f.show {
 		return nil

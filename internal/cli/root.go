@@ -21,6 +21,7 @@ var commands = []func(*session) *cobra.Command{
 	solveCommand,
 	stressCommand,
 	genCommand,
+	showCommand,
 }
 
 // The exit statuses follow grep.

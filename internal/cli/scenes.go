@@ -1,13 +1,31 @@
 package cli
 
 import (
+	"fmt"
+	"path/filepath"
+
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/basemap"
 	"github.com/gridflood/gridflood/internal/picture"
 	"github.com/gridflood/gridflood/mapfile"
 )
 
+// mapScene is the picture of a map alone.
+func mapScene(m *mapfile.Map) *picture.Scene {
+	return &picture.Scene{
+		Width: m.Width, Height: m.Height, Base: basemap.Alone(m),
+		Title: filepath.Base(m.Name), Caption: fmt.Sprintf("%d×%d cells", m.Width, m.Height),
+	}
+}
+
 func regionsScene(m *mapfile.Map, labels *grid.Grid[uint32], p *regionsReport) *picture.Scene {
 	scene := newScene(m, counted(p.count, "region"))
+	scene.Workers = p.f.read.Workers
+	// What --of leaves out need not be wall.
+	if scene.Base.Schematic && !p.f.of.cmd.Flags().Changed("of") {
+		walls, _ := p.selection.Complement().Mask(nil, m) // it has read these cells before
+		scene.AddCells(picture.Wall, "wall", walls)
+	}
 	scene.AddRegions("region", labels)
 	return scene
 }

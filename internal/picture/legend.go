@@ -3,6 +3,7 @@ package picture
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,7 +32,7 @@ func (v *view) legend() []entry {
 		entries = v.regionLegend()
 	case v.shown != nil:
 		entries = v.fieldLegend()
-	default:
+	case v.treatment() == asItIs:
 		entries = v.baseLegend()
 	}
 	if len(v.strokes) > 0 {
@@ -61,6 +62,9 @@ func (v *view) baseLegend() []entry {
 	var entries []entry
 	if scale := v.Base.Scale; scale != nil {
 		entries = append(entries, rampEntry(scale.Name, scale.Low, scale.High, func(t float64) rgb { return shadeRamp.at(t).toned() }))
+	}
+	if v.hasWalls() {
+		return entries // which change the colours of the key
 	}
 	for _, s := range v.Base.Key {
 		entries = append(entries, swatch(s.Name, fromNRGBA(s.Colour).toned(), ""))
@@ -120,12 +124,7 @@ func (v *view) fieldLegend() []entry {
 }
 
 func (s *Scene) hasWalls() bool {
-	for _, set := range s.sets {
-		if set.role == Wall {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.sets, func(set *Set) bool { return set.role == Wall })
 }
 
 // number writes a value in few digits.

@@ -3,6 +3,7 @@ package picture
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/parallel"
@@ -32,12 +33,13 @@ type tally struct {
 // A reducer is one worker's state.
 type reducer struct {
 	*view
-	totals   totals
-	walls    []*grid.Mask
-	backdrop rgb
-	share    float64 // of a block that one cell has
-	tallies  []tally
-	wallRow  []uint64
+	totals    totals
+	walls     []*grid.Mask
+	backdrop  rgb
+	treatment treatment
+	share     float64 // of a block that one cell has
+	tallies   []tally
+	wallRow   []uint64
 
 	// The last base colour and what became of it; neighbours mostly repeat it.
 	given     color.NRGBA
@@ -61,7 +63,7 @@ func (v *view) reduce() {
 	for i := range reducers {
 		reducers[i] = reducer{
 			view: v, totals: noTotals(), walls: walls, backdrop: backdrop, share: 1 / float64(v.step) / float64(v.step),
-			tallies: make([]tally, v.columns), wallRow: make([]uint64, ceilDiv(v.Width, 64)), drawn: unset,
+			tallies: make([]tally, v.columns), wallRow: make([]uint64, ceilDiv(v.Width, 64)), drawn: unset, treatment: v.treatment(),
 		}
 	}
 	parallel.For(len(reducers), v.rows, func(worker, row int) {
@@ -81,11 +83,11 @@ func (v *view) commonestColour() rgb {
 	if v.Base.Colour == nil || v.Width == 0 || v.Height == 0 {
 		return best
 	}
-	counts := map[rgb]int{}
+	counts, t := map[rgb]int{}, v.treatment()
 	for i := range 1024 {
 		_, fx := math.Modf(float64(i) * 0.7548776662)
 		_, fy := math.Modf(float64(i) * 0.5698402910)
-		c, _ := baseColour(v.Base.Colour(int(fx*float64(v.Width)), int(fy*float64(v.Height))), false)
+		c, _ := t.apply(v.Base.Colour(int(fx*float64(v.Width)), int(fy*float64(v.Height))), false, false)
 		if counts[c]++; counts[c] > counts[best] {
 			best = c
 		}
@@ -93,16 +95,42 @@ func (v *view) commonestColour() rgb {
 	return best
 }
 
-// baseColour darkens a wall and does not hide it, so that a map's kinds of
-// closed cell, such as occupied and unknown, can still be told apart.
-func baseColour(given color.NRGBA, isWall bool) (c rgb, flags uint8) {
+// A treatment keeps the base from being mistaken for the answer.
+type treatment int
+
+const (
+	asItIs  treatment = iota
+	greyed            // colour belongs to the answer
+	flatten           // only walls and ground remain
+)
+
+func (v *view) treatment() treatment {
+	switch {
+	case v.hasWalls() && (v.Base.Schematic || v.shown != nil && v.shown.kind != arrivals):
+		return flatten
+	case v.label != nil || v.shown != nil || slices.ContainsFunc(v.sets, func(set *Set) bool { return set.role == Hole }):
+		return greyed
+	}
+	return asItIs
+}
+
+// apply darkens a wall and does not hide it, so that a map's kinds of closed
+// cell, such as occupied and unknown, can still be told apart.
+func (t treatment) apply(given color.NRGBA, isWall, schematic bool) (c rgb, flags uint8) {
+	if c = fromNRGBA(given); t != asItIs {
+		c = rgb(c.luma() * 0x010101)
+	}
 	switch {
 	case given.A == 0:
 		return noData, hasNoData
+	case isWall && schematic:
+		return wallColour, hasWall
 	case isWall:
-		return fromNRGBA(given).toned().mix(wallColour, 165), hasWall
+		return c.toned().mix(wallColour, 165), hasWall
+	case t == flatten:
+		return ground, 0
 	}
-	return fromNRGBA(given).toned(), 0
+	return c.toned(), 0
 }
 
 func (r *reducer) baseAt(x, y int, isWall bool) (c rgb, flags uint8) {
@@ -115,7 +143,7 @@ func (r *reducer) baseAt(x, y int, isWall bool) (c rgb, flags uint8) {
 	}
 	if given := r.Base.Colour(x, y); given != r.given || isWall != r.givenWall || r.drawn == unset {
 		r.given, r.givenWall = given, isWall
-		r.drawn, r.flag = baseColour(given, isWall)
+		r.drawn, r.flag = r.treatment.apply(given, isWall, r.Base.Schematic)
 	}
 	return r.drawn, r.flag
 }

@@ -46,6 +46,9 @@ type Base struct {
 	Colour func(x, y int) color.NRGBA
 	// Text returns a cell's character or word. It is nil unless the map is text.
 	Text func(x, y int) string
+	// Schematic says that the colours are only a guess at which cells are walls.
+	// They give way if the scene has walls of its own.
+	Schematic bool
 	// Key explains the colours. It is shown if no layer hides them.
 	Key []Swatch
 	// Scale, if not nil, explains colours that were taken from [Shade].
