@@ -53,7 +53,7 @@ func (f *drawFlags) writer() func(*picture.Scene, io.Writer) error {
 
 // newScene starts a picture of an answer about m.
 func newScene(m *mapfile.Map, title string) *picture.Scene {
-	return &picture.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: m.Name, Base: basemap.Under(m)}
+	return &picture.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m)}
 }
 
 func (f *drawFlags) writePicture(scene *picture.Scene) error {

@@ -60,6 +60,8 @@ func (v *view) plainPair(upper, lower int, solid []bool) string {
 		return "?"
 	case rank != noSymbol:
 		return symbol
+	case hasLower && !v.hasLayers() && v.isGrey(upper) && v.isGrey(lower):
+		return greys[(v.lightness(upper, len(greys))+v.lightness(lower, len(greys)))/2]
 	case top && bottom:
 		return "█"
 	case top:
@@ -68,4 +70,12 @@ func (v *view) plainPair(upper, lower int, solid []bool) string {
 		return "▄"
 	}
 	return " "
+}
+
+// greys run from dark to light.
+var greys = [...]string{"█", "▓", "▒", "░", " "}
+
+// isGrey reports whether a block is neither ink nor ground.
+func (v *view) isGrey(at int) bool {
+	return v.flags[at]&hasNoData == 0 && v.bare[at] != ink && v.bare[at] != ground
 }

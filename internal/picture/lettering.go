@@ -2,6 +2,7 @@ package picture
 
 import (
 	"image"
+	"math"
 	"strconv"
 )
 
@@ -20,13 +21,29 @@ func (p *page) drawLettering(c canvas) {
 	p.drawNumbers(c, busy)
 }
 
+// fillers returns the texts of a small map that only say floor or wall: the usual
+// ones, and those that an answer would drown in.
+func (s *Scene) fillers() map[string]bool {
+	filler := map[string]bool{"": true, " ": true, ".": true, "_": true, "#": true}
+	counts := map[string]int{}
+	for at := 0; at < s.Width*s.Height && s.Base.Text != nil && s.hasLayers(); at++ {
+		text := s.Base.Text(at%s.Width, at/s.Width)
+		if counts[text]++; counts[text] > max(s.Width*s.Height/4, 12) {
+			filler[text] = true
+		}
+	}
+	return filler
+}
+
 func (p *page) drawCharacters(c canvas, busy []bool) {
+	filler := p.fillers()
 	for at := range p.bare {
 		block := image.Pt(at%p.columns, at/p.columns)
-		text := clean(p.Base.Text(block.X, block.Y))
-		if busy[at] || isFiller(text) || p.flags[at]&(hasWall|onRoute) != 0 {
+		text := p.Base.Text(block.X, block.Y)
+		if busy[at] || filler[text] || p.flags[at]&(hasWall|onRoute) != 0 {
 			continue
 		}
+		text = clean(text)
 		style := textStyle{size: int(p.blockSize() * 0.55), centred: true}
 		if room := p.block.X - 4; p.fonts.width(text, style) > room {
 			if style.size = style.size * room / p.fonts.width(text, style); style.size < 9 {
@@ -41,19 +58,33 @@ func (p *page) drawCharacters(c canvas, busy []bool) {
 // maxNumbered is the most regions whose numbers are of use in a picture.
 const maxNumbered = 300
 
-// A spot is a block, and how deep inside its region it lies.
-type spot struct{ at, depth int }
+// A spot is the place for a region's number.
+type spot struct {
+	at, depth int // a block, and how far inside the region it lies; 0 if there is none
+	offCentre float64
+	sum       point // of the region's blocks
+	blocks    float64
+}
 
-// numberSpots returns, by label, the deepest block that is not busy. A depth
-// of 0 says that there is none.
+// numberSpots returns, by label, the deepest block that is not busy, and of
+// those the nearest to the region's centre.
 func (v *view) numberSpots(busy []bool) []spot {
 	if v.label == nil || v.lastLabel > maxNumbered {
 		return nil
 	}
 	spots := make([]spot, v.lastLabel+1)
+	for at, label := range v.label {
+		s := &spots[label]
+		s.sum, s.blocks = point{s.sum.x + float64(at%v.columns), s.sum.y + float64(at/v.columns)}, s.blocks+1
+	}
 	for at, depth := range v.depths() {
-		if best := &spots[v.label[at]]; !busy[at] && int(depth) > best.depth {
-			*best = spot{at, int(depth)}
+		s := &spots[v.label[at]]
+		if busy[at] || int(depth) < max(s.depth, 1) {
+			continue
+		}
+		offCentre := math.Hypot(float64(at%v.columns)-s.sum.x/s.blocks, float64(at/v.columns)-s.sum.y/s.blocks)
+		if int(depth) > s.depth || offCentre < s.offCentre {
+			s.at, s.depth, s.offCentre = at, int(depth), offCentre
 		}
 	}
 	return spots

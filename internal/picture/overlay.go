@@ -54,16 +54,16 @@ func (p *page) drawMarks(c canvas, wanted func(Role) bool) {
 		if !wanted(set.role) {
 			continue
 		}
-		for _, block := range p.marks[i] {
-			if set.role != Door {
-				drawMarker(c, look.shape, p.centre(block), p.markerRadius(), look.colour)
-			} else if p.blockSize() < 6 { // too small to be noticed as it is
-				drawShape(c, square, p.centre(block), 5, white)
-			}
-		}
-		if set.role == Door && p.blockSize() < 6 {
+		if look.shape != patch {
 			for _, block := range p.marks[i] {
-				drawShape(c, square, p.centre(block), 3.5, look.colour)
+				drawMarker(c, look.shape, p.centre(block), p.markerRadius(), look.colour)
+			}
+		} else if p.blockSize() < 6 { // a few doors or holes, too small to be noticed as they are
+			for _, block := range p.marks[i] {
+				drawShape(c, square, p.centre(block), 6, white)
+			}
+			for _, block := range p.marks[i] {
+				drawShape(c, square, p.centre(block), 4, look.colour)
 			}
 		}
 	}

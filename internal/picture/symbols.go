@@ -140,13 +140,18 @@ func (v *view) isSolid(at int) bool {
 	return v.regions == nil && v.bare[at].luma() < 180
 }
 
+// lightness sorts a block's base colour into levels, from 0 for ink.
+func (v *view) lightness(at, levels int) int {
+	return min(max(v.bare[at].luma()-ink.luma(), 0)*levels/(ground.luma()-ink.luma()), levels-1)
+}
+
 // bareSymbol returns a character for a block that has no text and no layer.
 func (v *view) bareSymbol(at int) string {
 	switch {
 	case v.flags[at]&hasNoData != 0:
 		return " "
 	case !v.hasLayers():
-		i := min(max(v.bare[at].luma()-ink.luma(), 0)*len(shades)/(ground.luma()-ink.luma()), len(shades)-1)
+		i := v.lightness(at, len(shades))
 		return shades[i : i+1]
 	case v.isSolid(at):
 		return "#"

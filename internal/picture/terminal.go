@@ -153,9 +153,9 @@ func (p *printer) plainCells(v *view, layout cellLayout) {
 // colouredCells leaves regions and fields to the colours, so the map's own
 // characters stay. One empty cell of each region holds its number.
 func (p *printer) colouredCells(v *view, layout cellLayout) {
-	busy := make([]bool, len(v.bare))
+	filler, busy := v.fillers(), make([]bool, len(v.bare))
 	for at := range busy {
-		busy[at] = !isFiller(v.ownText(at, layout))
+		busy[at] = v.Base.Text != nil && !filler[v.Base.Text(at%v.columns, at/v.columns)]
 	}
 	numbers := map[int]string{}
 	for label, spot := range v.numberSpots(busy) {
@@ -171,7 +171,7 @@ func (p *printer) colouredCells(v *view, layout cellLayout) {
 		case numbers[at] != "":
 			text = numbers[at]
 		default:
-			if text = v.ownText(at, layout); isFiller(text) || v.flags[at]&hasWall != 0 {
+			if text = v.ownText(at, layout); !busy[at] || v.flags[at]&hasWall != 0 {
 				strength = 60
 			}
 		}
@@ -183,9 +183,6 @@ func (p *printer) colouredCells(v *view, layout cellLayout) {
 		}
 	}
 }
-
-// isFiller reports whether a character only says floor or wall.
-func isFiller(text string) bool { return text == "." || text == "#" || text == " " || text == "" }
 
 // topColour returns a block's colour where a route has to take a whole block.
 func (v *view) topColour(at int) rgb {

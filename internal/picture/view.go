@@ -27,7 +27,7 @@ type view struct {
 	set   []uint8 // 1 + the index of the topmost set that is painted here
 
 	totals
-	// marks has the blocks of each set that is drawn with markers, or ringed.
+	// marks has the blocks of each set that is drawn with markers, or may be enlarged.
 	marks   [][]image.Point
 	present []bool // whether each set has a cell
 	strokes [][]image.Point
@@ -126,7 +126,7 @@ func (v *view) placeSet(i int, seen []uint8) {
 	})
 	v.present[i] = len(blocks) > 0
 	isPlace := looks[set.role].shape != patch
-	if len(blocks) <= v.maxMarks && (isPlace || set.role == Door) {
+	if len(blocks) <= v.maxMarks && (isPlace || set.role == Door || set.role == Hole) {
 		v.marks[i] = blocks
 		if isPlace {
 			return
