@@ -1,13 +1,19 @@
 package region
 
 import (
+	"math/bits"
+
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/simd"
 )
 
-// flood is a flood fill that takes a word of 64 cells at each step.
+// flood is a flood fill that takes a word of 64 cells at each step. It clears
+// the cells of dst that it reaches, so it can enter those of dst &^ solid.
 type flood struct {
-	pending []seed
+	dst, solid *grid.Mask
+	diagonals  bool
+	budget     int // steps left
+	pending    []seed
 }
 
 // seed is some cells of one word from which the flood goes on.
@@ -16,95 +22,103 @@ type seed struct {
 	word, y int32
 }
 
-// clearOutside clears the cells of m that have a path to the border. It gives
-// up, leaving m in part cleared, if that takes many more steps than m has words.
-func (f *flood) clearOutside(m *grid.Mask, conn grid.Conn) (done bool) {
-	width, height := m.Width(), m.Height()
-	if width == 0 || height == 0 {
-		return true
-	}
-	if height > maxWidth {
+// fillInside sets all of dst but the gaps of solid that have a path to the
+// border. It gives up if that takes many more steps than the mask has words.
+func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
+	width, height := dst.Width(), dst.Height()
+	if width == 0 || height == 0 || height > maxWidth {
 		return false
 	}
-	words := simd.Words(width)
-	budget := words*height + words*height/2 + 64
-	from := func(word, y int, cells uint64) {
-		if cells &= m.Row(y)[word]; cells != 0 && budget > 0 {
-			budget = f.spread(m, conn, seed{cells, int32(word), int32(y)}, budget)
-		}
+	words, lastCell := simd.Words(width), uint64(1)<<((width-1)%64)
+	top := dst.Row(0)
+	for i := range top {
+		top[i] = ^uint64(0)
 	}
+	top[words-1] = lastCell<<1 - 1
+	for y := 1; y < height; y++ {
+		copy(dst.Row(y), top)
+	}
+
+	f.dst, f.solid, f.diagonals, f.budget = dst, solid, conn == grid.Eight, words*height*3/2+64
 	for word := range words {
-		from(word, 0, ^uint64(0))
-		from(word, height-1, ^uint64(0))
+		f.spreadFrom(word, 0, ^uint64(0))
+		f.spreadFrom(word, height-1, ^uint64(0))
 	}
 	for y := range height {
-		from(0, y, 1)
-		from(words-1, y, 1<<((width-1)%64))
+		f.spreadFrom(0, y, 1)
+		f.spreadFrom(words-1, y, lastCell)
 	}
-	return budget > 0
+	f.dst, f.solid = nil, nil
+	return f.budget > 0
 }
 
-// spread clears all that start reaches, and returns the steps left of budget.
-func (f *flood) spread(m *grid.Mask, conn grid.Conn, start seed, budget int) int {
-	pending := append(f.pending[:0], start)
-	for len(pending) > 0 && budget > 0 {
-		s := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		row := m.Row(int(s.y))
-		first, last := int(s.word), int(s.word)
-		if s.cells&row[first] == 0 {
+func (f *flood) spreadFrom(word, y int, cells uint64) {
+	f.pending = f.pending[:0]
+	f.offer(f.dst.Row(y), f.solid.Row(y), word, y, cells)
+	for len(f.pending) > 0 && f.budget > 0 {
+		next := f.pending[len(f.pending)-1]
+		f.pending = f.pending[:len(f.pending)-1]
+		f.spread(next)
+	}
+}
+
+func (f *flood) offer(row, solid []uint64, word, y int, cells uint64) {
+	if cells &= row[word] &^ solid[word]; cells != 0 {
+		f.pending = append(f.pending, seed{cells, int32(word), int32(y)})
+	}
+}
+
+// spread clears the runs that hold s, through as many words as they span, and
+// offers the rows above and below them.
+func (f *flood) spread(s seed) {
+	middle, y := int(s.word), int(s.y)
+	row, solid := f.dst.Row(y), f.solid.Row(y)
+	if s.cells&row[middle] == 0 {
+		return
+	}
+	inMiddle := runsHolding(row[middle]&^solid[middle], s.cells)
+	row[middle] &^= inMiddle
+	first, last, inFirst, inLast := middle, middle, inMiddle, inMiddle
+	for inFirst&1 != 0 && first > 0 && (row[first-1]&^solid[first-1])>>63 != 0 {
+		first--
+		inFirst = ^uint64(0) << bits.Len64(^row[first]|solid[first])
+		row[first] &^= inFirst
+	}
+	for inLast>>63 != 0 && last+1 < len(row) && row[last+1]&^solid[last+1]&1 != 0 {
+		last++
+		open := row[last] &^ solid[last]
+		inLast = open &^ (open + 1)
+		row[last] &^= inLast
+	}
+	f.budget -= last - first + 1
+
+	for _, y := range [...]int{y - 1, y + 1} {
+		if y < 0 || y >= f.dst.Height() {
 			continue
 		}
-
-		// Clear the runs that hold the seed, through as many words as they span.
-		atFirst := runsHolding(row[first], s.cells)
-		atLast := atFirst
-		row[first] &^= atFirst
-		middle := atFirst
-		for atFirst&1 != 0 && first > 0 && row[first-1]>>63 != 0 {
-			first--
-			atFirst = runsHolding(row[first], 1<<63)
-			row[first] &^= atFirst
+		row, solid := f.dst.Row(y), f.solid.Row(y)
+		for word := first; word <= last; word++ {
+			cleared := ^uint64(0)
+			switch word {
+			case middle:
+				cleared = inMiddle
+			case first:
+				cleared = inFirst
+			case last:
+				cleared = inLast
+			}
+			if f.diagonals {
+				cleared |= cleared<<1 | cleared>>1
+			}
+			f.offer(row, solid, word, y, cleared)
 		}
-		for atLast>>63 != 0 && last+1 < len(row) && row[last+1]&1 != 0 {
-			last++
-			atLast = row[last] &^ (row[last] + 1)
-			row[last] &^= atLast
+		if f.diagonals && first > 0 {
+			f.offer(row, solid, first-1, y, inFirst<<63)
 		}
-		budget -= last - first + 1
-
-		for y := s.y - 1; y <= s.y+1; y += 2 {
-			if y < 0 || int(y) >= m.Height() {
-				continue
-			}
-			next := m.Row(int(y))
-			for word := first; word <= last; word++ {
-				cleared := ^uint64(0)
-				switch word {
-				case int(s.word):
-					cleared = middle
-				case first:
-					cleared = atFirst
-				case last:
-					cleared = atLast
-				}
-				if conn == grid.Eight {
-					cleared |= cleared<<1 | cleared>>1
-				}
-				if cells := cleared & next[word]; cells != 0 {
-					pending = append(pending, seed{cells, int32(word), y})
-				}
-			}
-			if conn == grid.Eight && first > 0 && atFirst&(next[first-1]>>63) != 0 {
-				pending = append(pending, seed{1 << 63, int32(first - 1), y})
-			}
-			if conn == grid.Eight && last+1 < len(next) && (atLast>>63)&next[last+1] != 0 {
-				pending = append(pending, seed{1, int32(last + 1), y})
-			}
+		if f.diagonals && last+1 < len(row) {
+			f.offer(row, solid, last+1, y, inLast>>63)
 		}
 	}
-	f.pending = pending
-	return budget
 }
 
 // runsHolding returns the runs of word that hold any of cells: upward by a

@@ -32,12 +32,16 @@ func (f *Finder) FillHoles(ctx context.Context, dst, solid *grid.Mask, o Options
 	// Flooding from the border visits only the outside, which is mostly small or
 	// simple. Where it is a maze, labelling every gap is quicker.
 	if o.Wrap == 0 && !o.filtersByArea() && ctx.Err() == nil {
-		invertInto(dst, solid)
-		if f.flood.clearOutside(dst, o.Conn) {
-			return dst.Or(solid)
+		resize(dst, solid.Width(), solid.Height())
+		if f.flood.fillInside(dst, solid, o.Conn) {
+			return nil
 		}
 	}
-	invertInto(&f.spare, solid)
+	resize(&f.spare, solid.Width(), solid.Height())
+	for y := range solid.Height() {
+		copy(f.spare.Row(y), solid.Row(y))
+	}
+	f.spare.Invert()
 	o.Enclosed = true
 	holes, err := f.Find(ctx, &f.spare, o)
 	if err != nil {
@@ -46,14 +50,6 @@ func (f *Finder) FillHoles(ctx context.Context, dst, solid *grid.Mask, o Options
 	resize(dst, solid.Width(), solid.Height())
 	holes.maskInto(dst)
 	return dst.Or(solid)
-}
-
-func invertInto(dst, src *grid.Mask) {
-	resize(dst, src.Width(), src.Height())
-	for y := range src.Height() {
-		copy(dst.Row(y), src.Row(y))
-	}
-	dst.Invert()
 }
 
 // resize leaves the cells of m undefined.

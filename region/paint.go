@@ -3,6 +3,7 @@ package region
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/simd"
@@ -57,6 +58,12 @@ func (s *Set) maskInto(m *grid.Mask) {
 
 // maskBand sends a carry from the start of each kept run to its end.
 func (s *Set) maskBand(w *worker, b *band) {
+	if !slices.ContainsFunc(s.regionsOf(b)[1:], func(region uint32) bool { return region != 0 }) {
+		for y := b.y0; y < b.y1; y++ {
+			clear(s.mask.Row(y))
+		}
+		return
+	}
 	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)

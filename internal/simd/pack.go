@@ -23,25 +23,38 @@ func PackRange(dst []uint64, src []uint8, lo, hi uint8) {
 }
 
 func packRangeGo(dst []uint64, src []uint8, lo, span uint8) {
-	los, spans := uint64(lo)*lowBits, uint64(span)*lowBits
-	for i := range dst {
-		cells := src[i*64 : min(i*64+64, len(src))]
-		var word uint64
-		n := 0
-		for ; n+8 <= len(cells); n += 8 {
-			// Eight bytes at once: cell-lo <= span, with no borrow between bytes.
-			x := binary.LittleEndian.Uint64(cells[n:])
-			offset := ((x | highBits) - (los &^ highBits)) ^ ((x ^ ^los) & highBits)
-			within := spans&^offset | ^(spans^offset)&((spans|highBits)-(offset&^highBits))
-			word |= (within & highBits) * 0x0002040810204081 >> 56 << (n & 63)
-		}
-		for ; n < len(cells); n++ {
-			if cells[n]-lo <= span {
-				word |= 1 << n
-			}
-		}
-		dst[i] = word
+	whole := len(src) / 64
+	for i := range whole {
+		dst[i] = packWord((*[64]uint8)(src[i*64:]), lo, span)
 	}
+	if rest := src[whole*64:]; len(rest) > 0 {
+		var last [64]uint8
+		copy(last[:], rest)
+		dst[whole] = packWord(&last, lo, span) & (1<<len(rest) - 1)
+	}
+}
+
+// packWord tests eight bytes at once, leaving the answers in their high bits,
+// and gathers those with a multiplication.
+func packWord(cells *[64]uint8, lo, span uint8) (word uint64) {
+	const gather = 0x0002040810204081
+	if lo == 1 && span == 254 {
+		for n := 0; n <= 56; n += 8 {
+			x := binary.LittleEndian.Uint64(cells[n:])
+			nonZero := (x&^highBits + (highBits - lowBits)) | x
+			word = word>>8 | (nonZero&highBits)*gather&(0xff<<56)
+		}
+		return word
+	}
+	los, spans := uint64(lo)*lowBits, uint64(span)*lowBits
+	for n := 0; n <= 56; n += 8 {
+		// cell-lo <= span, with no borrow between bytes.
+		x := binary.LittleEndian.Uint64(cells[n:])
+		offset := ((x | highBits) - (los &^ highBits)) ^ ((x ^ ^los) & highBits)
+		within := spans&^offset | ^(spans^offset)&((spans|highBits)-(offset&^highBits))
+		word = word>>8 | (within&highBits)*gather&(0xff<<56)
+	}
+	return word
 }
 
 // Unpack writes bit i of src, as 0 or 1, to dst[i].
@@ -56,13 +69,19 @@ func Unpack(dst []uint8, src []uint64) {
 }
 
 func unpackGo(dst []uint8, src []uint64) {
-	i := 0
-	for ; i+8 <= len(dst); i += 8 {
-		// Copy the eight bits to each byte, keep its own bit, and carry that to the top.
-		own := (src[i>>6] >> (i & 63) & 0xff) * lowBits & 0x8040201008040201
-		binary.LittleEndian.PutUint64(dst[i:], (own+(highBits-lowBits))>>7&lowBits)
-	}
-	for ; i < len(dst); i++ {
-		dst[i] = uint8(src[i>>6] >> (i & 63) & 1)
+	for i, word := range src {
+		var last [64]uint8
+		cells, rest := &last, dst[i*64:]
+		if len(rest) >= 64 {
+			cells = (*[64]uint8)(rest)
+		}
+		for n := 0; n <= 56; n, word = n+8, word>>8 {
+			// Copy the eight bits to each byte, keep its own bit, and carry that to the top.
+			own := (word & 0xff) * lowBits & 0x8040201008040201
+			binary.LittleEndian.PutUint64(cells[n:], (own+(highBits-lowBits))>>7&lowBits)
+		}
+		if len(rest) < 64 {
+			copy(rest, last[:])
+		}
 	}
 }

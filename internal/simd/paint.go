@@ -23,43 +23,51 @@ var paintTables = func() (t struct {
 func PaintRuns(dst, labels []uint32, cells, starts []uint64) {
 	words := Words(len(dst))
 	cells, starts = cells[:words], starts[:words]
-	if !vector {
-		paintRunsGo(dst, labels, cells, starts)
-		return
-	}
-	whole, rank := len(dst)/64, 0
-	if whole > 0 {
-		rank = paintRunsAVX2(&dst[0], &labels[0], &cells[0], &starts[0], whole)
-	}
+	whole := len(dst) / 64
+	rank := paintWords(dst[:whole*64], labels, cells[:whole], starts)
 	if whole < words {
 		var last [64]uint32
-		paintRunsAVX2(&last[0], &labels[rank], &cells[whole], &starts[whole], 1)
+		paintWords(last[:], labels[rank:], cells[whole:], starts[whole:])
 		copy(dst[whole*64:], last[:])
 	}
 }
 
-func paintRunsGo(dst, labels []uint32, cells, starts []uint64) {
-	rank := 0
+// paintWords paints 64 cells for each word of cells, and returns the last rank.
+func paintWords(dst, labels []uint32, cells, starts []uint64) (rank int) {
+	if vector && len(cells) > 0 {
+		return paintRunsAVX2(&dst[0], &labels[0], &cells[0], &starts[0], len(cells))
+	}
 	for i, set := range cells {
-		part, begins := dst[i*64:min(i*64+64, len(dst))], starts[i]
-		for ; len(part) >= 8; part, set, begins = part[8:], set>>8, begins>>8 {
-			out, keep := (*[8]uint32)(part), &paintTables.keep[uint8(set)]
-			if uint8(begins) == 0 && uint8(set+1) <= 1 {
-				l := labels[rank] & uint32(keep[0])
-				out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = l, l, l, l, l, l, l, l
-				continue
-			}
+		out, begins := (*[64]uint32)(dst[i*64:]), starts[i]
+		if edges := begins | (set ^ set<<1); bits.OnesCount64(edges) <= 6 && i+1 < len(cells) {
+			rank = paintStretches((*[72]uint32)(dst[i*64:]), labels, rank, set, begins, edges)
+			continue
+		}
+		for x := 0; x <= 56; x, set, begins = x+8, set>>8, begins>>8 {
 			rank += int(begins & 1)
-			near, step := (*[8]uint32)(labels[rank:]), &paintTables.rank[uint8(begins)]
-			out[0], out[1] = near[0]&uint32(keep[0]), near[step[1]&7]&uint32(keep[1])
-			out[2], out[3] = near[step[2]&7]&uint32(keep[2]), near[step[3]&7]&uint32(keep[3])
-			out[4], out[5] = near[step[4]&7]&uint32(keep[4]), near[step[5]&7]&uint32(keep[5])
-			out[6], out[7] = near[step[6]&7]&uint32(keep[6]), near[step[7]&7]&uint32(keep[7])
+			near, step, keep := (*[8]uint32)(labels[rank:]), &paintTables.rank[uint8(begins)], &paintTables.keep[uint8(set)]
+			out[x], out[x+1] = near[0]&uint32(keep[0]), near[step[1]&7]&uint32(keep[1])
+			out[x+2], out[x+3] = near[step[2]&7]&uint32(keep[2]), near[step[3]&7]&uint32(keep[3])
+			out[x+4], out[x+5] = near[step[4]&7]&uint32(keep[4]), near[step[5]&7]&uint32(keep[5])
+			out[x+6], out[x+7] = near[step[6]&7]&uint32(keep[6]), near[step[7]&7]&uint32(keep[7])
 			rank += int(step[7])
 		}
-		for x := range part {
-			rank += int(begins >> x & 1)
-			part[x] = labels[rank] & -uint32(set>>x&1)
+	}
+	return rank
+}
+
+// paintStretches paints a word whose label changes only at edges. It writes eight
+// cells at a time, and what spills past a stretch is painted over by the next.
+func paintStretches(out *[72]uint32, labels []uint32, rank int, set, begins, edges uint64) int {
+	for edges |= 1; edges != 0; {
+		x := bits.TrailingZeros64(edges)
+		edges &= edges - 1
+		rank += int(begins >> x & 1)
+		l := labels[rank] & -uint32(set>>x&1)
+		four := [4]uint32{l, l, l, l}
+		for end := bits.TrailingZeros64(edges); x < end; x += 8 {
+			*(*[4]uint32)(out[x:]), *(*[4]uint32)(out[x+4:]) = four, four
 		}
 	}
+	return rank
 }

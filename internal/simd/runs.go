@@ -33,13 +33,13 @@ func Inherit(labels, above, fresh []uint32, landings, contacts, startsAbove []ui
 			continue
 		}
 		for ; rest != 0; rest &= rest - 1 {
-			label := above[rankAbove+bits.OnesCount64(starts&(rest^(rest-1)))]
-			if rest&-rest&touching == 0 {
-				label = fresh[taken]
-				taken++
-			}
-			labels[rank] = label
+			labels[rank] = above[rankAbove+bits.OnesCount64(starts&(rest^(rest-1)))]
 			rank++
+		}
+		// A second loop, since a branch in the first would often be mispredicted.
+		for rest := landings[i] &^ touching; rest != 0; rest &= rest - 1 {
+			labels[rank-bits.OnesCount64(landings[i]&(rest|-rest))] = fresh[taken]
+			taken++
 		}
 		rankAbove += bits.OnesCount64(starts)
 	}

@@ -135,6 +135,12 @@ func TestPackRangeAndUnpack(t *testing.T) {
 		}
 		a, b := uint8(rng.Uint32()), uint8(rng.Uint32())
 		lo, hi := min(a, b), max(a, b)
+		if n%3 == 0 {
+			lo, hi = 1, 255
+			for i := range src {
+				src[i] &= []uint8{0, 1, 0x80, 0xff}[rng.IntN(4)]
+			}
+		}
 		within := func(i int) bool { return lo <= src[i] && src[i] <= hi }
 		checkBits(t, n, func(dst []uint64) {
 			PackRange(dst, src, lo, hi)
