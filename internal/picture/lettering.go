@@ -10,9 +10,9 @@ import (
 // the regions.
 func (p *page) drawLettering(c canvas) {
 	busy := make([]bool, len(p.bare))
-	for _, blocks := range p.marks {
+	for i, blocks := range p.marks {
 		for _, block := range blocks {
-			busy[p.index(block)] = true
+			busy[p.index(block)] = busy[p.index(block)] || p.sets[i].role != Hole
 		}
 	}
 	if p.Base.Text != nil && p.isRoomy() {
