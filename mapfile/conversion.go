@@ -144,13 +144,11 @@ func (c *conversion) planNoData(values *Range) bool {
 	case !values.Missing:
 		c.to.HasNoData = false
 		return true
-	case !traits.noData || !traits.finite && !traits.picture:
-		return false // A wider type will hold the old value.
 	case t.IsFloat() && values.Least > usual:
 		mark = usual
 	case t.IsFloat() && values.Least > -math.MaxFloat32:
 		mark = -math.MaxFloat32
-	case !t.IsFloat() && values.Greatest < greatest:
+	case traits.picture && traits.noData && values.Greatest < greatest:
 		mark = greatest
 	default:
 		return false

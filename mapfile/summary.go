@@ -78,6 +78,9 @@ func (s *Summary) String() string {
 	case -1:
 		return "no cells"
 	case 0:
+		if len(s.Counts) > 1 || s.Counts == nil && s.WithData > 0 {
+			return parts[0]
+		}
 		return "only " + parts[0]
 	default:
 		return strings.Join(parts[:last], ", ") + " and " + parts[last]

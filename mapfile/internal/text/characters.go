@@ -119,11 +119,7 @@ func (c *characters) measure(r *reader, o *outline) error {
 	_, spaceIsFloor := c.index[" "]
 	c.width, r.firstLine = o.longest.size, o.first
 	if o.shortestPadded.size < c.width && !spaceIsFloor {
-		a, b := o.shortest, o.longest
-		if a.line < b.line {
-			a, b = b, a
-		}
-		return r.broken("%s has %d cells, but %s has %d%s", r.place(a.line), a.size, r.place(b.line), b.size, r.layout.raggedAdvice(b.line == o.first && a.line == o.first+1))
+		return r.ragged(o.shortest, o.longest, o.first)
 	}
 	// Trailing spaces are cells only if they are one side of a margin, or a size line counts them.
 	if padded := o.longestPadded.size; padded == o.shortestPadded.size && (o.indented == o.rows || r.layout.claims(padded) && !r.layout.claims(c.width)) {

@@ -46,12 +46,23 @@ func wideEncoding(head []byte) encoding.Encoding {
 		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case zeros[1] > zeros[0] && (zeros[1] > len(head)/3 || bytes.Contains(head, []byte("\n\x00"))):
+	case zeros[1] > zeros[0] && (zeros[1] > len(head)/3 || hasLineEnd(head, 0)):
 		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case zeros[0] > zeros[1] && (zeros[0] > len(head)/3 || bytes.Contains(head, []byte("\x00\n"))):
+	case zeros[0] > zeros[1] && (zeros[0] > len(head)/3 || hasLineEnd(head, 1)):
 		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	return nil
+}
+
+// hasLineEnd reports whether head has a line end in UTF-16 whose low byte comes
+// at the offset low, 0 or 1.
+func hasLineEnd(head []byte, low int) bool {
+	for ; len(head) >= 2; head = head[2:] {
+		if (head[low] == '\n' || head[low] == '\r') && head[1-low] == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Head returns the start of a file as UTF-8, without a byte-order mark.

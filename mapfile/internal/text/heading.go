@@ -54,6 +54,26 @@ func (r *reader) checkSizeLine() error {
 	return nil
 }
 
+// skipComments skips the first lines if they start with "# " or "//" and have
+// words that the map does not.
+func (r *reader) skipComments(l *layout, lines []sampleLine) []sampleLine {
+	isComment := func(line sampleLine) bool {
+		return (strings.HasPrefix(line.text, "# ") || strings.HasPrefix(line.text, "//")) && hasProse(line.text) && !strings.HasSuffix(strings.TrimSpace(line.text), "#")
+	}
+	end := slices.IndexFunc(lines, func(line sampleLine) bool { return !isComment(line) })
+	for ; end > 0; end, lines = end-1, lines[1:] {
+		words := letterRun.FindAllString(lines[0].text, 8)
+		recurring := countIf(words, func(word string) bool {
+			return slices.ContainsFunc(lines[end:], func(line sampleLine) bool { return strings.Contains(line.text, word) })
+		})
+		if 2*recurring >= len(words) {
+			break
+		}
+		r.skipHeading(l, lines[0], "a comment")
+	}
+	return lines
+}
+
 // findTitle skips a size line or a title above a drawing.
 func (r *reader) findTitle(l *layout, lines []sampleLine) {
 	if r.hints.SkipRows != nil {
@@ -66,7 +86,7 @@ func (r *reader) findTitle(l *layout, lines []sampleLine) {
 		}
 	}
 	width := len(lines[len(lines)-1].cells)
-	for _, line := range lines[:len(lines)-1] {
+	for i, line := range lines[:len(lines)-1] {
 		strange, marks := 0, 0
 		for _, cell := range line.cells {
 			if cell != " " {
@@ -78,11 +98,13 @@ func (r *reader) findTitle(l *layout, lines []sampleLine) {
 		}
 		isOdd := len(line.cells) != width || slices.Contains(line.cells, " ") && !drawn[" "]
 		switch size := sizeIn(line.text); {
+		case len(size) == 1 && (line.text[0] == '0' || len(line.cells) == len(lines[i+1].cells)):
+			return
 		case size != nil && (isOdd || len(size) == 2 && strange == marks && line.cells[1] == " "):
 			r.skipSizeLine(l, line)
 		case hasProse(line.text) && 2*strange >= marks && isOdd:
 			r.skipHeading(l, line, "a title")
-		case hasProse(line.text) && strange == marks && marks > 3 && len(drawn) < 8:
+		case hasProse(line.text) && 4*strange > 3*marks && marks > 3 && len(drawn) < 8:
 			r.note("line %d is read as a row; if it is a title, say --skip-rows %d", line.number, line.number)
 			return
 		default:
@@ -202,12 +224,13 @@ func (h *headings) skipTitle() bool {
 	case size != nil && isOdd && len(cells) <= 3, isSize && h.width > 2 && len(cells) == 2:
 		h.skipSizeLine(h.l, line)
 		return true
-	case isSize && len(cells) == 2:
+	case isSize && len(line.cells) == 2:
 		h.note("line %d is read as a row; if it is the size, say --skip-rows %d", line.number, line.number)
 		return false
 	case !hasLetter(line.text) || !isWord(line.cells[0]):
 		return false
 	case h.numeric && isOdd && (countIf(cells, isWord)*2 >= len(cells) || hasProse(line.cells[0]) && len(cells) <= 4):
+	case h.numeric && hasProse(cells[0]) && isWord(cells[min(1, len(cells)-1)]) && countIf(cells, isNumber) > 0 && countIf(cells, isWord) > len(cells)/2 && allDiffer(cells):
 	case h.numeric && len(cells) < h.width && len(cells) <= 2 && hasProse(cells[0]):
 	case (isOdd || len(cells) == 1 && h.width > 2) && hasProse(line.text) && !h.recurs(cells[:1]):
 	default:
@@ -233,23 +256,23 @@ func (h *headings) isHeader() bool {
 	line := h.rows[0]
 	cells, index := withoutEmptyEnd(line.cells), firstCells(h.rows[1:])
 	corner, names := cells[0], cells[1:]
-	isIndexed := counts(index) || h.numeric && countIf(index, isWord) == len(index) && allDiffer(index)
+	hasIndex := counts(index) || h.numeric && countIf(index, isWord) == len(index) && allDiffer(index)
 	areNames := func(cells []string) bool {
 		return len(cells) > 0 && countIf(cells, isWord) == len(cells) && countIf(cells, hasLetter) == len(cells) && allDiffer(cells)
 	}
 	doubt := ""
 	switch {
-	case len(line.cells) == h.width-1 && isIndexed:
+	case len(line.cells) == h.width-1 && hasIndex:
 		return counts(cells) || areNames(cells) && (h.numeric || !h.recurs(cells))
 	case len(cells) > h.width || len(line.cells) < h.width && len(cells) < len(withoutEmptyEnd(h.rows[1].cells)):
 		return false
 	case h.numeric && areNames(cells), h.numeric && !isNumber(corner) && areNames(names):
 		return true
-	case !isNumber(corner) && counts(names) && isIndexed, corner == "" && counts(names) && len(names) > 2 && allDiffer(index):
+	case !isNumber(corner) && counts(names) && hasIndex, corner == "" && counts(names) && len(names) > 2 && allDiffer(index):
 		return true
 	case corner == "" && areNames(names) && counts(index) && !h.recurs(names):
 		return true
-	case counts(cells) && len(cells) > 1 && !h.recurs(cells) && !h.numeric:
+	case counts(cells) && len(cells) > 1 && !h.recurs(cells) && !h.numeric && (isWord(corner) || countIf(h.rows[1].cells, isNumber) == 0):
 		return true
 	case corner == "" && len(names) > 2 && len(index) > 2 && isMonotonic(names) && isMonotonic(index):
 		doubt = " --skip-columns 1"

@@ -13,7 +13,7 @@ import (
 // jsonStart allows what surrounds an array pasted from a program or a page: a
 // code fence, comments, and "name =".
 var jsonStart = regexp.MustCompile("^\\s*(```[a-z]*\\s*)?(//[^\r\n]*[\r\n]\\s*)*(\\w+\\s*=\\s*)?" +
-	`(\[)\s*(\[\s*([-\d"']|\.\d|(?i:true|false|null|none|nan|inf))|"|'[^']*'\s*[,\]]|-?[\d.]+\s*,|(\[\s*\]\s*)?\]\s*$)`)
+	`(\[)\s*((\[\s*)+([-\d"']|\.\d|(?i:true|false|null|none|nan|inf))|"|'[^']*'\s*[,\]]|-?[\d.]+\s*,|(\[\s*\]\s*)?\]\s*$)`)
 
 func looksLikeJSON(head []byte) bool {
 	head = Head(head)

@@ -35,20 +35,23 @@ type layout struct {
 // claims reports whether the size line has the number n.
 func (l *layout) claims(n int) bool { return slices.Contains(l.size, n) }
 
-func (l *layout) raggedAdvice(afterFirstRow bool) string {
-	var advice []string
-	if afterFirstRow && l.guessed {
-		advice = append(advice, "--skip-rows skips a heading")
+// ragged returns the error for two lines that differ in length.
+func (r *reader) ragged(a, b extreme, firstLine int) error {
+	if a.line < b.line {
+		a, b = b, a
 	}
-	if l.guessed && l.separator != none {
-		advice = append(advice, "--separator none reads each character as a cell")
-	} else if l.guessed {
-		advice = append(advice, "--separator names what parts the cells of a table")
+	cells, advice := "cells", ""
+	if a.size == 1 {
+		cells = "cell"
 	}
-	if advice == nil {
-		return ""
+	switch l := &r.layout; {
+	case r.form == "json":
+	case l.guessed && l.separator == spaces:
+		advice = " (--separator none reads spaces as cells)"
+	case a.line == firstLine+1:
+		advice = fmt.Sprintf(" (--skip-rows %d skips a heading)", firstLine)
 	}
-	return " (" + strings.Join(advice, "; ") + ")"
+	return r.broken("%s has %d %s, but %s has %d%s", r.place(a.line), a.size, cells, r.place(b.line), b.size, advice)
 }
 
 // sampleLine is a line from the start of the file that is not blank.
@@ -151,6 +154,9 @@ func (r *reader) guessLayout() (layout, error) {
 	}
 	if len(lines) == 0 {
 		return l, errNoCells
+	}
+	if r.hints.SkipRows == nil {
+		lines = r.skipComments(&l, lines)
 	}
 	if !named && r.form != "characters" {
 		isTable := r.form == "csv" || r.form == "tsv" || r.form == "words" || IsTableName(r.src.Name)

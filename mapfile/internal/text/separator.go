@@ -120,12 +120,16 @@ func (r *reader) isPlausible(t *trial, all []sampleLine) bool {
 	rows := withoutProse(all, t.separator)
 	whole := try(rows, t.separator)
 	switch {
+	case isIndexed(all, t.separator):
+		return true
 	case whole.share() < 0.9:
 		return false
 	case t.separator == '|':
 		return whole.even && len(whole.distinct) > 1 && !strings.HasPrefix(rows[0].text, "|") && whole.cells == len(rows)*len(split(rows[0].text, '|'))
 	case t.separator != spaces:
 		return whole.even || !sameLength(rows) && whole.parted*2 > whole.lines
+	case !slices.ContainsFunc(rows, func(line sampleLine) bool { return !strings.HasPrefix(strings.TrimSpace(line.text), `"`) }):
+		return whole.even
 	case whole.long == 0 && !slices.ContainsFunc(rows, hasWideGap):
 		return len(whole.distinct) > 1 || whole.even
 	case whole.long == 0:
@@ -134,13 +138,28 @@ func (r *reader) isPlausible(t *trial, all []sampleLine) bool {
 	return whole.even || whole.parted == whole.lines && !sameLength(rows) && !slices.ContainsFunc(rows, hasWideGap) && !hasStutter(&whole)
 }
 
+// isIndexed reports whether the lines are a counting header over counted rows.
+func isIndexed(lines []sampleLine, separator byte) bool {
+	header := split(lines[0].text, separator)
+	var index []string
+	for _, line := range lines[1:] {
+		cells := split(line.text, separator)
+		if len(cells) != len(header)+1 {
+			return false
+		}
+		index = append(index, cells[0])
+	}
+	return len(header) > 1 && counts(header) && counts(index)
+}
+
 // withoutProse leaves out the first lines if they could be a title or a size.
 func withoutProse(lines []sampleLine, separator byte) []sampleLine {
 	last := lines[len(lines)-1].text
 	for most := (len(lines) + 1) / 2; most > 0 && len(lines) > 1; most-- {
 		first := lines[0].text
 		isOdd := len(split(first, separator)) != len(split(last, separator))
-		if !(isOdd && sizeIn(first) != nil || hasProse(first) && (isOdd || !hasProse(last)) && len(first) != len(last)) {
+		isHeader := counts(split(first, separator)) && hasLetter(first)
+		if !(isHeader || isOdd && sizeIn(first) != nil || hasProse(first) && (isOdd || !hasProse(last)) && (len(first) != len(last) || isOdd && strings.Contains(first, " "))) {
 			break
 		}
 		lines = lines[1:]

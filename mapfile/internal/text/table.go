@@ -105,11 +105,7 @@ func (t *table) checkRagged(r *reader) error {
 	if t.fewest.size >= t.used.size {
 		return nil
 	}
-	a, b := t.fewest, t.used
-	if a.line < b.line {
-		a, b = b, a
-	}
-	return r.broken("%s has %d cells, but %s has %d%s", r.place(a.line), a.size, r.place(b.line), b.size, r.layout.raggedAdvice(t.rows == 2))
+	return r.ragged(t.fewest, t.used, t.first)
 }
 
 func (t *table) hasEmpty(width int) bool {
