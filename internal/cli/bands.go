@@ -21,8 +21,10 @@ type bands struct {
 	marks     []*mapfile.Selector
 	measured  *mapfile.Reader
 
-	rows   int
-	passes int
+	rows int
+	// keptBytes is the memory for what is kept of each region.
+	keptBytes int64
+	passes    int
 	// A small map that is needed twice is held, which is quicker than reading it again.
 	hold bool
 	held []*band
@@ -41,7 +43,10 @@ const (
 	bandBytes = 8 << 20
 	// worstBytesPerCell is what labelling takes where each cell is a region.
 	worstBytesPerCell = 320
-	mostHeldBytes     = 128 << 20
+	// Past smallBytes, a map takes the same memory at any height: it is read
+	// again for a second pass, and its regions soon go to temporary files.
+	smallBytes     = 64 << 20
+	largeKeptBytes = 16 << 20
 )
 
 // plan comes before the first pass.
@@ -53,7 +58,10 @@ func (b *bands) plan(maxMemory int64, twice bool) {
 	cells := min(bandBytes/min(cellBytes, 2), maxMemory/(worstBytesPerCell+8*int64(len(b.marks))))
 	b.rows = int(max(1, cells/int64(max(b.r.Width, 1))))
 	size := float64(b.r.Width) * float64(b.r.Height) * (float64(cellBytes) + float64(1+len(b.marks))/8)
-	b.hold = twice && size <= float64(min(maxMemory/4, mostHeldBytes))
+	b.hold, b.keptBytes = twice && size <= float64(min(maxMemory/4, smallBytes)), maxMemory/4
+	if size > smallBytes {
+		b.keptBytes = min(b.keptBytes, largeKeptBytes)
+	}
 	if twice && (!b.hold || b.rows < b.r.Height) {
 		b.r.Keep()
 	}

@@ -90,7 +90,7 @@ func (s *session) fill(path string, f *fillFlags) error {
 		Options:  f.holes,
 		Complete: func(hole *region.Region) { report.Holes, report.Filled = report.Holes+1, report.Filled+hole.Area },
 		Number:   twice,
-		Budget:   keptBudget(f.maxMemory()),
+		Budget:   b.keptBytes,
 	})
 	defer found.Close()
 	if err := s.survey(found, b); err != nil {

@@ -110,7 +110,7 @@ func (s *session) regions(path string, f *regionsFlags) error {
 		Complete: report.add,
 		List:     !f.summary && !f.forPeople() || isGeoJSON(f.output),
 		Number:   !f.summary && f.forPeople() || labelling,
-		Budget:   keptBudget(f.maxMemory()),
+		Budget:   b.keptBytes,
 	})
 	defer found.Close()
 	if err := s.survey(found, b); err != nil {
@@ -150,10 +150,6 @@ func (f *regionsFlags) parseSelectors(b *bands) (err error) {
 	}
 	return nil
 }
-
-// keptBudget is the memory for what is kept of each region. It is capped, since
-// temporary files cost little and keep memory the same at any height.
-func keptBudget(maxMemory int64) int64 { return min(maxMemory/4, 64<<20) }
 
 // survey is the first pass.
 func (s *session) survey(found *survey.Survey, b *bands) error {
