@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/queue"
 )
 
 // ascent finds a lower bound by Wong's dual ascent.
@@ -17,7 +18,7 @@ import (
 //
 // One search outward from a terminal deals with a whole nest of sets: the nodes
 // within each distance of it. The bound is best when the nests grow evenly, so
-// terminals take turns, each turn allowed three times the nodes of the last.
+// terminals take turns, each turn allowed eight times the nodes of the last.
 type ascent struct {
 	*graph
 	*meter
@@ -34,10 +35,11 @@ type ascent struct {
 	joined []float64
 
 	distance []float64
-	// touched are the nodes with a distance, other than those in skipped, whose
+	// touched are the nodes with a distance (some twice), other than those in skipped, whose
 	// arcs need no look. settled are the nodes whose arcs have had one.
 	touched, skipped, settled []int32
 	queue                     radixHeap
+	found                     []entry
 }
 
 // nest is the nodes that reach a terminal for nothing. A search goes on from
@@ -78,7 +80,7 @@ func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
 		}
 	}
 	end := m.spent + budget
-	for size := 16; len(growing) > 0 && m.spent < end && !m.stopped; size *= 3 {
+	for size := 16; len(growing) > 0 && m.spent < end && !m.stopped; size *= 8 {
 		growing = slices.DeleteFunc(growing, func(n *nest) bool {
 			if len(n.inner)+len(n.rim) < size && m.spent < end {
 				a.grow(n, size)
@@ -92,42 +94,57 @@ func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
 // grow widens n until it has the given size, or meets a terminal that it does not
 // lead. Once it has crossed a hub, only the meeting stops it.
 func (a *ascent) grow(n *nest, size int) {
-	a.queue.reset()
+	a.queue.reset(a.whole)
 	a.touched, a.skipped, a.settled = a.touched[:0], n.inner[:0], a.settled[:0]
 	a.absorb(n, 0)
-	radius, crossedHub := 0.0, false
-	for a.queue.more() {
-		d, v := a.queue.pop()
-		if d > a.distance[v] {
-			continue
+	for crossedHub := false; ; {
+		d, batch := a.queue.next()
+		if d > 0 && len(a.skipped)+len(a.touched) > size && !crossedHub || a.stopped {
+			a.take(n, d)
+			return
 		}
-		if a.hasNest[v] && a.nests[v].head() != n {
-			radius, n.leader = d, a.nests[v]
-			if crossedHub {
-				a.claimHubs(v)
+		before, arcs := len(a.settled), 0
+		for _, e := range batch {
+			v := e.node
+			if d > a.distance[v] {
+				continue
 			}
-			break
+			if a.hasNest[v] && a.nests[v].head() != n {
+				if n.leader, a.settled = a.nests[v], a.settled[:before]; crossedHub {
+					a.claimHubs(v)
+				}
+				a.take(n, d)
+				return
+			}
+			if a.hasNest[v] {
+				a.absorb(a.nests[v], d)
+			}
+			crossedHub = crossedHub || a.isHub(v)
+			a.settled, arcs = append(a.settled, v), arcs+len(a.neighbours(v))
 		}
+		a.relax(a.settled[before:], arcs, d)
+	}
+}
+
+// relax follows the arcs into nodes that lie at distance d. Its inner loop has no
+// branch on the data, so that its reads from memory overlap.
+func (a *ascent) relax(nodes []int32, arcs int, d float64) {
+	a.spend(arcs)
+	a.found = mem.Resize(a.found, arcs+1)
+	distance, found, count := a.distance, a.found, 0
+	for _, v := range nodes {
 		neighbours := a.neighbours(v)
-		radius = d
-		full := d > 0 && len(a.skipped)+len(a.touched)+len(neighbours) > size
-		if full || !a.spend(len(neighbours)) {
-			break
-		}
-		if a.hasNest[v] {
-			a.absorb(a.nests[v], d)
-		} else if a.isHub(v) {
-			crossedHub, size = true, math.MaxInt
-		}
-		a.settled = append(a.settled, v)
-		left := a.left[a.first[v]:][:len(neighbours)]
-		for i, u := range neighbours {
-			if further := d + left[i]; further < a.distance[u] {
-				a.reach(u, further)
-			}
+		for i, left := range a.left[a.first[v]:][:len(neighbours)] {
+			u := neighbours[i]
+			further, old := math.Float64bits(d+left), math.Float64bits(distance[u])
+			distance[u], found[count] = math.Float64frombits(min(further, old)), entry{further, u}
+			count += queue.Bit(further < old)
 		}
 	}
-	a.take(n, radius)
+	for _, e := range found[:count] {
+		a.touched = append(a.touched, e.node)
+		a.queue.push(math.Float64frombits(e.key), e.node)
+	}
 }
 
 // claimHubs gives the nest of v to the hubs on the search's shortest ways from v,
@@ -153,14 +170,6 @@ func (a *ascent) claimHubs(v int32) {
 	}
 }
 
-func (a *ascent) reach(v int32, distance float64) {
-	if math.IsInf(a.distance[v], 1) {
-		a.touched = append(a.touched, v)
-	}
-	a.distance[v] = distance
-	a.queue.push(distance, v)
-}
-
 // absorb empties n into the search, which has reached its terminal at that distance.
 func (a *ascent) absorb(n *nest, distance float64) {
 	for _, v := range n.inner {
@@ -170,7 +179,8 @@ func (a *ascent) absorb(n *nest, distance float64) {
 	}
 	for _, v := range n.rim {
 		if distance < a.distance[v] {
-			a.reach(v, distance)
+			a.distance[v], a.touched = distance, append(a.touched, v)
+			a.queue.push(distance, v)
 		}
 	}
 	a.spend(len(n.inner)/8 + len(n.rim))
@@ -185,18 +195,20 @@ func (a *ascent) take(n *nest, radius float64) {
 		a.noteJoining(n, a.settled)
 	}
 	a.bound, n.taken = a.bound+radius, n.taken+radius
-	n.inner = a.skipped
+	distance, limit, inner := a.distance, math.Float64bits(radius), 0
 	for _, v := range a.settled {
-		d, left, farthest := a.distance[v], a.left[a.first[v]:a.first[v+1]], uint64(0)
-		for i, u := range a.neighbours(v) {
+		d, neighbours, farthest := distance[v], a.neighbours(v), uint64(0)
+		left := a.left[a.first[v]:][:len(neighbours)]
+		for i, u := range neighbours {
+			outer := math.Float64bits(distance[u])
 			// In this order a tight arc comes to exactly 0.
-			left[i] = lesser(left[i], d+left[i]-lesser(a.distance[u], radius))
-			farthest = max(farthest, math.Float64bits(a.distance[u]))
+			left[i] = lesser(left[i], d+left[i]-math.Float64frombits(min(outer, limit)))
+			farthest = max(farthest, outer)
 		}
-		if math.Float64frombits(farthest) <= radius {
-			n.inner = append(n.inner, v)
-		}
+		a.settled[inner] = v
+		inner += queue.Bit(farthest <= limit)
 	}
+	n.inner = append(a.skipped, a.settled[:inner]...)
 	for _, v := range n.inner {
 		a.distance[v] = math.Inf(1)
 	}

@@ -9,7 +9,8 @@ import (
 // cutOff returns the places that no doors can join to the target or, if they
 // are to be joined together, to the most groups.
 func (l *layout) cutOff(m *meter, from []image.Point, together bool) (places []image.Point) {
-	if len(from) == 0 {
+	hasWalls := l.open.Count()+l.doors.Count() < int64(l.open.Width())*int64(l.open.Height())
+	if len(from) == 0 || !hasWalls {
 		return nil
 	}
 	part := l.parts(m)

@@ -115,12 +115,11 @@ func (s *exactSearch) seed(set int) {
 // spread completes the table of set, and returns the cost up to which it holds.
 func (s *exactSearch) spread(set int) float64 {
 	limit := s.limit
-	s.queue.reset()
+	s.queue.reset(s.whole)
 	for _, v := range s.touched {
 		s.queue.push(s.cost[v]+s.weight[v], v)
 	}
-	for s.queue.more() {
-		cost, u := s.queue.pop()
+	for cost, u := range s.queue.all {
 		if cost > limit {
 			break
 		}

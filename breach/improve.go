@@ -19,6 +19,7 @@ type improver struct {
 	branches []branch
 	atFork   [][]int32 // by the tree's own numbers: the branches that meet there
 
+	tried       map[[maxCut]int32]bool // the cuts of this pass, by their branches
 	cut, around []int32
 	isAround    []bool
 	window      subgraph
@@ -31,6 +32,8 @@ type branch struct {
 	nodes []int32 // the forks too
 }
 
+const maxCut = 7
+
 // effort is the most branches to cut at once, and how many nodes to search for
 // each that is cut.
 type effort struct{ branches, breadth int }
@@ -38,8 +41,8 @@ type effort struct{ branches, breadth int }
 // improve goes from small cuts to large ones, and stops early if it has done the given work.
 func improve(m *meter, g *graph, nodes []int32, budget int64) []int32 {
 	n, end := len(g.weight), m.spent+budget
-	p := &improver{graph: g, meter: m, chosen: make([]bool, n), changed: make([]int32, n), isAround: make([]bool, n)}
-	for _, e := range []effort{{3, 16}, {5, 16}, {7, 16}, {5, 64}} {
+	p := &improver{graph: g, meter: m, chosen: make([]bool, n), changed: make([]int32, n), isAround: make([]bool, n), tried: map[[maxCut]int32]bool{}}
+	for _, e := range []effort{{3, 16}, {5, 16}, {maxCut, 16}, {5, 64}} {
 		// The first pass tries every cut, and later ones those near a change.
 		for since, gained := int32(0), true; gained && m.spent < end && !m.stopped; since = p.pass {
 			p.pass++
@@ -62,6 +65,7 @@ func improve(m *meter, g *graph, nodes []int32, budget int64) []int32 {
 
 func (p *improver) adopt(t tree) {
 	clear(p.chosen)
+	clear(p.tried)
 	p.branches, p.atFork = p.branches[:0], resized(p.atFork, len(t.nodes))
 	for i, v := range t.nodes {
 		p.chosen[v] = true
@@ -84,9 +88,10 @@ func (p *improver) adopt(t tree) {
 }
 
 // chooseCut takes the given branch and those nearest to it, up to size in all.
-// It reports whether any of them has changed since the given pass.
+// It reports whether that is a new cut, with a change since the given pass.
 func (p *improver) chooseCut(first int32, size int, since int32) (fresh bool) {
-	taken := append(make([]int32, 0, 16), first)
+	var key [maxCut]int32
+	taken := append(key[:0], first)
 	for i := 0; i < len(taken); i++ {
 		for _, fork := range p.branches[taken[i]].forks {
 			// A junction can move only if all its branches are cut.
@@ -100,7 +105,10 @@ func (p *improver) chooseCut(first int32, size int, since int32) (fresh bool) {
 			}
 		}
 	}
-	p.cut = p.cut[:0]
+	if slices.Sort(taken); p.tried[key] {
+		return false
+	}
+	p.tried[key], p.cut = true, p.cut[:0]
 	for _, b := range taken {
 		for _, v := range p.branches[b].nodes {
 			fresh = fresh || p.changed[v] >= since

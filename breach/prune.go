@@ -10,10 +10,9 @@ func (a *ascent) nearRoot(radius float64) (nodes []int32) {
 	root, missing := a.terminals[0], len(a.terminals)
 	a.distance = infinities(a.distance, len(a.weight))
 	a.distance[root] = 0
-	a.queue.reset()
+	a.queue.reset(a.whole)
 	a.queue.push(0, root)
-	for a.queue.more() {
-		d, u := a.queue.pop()
+	for d, u := range a.queue.all {
 		if d > a.distance[u] {
 			continue
 		}

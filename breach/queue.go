@@ -12,16 +12,18 @@ type entry struct {
 	node int32
 }
 
-// radixHeap pops nodes in the order of their keys, provided that
-// none is pushed below the last key popped. An entry is filed under the highest
-// digit in which it differs from that key, and moves down as the key nears it.
-// That is exact for any range of costs, and takes a few moves for each entry.
+// radixHeap gives nodes back in the order of their keys, provided that none is
+// pushed below the last key taken. An entry is filed under the highest digit in
+// which it differs from that key, and moves down as the key nears it. That is
+// exact for any range of costs, and takes a few moves for each entry.
 type radixHeap struct {
+	// bias is added to keys. For whole numbers it is 2^52, which brings their
+	// units into the lowest digit and so saves moves.
+	bias    float64
 	last    uint64
-	ready   []int32 // the nodes whose key is last
-	levels  uint32  // which of filled are not 0
-	filled  [digits]uint64
-	buckets [digits][1 << digitBits][]entry
+	filled  [digits]uint64 // which buckets are not empty
+	buckets [digits << digitBits][]entry
+	batch   []entry
 }
 
 const (
@@ -29,60 +31,68 @@ const (
 	digits    = (64 + digitBits - 1) / digitBits
 )
 
-func (q *radixHeap) push(key float64, node int32) { q.file(entry{math.Float64bits(key), node}) }
+func (q *radixHeap) reset(wholeKeys bool) {
+	for level, filled := range q.filled {
+		for ; filled != 0; filled &= filled - 1 {
+			b := &q.buckets[level<<digitBits+bits.TrailingZeros64(filled)]
+			*b = (*b)[:0]
+		}
+	}
+	clear(q.filled[:])
+	if q.bias = 0; wholeKeys {
+		q.bias = 1 << 52
+	}
+	q.last = math.Float64bits(q.bias)
+}
+
+func (q *radixHeap) push(key float64, node int32) {
+	q.file(entry{math.Float64bits(key + q.bias), node})
+}
 
 func (q *radixHeap) file(e entry) {
-	if e.key == q.last {
-		q.ready = append(q.ready, e.node)
-		return
-	}
-	level := uint(bits.Len64(e.key^q.last)-1) / digitBits
-	digit := e.key >> (level * digitBits & 63) % (1 << digitBits)
-	q.buckets[level][digit] = append(q.buckets[level][digit], e)
+	level := uint32(bits.Len64(e.key^q.last|1)-1) / digitBits
+	digit := uint32(e.key>>(level*digitBits&63)) % (1 << digitBits)
+	b := &q.buckets[level<<digitBits+digit]
+	*b = append(*b, e)
 	q.filled[level] |= 1 << digit
-	q.levels |= 1 << level
 }
 
-// more reports whether pop may be called.
-func (q *radixHeap) more() bool { return len(q.ready) > 0 || q.advance() }
-
-func (q *radixHeap) pop() (key float64, node int32) {
-	node, q.ready = q.ready[len(q.ready)-1], q.ready[:len(q.ready)-1]
-	return math.Float64frombits(q.last), node
+// next removes the entries of the least key, or returns none if there are none.
+// They are the caller's until the next call.
+func (q *radixHeap) next() (key float64, batch []entry) {
+	for level := 0; level < digits; {
+		filled := q.filled[level]
+		if filled == 0 {
+			level++
+			continue
+		}
+		q.filled[level] = filled & (filled - 1)
+		b := &q.buckets[level<<digitBits+bits.TrailingZeros64(filled)]
+		batch = *b
+		if q.last = batch[0].key; level == 0 || len(batch) == 1 {
+			*b, q.batch = q.batch[:0], batch
+			return math.Float64frombits(q.last) - q.bias, batch
+		}
+		for _, e := range batch {
+			q.last = min(q.last, e.key)
+		}
+		for _, e := range batch {
+			q.file(e)
+		}
+		*b, level = batch[:0], 0
+	}
+	return 0, nil
 }
 
-func (q *radixHeap) advance() bool {
-	if q.levels == 0 {
-		return false
+// all yields the entries in order, with those pushed meanwhile.
+func (q *radixHeap) all(yield func(key float64, node int32) bool) {
+	for key, batch := q.next(); len(batch) > 0; key, batch = q.next() {
+		for _, e := range batch {
+			if !yield(key, e.node) {
+				return
+			}
+		}
 	}
-	bucket := q.takeLowest()
-	least := bucket[0].key
-	for _, e := range bucket[1:] {
-		least = min(least, e.key)
-	}
-	q.last = least
-	for _, e := range bucket {
-		q.file(e)
-	}
-	return true
-}
-
-func (q *radixHeap) takeLowest() []entry {
-	level := bits.TrailingZeros32(q.levels)
-	digit := bits.TrailingZeros64(q.filled[level])
-	bucket := q.buckets[level][digit]
-	q.buckets[level][digit] = bucket[:0]
-	if q.filled[level] &= q.filled[level] - 1; q.filled[level] == 0 {
-		q.levels &= q.levels - 1
-	}
-	return bucket
-}
-
-func (q *radixHeap) reset() {
-	for q.levels != 0 {
-		q.takeLowest()
-	}
-	q.last, q.ready = 0, q.ready[:0]
 }
 
 // infinities returns n copies of +Inf, in the memory of s if they fit.

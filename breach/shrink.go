@@ -151,6 +151,12 @@ func (l *layout) link(m *meter, targetDoors []bool, conn grid.Conn) error {
 				links = append(links, l.target)
 			}
 			for _, step := range steps {
+				if q := p.Add(step); q.X>>3 == corner.X>>3 && q.Y>>3 == corner.Y>>3 {
+					if v := l.tiles.in(uint(i), q.X, q.Y); v != none {
+						links = append(links, v)
+						continue
+					}
+				}
 				v := l.nodeAt(p.X+step.X, p.Y+step.Y)
 				if v != none && (v < l.target || !slices.Contains(links[start:], v)) {
 					links = append(links, v)
@@ -165,7 +171,7 @@ func (l *layout) link(m *meter, targetDoors []bool, conn grid.Conn) error {
 	if total > math.MaxFloat64/4 {
 		return errCostsTooLarge
 	}
-	l.whole = l.whole && total < 1<<52
+	l.whole = l.whole && total < 1<<48 // The exact search adds up several trees.
 	l.links = links
 	l.linkBack(l.target)
 	return nil

@@ -11,7 +11,7 @@ const (
 	greedyStarts   = 4
 	// baseBudget is work that any graph may take, however small: some tens of
 	// milliseconds. Larger graphs get more for each link.
-	baseBudget = 1 << 22
+	baseBudget = 1 << 21
 )
 
 // solution is a tree, and a weight that no tree goes below.
@@ -71,13 +71,13 @@ func heuristicTree(m *meter, g *graph, likely []int32) (best []int32) {
 		return nil
 	}
 	core := g.narrowed(likely)
-	starts, end := min(greedyStarts, len(core.terminals)), m.spent+baseBudget/4
+	starts, end := min(greedyStarts, len(core.terminals)), m.spent+baseBudget/2
 	for i := 0; i < starts && m.spent < end; i++ {
 		nodes := span(&core.graph, greedyTree(m, &core.graph, core.terminals[i*len(core.terminals)/starts])).nodes
 		if i == 0 || core.weigh(nodes) < core.weigh(best) {
 			best = nodes
 		}
 	}
-	budget := baseBudget + int64(len(g.links))/2
+	budget := max(baseBudget, int64(len(g.links))/2)
 	return improve(m, g, core.lift(improve(m, &core.graph, best, budget)), budget)
 }

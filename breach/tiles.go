@@ -47,8 +47,10 @@ func (t *doorTiles) corner(i int) image.Point {
 }
 
 // at returns the number of the door at a cell of the map, or none.
-func (t *doorTiles) at(x, y int) int32 {
-	i := t.index(uint(x), uint(y))
+func (t *doorTiles) at(x, y int) int32 { return t.in(t.index(uint(x), uint(y)), x, y) }
+
+// in is at, for a cell that is known to be in tile i.
+func (t *doorTiles) in(i uint, x, y int) int32 {
 	if upToCell := t.bits[i] << (63 - y&7*8 - x&7); upToCell>>63 != 0 {
 		return t.first[i] + int32(bits.OnesCount64(upToCell)) - 1
 	}
