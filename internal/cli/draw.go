@@ -80,12 +80,18 @@ func (s *session) draw(scene *picture.Scene, f *drawFlags) error {
 
 func terminalOf(w io.Writer) picture.Terminal {
 	t := picture.Terminal{Columns: terminalWidth(w)}
-	switch colorTerm := os.Getenv("COLORTERM"); {
-	case t.Columns == 0 || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb":
-	case colorTerm == "truecolor" || colorTerm == "24bit":
-		t.Colours = picture.TrueColour
-	default:
-		t.Colours = picture.Colours256
+	if t.Columns > 0 && obeysEscapeCodes(w) {
+		t.Colours = terminalColours()
 	}
 	return t
+}
+
+func terminalColours() picture.Colours {
+	switch colorTerm := os.Getenv("COLORTERM"); {
+	case os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb":
+		return picture.NoColour
+	case colorTerm == "truecolor" || colorTerm == "24bit":
+		return picture.TrueColour
+	}
+	return picture.Colours256
 }

@@ -19,6 +19,7 @@ const (
 	wallColour rgb = 0x2e3442
 	noData     rgb = 0xdfe3ea
 	routeRed   rgb = 0xe5194b
+	routeBlue  rgb = 0x2b8cf5
 	unbounded  rgb = 0xbfe6d4
 )
 
@@ -78,7 +79,7 @@ var (
 	safeRamp     = ramp{0xd3e6f5, 0x92c0e2, 0x5596cc, 0x2a69ad}
 	lateRamp     = ramp{0xfdd49a, 0xf7a850, 0xdd7a1c, 0xad5209}
 	arrivalRamp  = ramp{0xd9541e, 0xf28a30, 0xfbb95b, 0xfddc9a, 0xfdf0d0}
-	shadeRamp    = ramp{0x1d3557, 0x2f6379, 0x5c9186, 0xa3b98f, 0xe0d9ac, 0xfffbea}
+	shadeRamp    = ramp{0x1d3557, 0x2f6379, 0x5c9186, 0xa3b98f, 0xdfd796, 0xfff6c2}
 )
 
 // at returns the colour at t, from 0 to 1.

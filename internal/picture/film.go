@@ -105,15 +105,6 @@ func (f *film) setDuration() {
 	}
 }
 
-func (f *film) hasRole(role Role) bool {
-	for i, set := range f.sets {
-		if set.role == role && f.present[i] {
-			return true
-		}
-	}
-	return false
-}
-
 func (r route) timeAt(i int) float64 {
 	if r.times == nil {
 		return float64(i)

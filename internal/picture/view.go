@@ -165,6 +165,15 @@ func (v *view) eachBlock(set *Set, visit func(block image.Point)) {
 	}
 }
 
+func (v *view) hasRole(role Role) bool {
+	for i, set := range v.sets {
+		if set.role == role && v.present[i] {
+			return true
+		}
+	}
+	return false
+}
+
 // setAt returns the set that is painted on a block, or nil.
 func (v *view) setAt(at int) *Set {
 	if v.set[at] == 0 {
@@ -220,10 +229,10 @@ func (v *view) valueColour(value float64) rgb {
 	return lateRamp.at(banded(fraction(value, v.low), bands/2))
 }
 
-// routeColour is red, except over a fire.
+// routeColour is red, or blue where red would be taken for the fire.
 func (v *view) routeColour() rgb {
-	if v.shown != nil && v.shown.kind == arrivals {
-		return looks[Person].colour
+	if v.shown != nil && v.shown.kind == arrivals || v.shown == nil && v.hasRole(Hazard) {
+		return routeBlue
 	}
 	return routeRed
 }
