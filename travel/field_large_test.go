@@ -56,6 +56,20 @@ func TestStepsOnLargerMaps(t *testing.T) {
 	})
 }
 
+func TestCostsOnLargerMaps(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 3))
+	for _, c := range []drawnField{
+		generatedField(t, gen.Terrain, 190, 157, 2, func(cell uint8) float64 { return float64(cell) }),
+		generatedField(t, gen.Caves, 190, 157, 2, openOrWall),
+		generatedField(t, gen.Maze, 190, 157, 1, openOrWall),
+		generatedField(t, gen.Maze, 190, 157, 1, func(cell uint8) float64 { return 300 - 299*float64(cell) }),
+	} {
+		c.o.Conn = grid.Eight
+		f, err := travel.Costs(c.cost, c.from, c.o)
+		checkField(t, rng, c, f, err)
+	}
+}
+
 func TestFieldsIgnoreWorkers(t *testing.T) {
 	rng := rand.New(rand.NewPCG(8, 2))
 	for _, c := range []drawnField{

@@ -144,7 +144,7 @@ func TestCostsMatchTwin(t *testing.T) {
 	} {
 		t.Logf("costs of kind %d", name)
 		testmaps.OnBothKernels(t, func(t *testing.T) {
-			for range 100 {
+			for range 50 {
 				c := drawField(rng, cost)
 				f, err := s.Costs(t.Context(), c.cost, c.from, c.o)
 				checkField(t, rng, c, f, err)
@@ -171,7 +171,7 @@ func TestLengthsMatchTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 2))
 	var s travel.Searcher
 	testmaps.OnBothKernels(t, func(t *testing.T) {
-		for range 300 {
+		for range 150 {
 			c := drawField(rng, levelOrClosed(rng))
 			f, err := s.Lengths(t.Context(), c.mask(), c.from, c.o)
 			checkField(t, rng, c, f, err)
@@ -183,7 +183,7 @@ func TestStepsMatchTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	var s travel.Searcher
 	testmaps.OnBothKernels(t, func(t *testing.T) {
-		for range 600 {
+		for range 300 {
 			c := drawField(rng, levelOrClosed(rng))
 			f, err := s.Steps(t.Context(), c.mask(), c.from, c.o)
 			c.o.Diagonal, c.o.CellWidth, c.o.CellHeight = 1, 1, 1

@@ -150,6 +150,9 @@ func (w *weigher) Do(worker, _ int) {
 
 		var rim [3][3]fall
 		win.moveTo(column*windowPitch, row*windowPitch)
+		if first {
+			win.load(win.allRows()) // Rows loaded together wait for memory together.
+		}
 		win.store(win.settle(fallen.rows, fallen.upward), &rim)
 		if first || fallen.rows == 0 {
 			s.free = win.markArrivals()

@@ -87,11 +87,13 @@ func (w *window) load(rows rowSet) {
 		row := &w.rows[y]
 		distances, costs := row.distance.Cells(), row.cost.Cells()
 		copy(distances[:w.width], w.field.distance.Cells[w.start(y):])
+		for x := w.width; x < windowSide; x++ {
+			distances[x] = math.Inf(1)
+		}
 		q.ground.read(costs[:w.width], w.x, w.y+y)
 		open := b.span(w.x, w.y+y)
 		for closed := ^open; closed != 0; closed &= closed - 1 {
-			x := simd.LowestBit(uint64(closed)) % windowSide
-			distances[x], costs[x] = math.Inf(1), math.Inf(1)
+			costs[simd.LowestBit(uint64(closed))%windowSide] = math.Inf(1)
 		}
 		if q.moves.Count == 8 && !b.allOpen {
 			row.slant = w.diagonal
@@ -132,7 +134,7 @@ func (w *window) settle(fallen rowSet, upward bool) (lowered rowSet) {
 			this := rowSet(1) << (y & 31)
 			ahead &^= this
 			if (this<<1|this|this>>1)&w.allRows()&^w.loaded != 0 {
-				w.load(rowSet(uint64(0x1ffff) << y >> 8)) // Several at once wait for memory together.
+				w.load(rowSet(uint64(0x7f) << y >> 3))
 			}
 			if row := &w.rows[y]; fallen&this != 0 && simd.RelaxAlong(&row.distance, &row.cost, w.leave(y), w.across[0]) {
 				lowered |= this
