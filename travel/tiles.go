@@ -17,7 +17,7 @@ import (
 // maze, go straight to the result.
 type tileSearch struct {
 	// Tiles lie row by row, inside a frame of closed ones.
-	tiles  []tile
+	tiles  []simd.BitTile
 	stride int
 	cuts   []tileCuts // with eight neighbours only
 	bytes  []simd.Tile
@@ -28,18 +28,7 @@ type tileSearch struct {
 	head, tail int
 }
 
-// A tile's words have the cell x, y in bit 8y+x.
-type tile struct {
-	left   uint64 // the open cells that are not yet reached
-	latest uint32 // where in visits the tile was last queued
-	corner int32  // the index in the map of its first cell
-}
-
-const (
-	visitsPerBatch = 256
-	// mostPerVisit is the number of tiles that one visit can queue.
-	mostPerVisit = 9
-)
+const visitsPerBatch = 256
 
 // run writes the steps to each cell into distance, which must be all zeros.
 func (s *tileSearch) run(q *fieldQuery, distance []int32, limit int32) error {
@@ -52,7 +41,7 @@ func (s *tileSearch) run(q *fieldQuery, distance []int32, limit int32) error {
 		s.makeRoom()
 		x, y := b.position(int(source.cell))
 		i := (y/8+1)*s.stride + x/8 + 1
-		s.tail = s.tiles[i].reach(1<<(y%8*8+x%8), uint64(i), s.visits, s.tail)
+		s.tail = s.tiles[i].Reach(1<<(y%8*8+x%8), uint64(i), s.visits, s.tail)
 	}
 	for s.head < s.tail && s.visits[s.head].Value() <= limit {
 		s.makeRoom()
@@ -60,7 +49,7 @@ func (s *tileSearch) run(q *fieldQuery, distance []int32, limit int32) error {
 		if q.moves.Count == 8 {
 			s.spreadEight()
 		} else {
-			s.spreadFour()
+			s.head, s.tail = simd.SpreadFour(s.tiles, s.stride, s.visits, s.head, s.tail, visitsPerBatch)
 		}
 		batch := s.visits[start:s.head]
 		for batch[len(batch)-1].Value() > limit {
@@ -89,7 +78,7 @@ func (s *tileSearch) reset(b *board) {
 		for x := 0; x < b.width; x += 64 {
 			block := b.eightTiles(x, y)
 			for i := range min(8, across-x/8) {
-				tiles[x/8+i] = tile{left: block[i], corner: int32(y*b.width + x + 8*i)}
+				tiles[x/8+i] = simd.BitTile{Left: block[i], Corner: int32(y*b.width + x + 8*i)}
 			}
 		}
 	}
@@ -99,11 +88,11 @@ func (s *tileSearch) reset(b *board) {
 // makeRoom moves the queue to the start of its memory if that is nearly full.
 // Tiles then lose track of their visits, which only splits a few in two.
 func (s *tileSearch) makeRoom() {
-	if s.tail+mostPerVisit <= len(s.visits) {
+	if s.tail+simd.MostPerVisit <= len(s.visits) {
 		return
 	}
 	waiting := s.visits[s.head:s.tail]
-	if 2*len(waiting)+mostPerVisit > len(s.visits) {
+	if 2*len(waiting)+simd.MostPerVisit > len(s.visits) {
 		s.visits = mem.Resize(s.visits, max(4*len(waiting), min(len(s.tiles)+128, 1024)))
 	}
 	s.head, s.tail = 0, copy(s.visits, waiting)
@@ -117,7 +106,7 @@ func (s *tileSearch) record(batch []simd.Stamp, distance []int32, width int) {
 		batch = simd.StampTiles(s.bytes, s.bases, batch)
 	}
 	for _, visit := range batch {
-		corner := int(s.tiles[visit.Tile()].corner)
+		corner := int(s.tiles[visit.Tile()].Corner)
 		for cells := visit.Cells; cells != 0; cells &= cells - 1 {
 			i := simd.LowestBit(cells)
 			distance[corner+i/8*width+i%8] = visit.Value() + 1 // The last pass adds -1.
