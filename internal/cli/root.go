@@ -18,6 +18,7 @@ import (
 var commands = []func(*session) *cobra.Command{
 	regionsCommand,
 	fillCommand,
+	distanceCommand,
 	solveCommand,
 	stressCommand,
 	genCommand,
