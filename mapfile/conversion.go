@@ -21,15 +21,11 @@ type Range struct {
 }
 
 func rangeOf(src Source) (*Range, error) {
-	t, err := tallyOf(src, false)
+	t, err := tallyOf(src)
 	if err != nil {
 		return nil, err
 	}
-	r := &Range{Fractions: t.fractions, Missing: t.missing > 0}
-	if t.withData > 0 {
-		r.Least, r.Greatest = t.number(t.least), t.number(t.greatest)
-	}
-	return r, nil
+	return t.valueRange(), nil
 }
 
 func (r *Range) fits(t raster.Type) bool {
@@ -116,7 +112,7 @@ func (c *conversion) planType(values *Range, narrow bool) error {
 		}
 	}
 	if fitting {
-		return c.refuse("cells without data among these values")
+		return c.refuse("cells without data")
 	}
 	what := fmt.Sprintf("values from %s to %s", raster.AppendFloat(nil, values.Least, 64), raster.AppendFloat(nil, values.Greatest, 64))
 	if values.Fractions {

@@ -42,12 +42,13 @@ func NewFill(src Source, value string) (*Fill, error) {
 	case h.Kind == Occupancy:
 		value = "occupied"
 	default:
-		t, err := tallyOf(src, false)
+		t, err := tallyOf(src)
 		if err != nil {
 			return nil, err
 		}
 		if t.withData > 0 && t.number(t.greatest) != 0 {
 			f.sample, f.colour = t.sample(t.greatest), t.brightest
+			f.values = t.valueRange()
 			return f, nil
 		}
 		if value = "1"; h.Kind == Palette && len(h.stored.Palette) < 2 {

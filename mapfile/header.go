@@ -45,6 +45,8 @@ type Header struct {
 
 	stored  raster.Header
 	workers int
+	// values is what the cells hold, if that has been found along the way.
+	values *Range
 }
 
 func newHeader(name, format string, stored raster.Header, workers int) Header {
@@ -91,8 +93,9 @@ func (h *Header) errorf(format string, args ...any) error {
 }
 
 // Source is a [*Map] or a [*Reader]. A function that needs to see the cells of
-// a Reader takes a pass over all its rows and rewinds it. On a pipe, that works
-// before the first row is read, or after [Reader.Keep].
+// a Reader takes a pass over all its rows and, unless it says otherwise or writes
+// them, rewinds it. On a pipe, that works before the first row is read, or after
+// [Reader.Keep].
 type Source interface {
 	header() *Header
 	// eachBand visits all rows in order. With again, they can be read once more.

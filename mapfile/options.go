@@ -36,6 +36,9 @@ type Options struct {
 	Text TextOptions
 	// Warnings, if set, receives each warning once, as a line that names the file.
 	Warnings func(string)
+	// Progress, if set, hears after each band how many of the map's cells this
+	// pass has read. An error from it stops the reading.
+	Progress func(done, total int64) error
 }
 
 // TextOptions settle a text map that can be read in two ways. What is left at

@@ -51,7 +51,7 @@ func otsuThreshold(src Source) (float64, error) {
 }
 
 func narrowHistogram(src Source) (histogram, error) {
-	t, err := tallyOf(src, false)
+	t, err := tallyOf(src)
 	if err != nil {
 		return histogram{}, err
 	}

@@ -31,11 +31,12 @@ func readAll(r *Reader, err error) (*Map, error) {
 // not be called at the same time, but the bands that it gives stand alone.
 type Reader struct {
 	Header
-	file    *os.File // if opened here
-	input   *input.Input
-	format  *raster.Format
-	options raster.Options
-	rows    raster.Reader
+	file     *os.File // if opened here
+	input    *input.Input
+	format   *raster.Format
+	options  raster.Options
+	rows     raster.Reader
+	progress func(done, total int64) error
 	// window is the part of rows to give, and next the row of it that is due.
 	window image.Rectangle
 	next   int
@@ -77,7 +78,7 @@ func newReader(from io.Reader, name string, o Options, withSidecars bool) (*Read
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{Header: Header{Name: name}, input: input.New(from, name, options.MaxMemory), options: options}
+	r := &Reader{Header: Header{Name: name}, input: input.New(from, name, options.MaxMemory), options: options, progress: o.Progress}
 	if err := r.open(o, withSidecars); err != nil {
 		r.Close()
 		return nil, r.errorf("%w", withoutPath(err))
@@ -204,6 +205,9 @@ func (r *Reader) fill(dst raster.Band) (err error) {
 	r.next += dst.Rows
 	if err == nil && r.window.Min.Y+r.next == r.rows.Header().Height {
 		err = r.input.Verify()
+	}
+	if width := int64(dst.Width); err == nil && r.progress != nil {
+		err = r.progress(width*int64(r.next), width*int64(r.stored.Height))
 	}
 	return err
 }

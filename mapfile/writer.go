@@ -1,6 +1,7 @@
 package mapfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -81,12 +82,16 @@ type Writer struct {
 // refuses an unfit format at once. With nil it keeps h's type if it can, and
 // refuses a value when it comes.
 func Create(path string, h *Header, values *Range, o Options) (*Writer, error) {
-	return create(path, h, func() (*Range, error) { return values, nil }, o)
+	return create(path, h, known(h, values), o)
 }
 
 // NewWriter is [Create] on dst, with a format as for [Write].
 func NewWriter(dst io.Writer, format string, h *Header, values *Range, o Options) (*Writer, error) {
-	return newWriter(dst, format, h, func() (*Range, error) { return values, nil }, o)
+	return newWriter(dst, format, h, known(h, values), o)
+}
+
+func known(h *Header, values *Range) func() (*Range, error) {
+	return func() (*Range, error) { return cmp.Or(values, h.values), nil }
 }
 
 func create(path string, h *Header, values func() (*Range, error), o Options) (*Writer, error) {

@@ -22,7 +22,9 @@ var commands = []func(*session) *cobra.Command{
 	solveCommand,
 	stressCommand,
 	genCommand,
+	infoCommand,
 	showCommand,
+	convertCommand,
 }
 
 // The exit statuses follow grep.

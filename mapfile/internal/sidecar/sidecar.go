@@ -115,7 +115,7 @@ func Write(path, format string, geo *raster.Geo, o raster.Options) error {
 		if beside.SRS = geo.WKT; geo.WKT == "" && geo.EPSG != 0 {
 			beside.SRS = fmt.Sprint("EPSG:", geo.EPSG)
 		}
-		if beside.SRS == "" && geo.Tags != nil {
+		if beside.SRS == "" && geo.Tags != nil && geo.Unit != "" {
 			o.Warn("the coordinate system has no EPSG code, so it is left out; .tif would keep it")
 		}
 	}
