@@ -6,6 +6,7 @@ import (
 	"github.com/gridflood/gridflood/bench/internal/harness"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/gen"
+	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
 )
 
@@ -39,7 +40,22 @@ func regionMasks(r *harness.Run) iter.Seq2[string, *grid.Grid[uint8]] {
 				return
 			}
 		}
+		if path, ok := r.Public("images/feyn.tif"); ok && r.Wants("feyn.tif") {
+			yield("the scan feyn.tif, 2528×3300", darkCells(r, path))
+		}
 	}
+}
+
+func darkCells(r *harness.Run, path string) *grid.Grid[uint8] {
+	scan, err := mapfile.ReadFile(path, mapfile.Options{})
+	r.Check(err)
+	dark, err := mapfile.ParseSelector(scan, "dark")
+	r.Check(err)
+	ink, err := dark.Mask(nil, scan)
+	r.Check(err)
+	cells := grid.New[uint8](scan.Width, scan.Height)
+	r.Check(ink.Paint(cells))
+	return cells
 }
 
 // neighbourhoods yields each connectivity with its number of neighbours.
