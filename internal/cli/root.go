@@ -19,6 +19,7 @@ var commands = []func(*session) *cobra.Command{
 	regionsCommand,
 	fillCommand,
 	distanceCommand,
+	breachCommand,
 	solveCommand,
 	stressCommand,
 	genCommand,
