@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
-	"github.com/gridflood/gridflood/internal/parallel"
 )
 
 // Margins returns the greatest margin of any route out from each cell: the time
@@ -35,22 +34,6 @@ func (r *Race) findMargins(ctx context.Context) (err error) {
 	return err
 }
 
-// blankMargins returns the margins of a map without an exit.
-func (r *Race) blankMargins() []float64 {
-	margins := mem.Make[float64](r.cells())
-	blank := [2]float64{math.NaN(), -never}
-	bands := r.cells()>>18 + 1
-	parallel.For(parallel.Workers(r.options.Moves.Workers), bands, func(_, band int) {
-		for y, end := parallel.Split(r.height, bands, band); y < end; y++ {
-			row, open := margins[y*r.width:][:r.width], r.walkable.Row(y)
-			for x := range row {
-				row[x] = blank[open[x>>6]>>(x&63)&1]
-			}
-		}
-	})
-	return margins
-}
-
 // marginsByCells is Dijkstra's search backward from the exits, from the greatest
 // margin down. A cell's margin is the best, over its neighbours, of theirs less
 // the step there, and at most the time at which the hazard takes the cell itself.
@@ -58,8 +41,8 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 	if err := r.spread(ctx); err != nil {
 		return nil, err
 	}
-	margins := r.blankMargins()
-	toTightest := mem.Make[float32](r.cells()) // the time to the cell that sets the margin
+	margins := newCanvas(newBoard(r.walkable), r.walkable).finish(r.options.Moves.Workers) // all cut off, so far
+	toTightest := mem.Make[float32](r.cells())                                             // the time to the cell that sets the margin
 	w := newSweep(r.newStage(ctx, "margins"))
 
 	// Keys count down from top. A margin so far below it that its key would

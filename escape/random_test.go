@@ -158,7 +158,7 @@ func TestAnswersMatchATrialOfEveryRoute(t *testing.T) {
 // drawWideMap returns a map of many tiles, often with long corridors.
 func drawWideMap(rng *rand.Rand) *grid.Mask {
 	kind := pick(rng, gen.Maze, gen.Maze, gen.Scattered, gen.Caves, gen.Open)
-	return grid.NonZero(must(kind.Make(gen.Options{Width: 3 + rng.IntN(150), Height: 3 + rng.IntN(60), Seed: rng.Uint64()})))
+	return grid.NonZero(must(kind.Make(gen.Options{Width: 3 + rng.IntN(200), Height: 3 + rng.IntN(130), Seed: rng.Uint64()})))
 }
 
 // A grid of costs that are all 1 changes nothing but the method.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 
+	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -27,12 +28,13 @@ func (r *Race) marginsByTiles(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 	r.report("hazard", 1, 1)
-	t := tileMargins{
-		Race: r, board: newBoard(r.walkable), stage: r.newStage(ctx, "margins"),
-		hazard: field.Grid().Cells, values: r.blankMargins(), pace: int64(r.options.Pace),
+	t := tileMargins{Race: r, board: newBoard(r.walkable), stage: r.newStage(ctx, "margins"), pace: int64(r.options.Pace)}
+	t.hazard.steps, t.canvas = field.Grid().Cells, newCanvas(t.board, r.walkable)
+	if t.pace > 1 {
+		t.hazard.tile(t.board, r.width, r.height)
 	}
 	for _, p := range r.waysOut() {
-		t.exits = append(t.exits, lateCells{t.board.patchOf(p.X, p.Y), t.tickOf(t.hazard[r.cell(p)])})
+		t.exits = append(t.exits, lateCells{t.board.patchOf(p.X, p.Y), t.tickOf(t.hazard.steps[r.cell(p)])})
 	}
 	slices.SortFunc(t.exits, func(a, b lateCells) int { return cmp.Compare(b.tick, a.tick) })
 	for len(t.exits) > 0 {
@@ -40,17 +42,17 @@ func (r *Race) marginsByTiles(ctx context.Context) ([]float64, error) {
 			return nil, err
 		}
 	}
-	t.stage.finish()
-	return t.values, nil
+	defer t.stage.finish()
+	return t.canvas.finish(r.options.Moves.Workers), nil
 }
 
 type tileMargins struct {
 	*Race
 	board  *board
 	stage  *stage
-	hazard []int32 // its steps to each cell, or -1
+	canvas *canvas
+	hazard hazardSteps
 	pace   int64
-	values []float64
 
 	exits []lateCells // that the front has yet to take in, the latest first
 	// held is cells that the front met before its margin had fallen to the
@@ -107,35 +109,77 @@ func (t *tileMargins) flood() error {
 	}
 }
 
-// write gives a front its margin, holds back the cells that the hazard takes
-// earlier than that, and returns how many it wrote.
-func (t *tileMargins) write(front []patch, tick int64) (count int) {
-	margin := never
-	if tick < neverTick/2 {
-		delay := t.options.Delay
-		margin = t.spare(float64(float64(tick)*t.moves.Length[0]), -delay, math.Abs(delay))
+// write gives a front its margin, after it has held back the cells that the
+// hazard takes earlier than that. It returns the number of cells.
+func (t *tileMargins) write(front []patch, tick int64) int {
+	if tick > neverTick/2 {
+		return t.canvas.paint(front, never)
 	}
 	// A hazard as quick as people comes at most one tick sooner to a neighbour.
-	mayHold := t.pace > 1 && margin < never && tick > 0
-	steps := int32(min((tick+t.pace-1)/t.pace, math.MaxInt32))
-	values, width := t.values, t.width
-	for i, p := range front {
-		x, y := t.board.corner(p.tile)
-		first, early := y*width+x, uint64(0)
-		for cells := p.cells; cells != 0; cells &= cells - 1 {
-			bit := bits.TrailingZeros64(cells)
-			cell := first + bit>>3*width + bit&7
-			if mayHold && t.hazard[cell] < steps {
-				early |= cells & -cells
-			} else {
-				values[cell] = margin
+	if t.pace > 1 && tick > 0 {
+		steps := (tick - 1) / t.pace
+		for i, p := range front {
+			if early := t.hazard.reachedBy(int32(steps), p); early != 0 {
+				front[i].cells &^= early
+				t.held, t.heldTick = append(t.held, patch{early, p.tile}), steps*t.pace
 			}
 		}
-		if early != 0 {
-			front[i].cells &^= early
-			t.held, t.heldTick = append(t.held, patch{early, p.tile}), int64(steps-1)*t.pace
-		}
-		count += bits.OnesCount64(front[i].cells)
 	}
-	return count
+	delay := t.options.Delay
+	return t.canvas.paint(front, t.spare(float64(float64(tick)*t.moves.Length[0]), -delay, math.Abs(delay)))
+}
+
+// hazardSteps holds the hazard's steps to each cell, or -1.
+type hazardSteps struct {
+	steps []int32
+	// A front that read those would touch eight rows in each tile. So they are
+	// repeated a tile to a cache line, as bytes above the tile's least, up to 255.
+	least []uint32
+	above []simd.Tile
+
+	board *board
+	width int
+}
+
+func (h *hazardSteps) tile(b *board, width, height int) {
+	h.board, h.width = b, width
+	h.least, h.above = make([]uint32, len(b.tiles)), mem.Make[simd.Tile](len(b.tiles))
+	for y := 0; y < height; y += 8 {
+		for x, at := 0, b.patchOf(0, y).tile; x < width; x, at = x+8, at+1 {
+			rows, columns := min(8, height-y), min(8, width-x)
+			least, above := uint32(math.MaxUint32), &h.above[at]
+			for j := range rows {
+				for _, steps := range h.steps[(y+j)*width+x:][:columns] {
+					least = min(least, uint32(steps))
+				}
+			}
+			for j := range rows {
+				for i, steps := range h.steps[(y+j)*width+x:][:columns] {
+					above[(8*j+i)&63] = uint8(min(uint32(steps)-least, 255))
+				}
+			}
+			h.least[at] = least
+		}
+	}
+}
+
+// reachedBy returns the cells of p that the hazard takes within so many steps.
+// It must take them all at some time.
+func (h *hazardSteps) reachedBy(steps int32, p patch) (reached uint64) {
+	switch limit := steps - int32(h.least[p.tile]); {
+	case limit < 0:
+	case limit < 255:
+		above := &h.above[p.tile]
+		for cells := p.cells; cells != 0; cells &= cells - 1 {
+			reached |= cells & -cells & uint64((int64(above[simd.LowestBit(cells)])-int64(limit)-1)>>63)
+		}
+	default:
+		x, y := h.board.corner(p.tile)
+		for cells := p.cells; cells != 0; cells &= cells - 1 {
+			if bit := simd.LowestBit(cells); h.steps[(y+bit>>3)*h.width+x+bit&7] <= steps {
+				reached |= cells & -cells
+			}
+		}
+	}
+	return reached
 }

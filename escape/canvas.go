@@ -1,0 +1,91 @@
+package escape
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/parallel"
+	"github.com/gridflood/gridflood/internal/simd"
+)
+
+// A canvas takes the margins of a board's fronts. Writing a wide front straight
+// into the result would miss the cache at every cell. It goes into a byte a cell
+// instead, a tile to a cache line, and one pass in row order looks the bytes up.
+type canvas struct {
+	board    *board
+	walkable *grid.Mask
+	margins  []float64 // 0 until finish, but for the cells written straight
+
+	bytes   []simd.Tile
+	bases   []int32
+	palette []float64 // by a tile's base plus a cell's byte
+	stamps  []simd.Stamp
+}
+
+// wideFront is the number of patches from which bytes pay.
+const wideFront = 24
+
+func newCanvas(b *board, walkable *grid.Mask) *canvas {
+	c := &canvas{
+		board: b, walkable: walkable, margins: mem.Make[float64](walkable.Width() * walkable.Height()),
+		bytes: mem.Make[simd.Tile](len(b.tiles)), bases: make([]int32, len(b.tiles)),
+		// For a cell without a byte: a wall, a cell written straight, a cell still free.
+		palette: []float64{math.NaN(), 0, -never},
+	}
+	for i := range c.bases {
+		c.bases[i] = math.MaxInt32
+	}
+	return c
+}
+
+// paint gives a front a margin, and returns the number of its cells.
+func (c *canvas) paint(front []patch, margin float64) (cells int) {
+	stamps, key := c.stamps[:0], uint64(len(c.palette))<<32
+	for _, p := range front {
+		stamps = append(stamps, simd.Stamp{Cells: p.cells, Key: key | uint64(p.tile)})
+		cells += bits.OnesCount64(p.cells)
+	}
+	if c.stamps = stamps; len(stamps) >= wideFront {
+		c.palette = append(c.palette, margin)
+		stamps = simd.StampTiles(c.bytes, c.bases, stamps)
+	}
+	width := c.walkable.Width()
+	for _, s := range stamps {
+		x, y := c.board.corner(int(s.Tile()))
+		for left := s.Cells; left != 0; left &= left - 1 {
+			bit := simd.LowestBit(left)
+			c.margins[(y+bit>>3)*width+x+bit&7] = margin
+		}
+	}
+	return cells
+}
+
+// finish returns the margins. Cells that are still free on the board are cut off.
+func (c *canvas) finish(workers int) []float64 {
+	bands := len(c.margins)>>18 + 1
+	parallel.For(parallel.Workers(workers), bands, func(_, band int) {
+		for y, end := parallel.Split(c.walkable.Height(), bands, band); y < end; y++ {
+			c.finishRow(y)
+		}
+	})
+	return c.margins
+}
+
+func (c *canvas) finishRow(y int) {
+	width, palette := c.walkable.Width(), c.palette
+	row, walkable := c.margins[y*width:][:width], c.walkable.Row(y)
+	for x, at := 0, c.board.patchOf(0, y).tile; x < width; x, at = x+8, at+1 {
+		cells, base := row[x:min(x+8, width)], int(c.bases[at])
+		bytes := binary.LittleEndian.Uint64(c.bytes[at][y&7*8:])
+		open, free := walkable[x>>6]>>(x&63), c.board.tiles[at].free>>(y&7*8)
+		for i := range cells {
+			colour := int(open&1 + free&1)
+			colour += (base + int(uint8(bytes)) - colour) & (-int(uint8(bytes)) >> 8) // if the byte is not 0
+			cells[i] = math.Float64frombits(math.Float64bits(cells[i]) | math.Float64bits(palette[colour]))
+			bytes, open, free = bytes>>8, open>>1, free>>1
+		}
+	}
+}
