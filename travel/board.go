@@ -2,7 +2,6 @@ package travel
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
@@ -10,13 +9,12 @@ import (
 )
 
 // board holds the open cells of a field's map as bits, inside a frame of closed
-// ones, so that three loads and a table give the steps that leave any cell.
+// ones, so that a cell's neighbours can be read without a test.
 type board struct {
 	// bits has the cell x, y in bit x%8 of bits[(y+1)*stride+1+x/8].
 	bits                  []uint8
 	width, height, stride int
 	allOpen               bool
-	perWidth              uint64 // 2⁶³/width, rounded up
 	table                 *exitTable
 }
 
@@ -43,9 +41,8 @@ var exitTables = func() (tables [3]exitTable) {
 func (b *board) reset(width, height int, set *moves.Set, one, other *grid.Mask) {
 	words := (width + 63) / 64
 	b.width, b.height, b.stride = width, height, 8*words+2
-	b.perWidth = (1<<63-1)/uint64(max(width, 1)) + 1
 	b.table = &exitTables[set.Sides]
-	b.bits = mem.Resize(b.bits, (height+2)*b.stride+8)
+	b.bits = mem.Resize(b.bits, (height+2)*b.stride+8) // span reads whole words.
 	clear(b.bits)
 	var closed uint64
 	for y := range height {
@@ -76,14 +73,10 @@ func (b *board) close(x, y int) {
 	b.allOpen = false
 }
 
-// position turns a cell's index into x and y, without a division.
-func (b *board) position(cell int) (x, y int) {
-	row, _ := bits.Mul64(uint64(2*cell), b.perWidth)
-	return cell - int(row)*b.width, int(row)
-}
+// position turns a cell's index into x and y.
+func (b *board) position(cell int) (x, y int) { return cell % b.width, cell / b.width }
 
-// exits returns the steps that may leave x, y, as bit d for direction d. With
-// four neighbours, the caller drops the upper four.
+// exits returns which of the eight steps may leave x, y, as bit d for direction d.
 func (b *board) exits(x, y int) uint8 {
 	at, shift := y*b.stride+(x+7)>>3, (x+7)&7
 	above := binary.LittleEndian.Uint16(b.bits[at:]) >> shift & 7

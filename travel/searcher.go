@@ -11,7 +11,7 @@ import (
 
 // Steps returns the least number of moves from any of the sources to each
 // cell, over the cells that are set in open. A diagonal move counts as one,
-// and the lengths in o play no part.
+// and the lengths in o play no part. It runs on one core.
 func Steps(open *grid.Mask, from []image.Point, o Options) (*Field[int32], error) {
 	return detached(new(Searcher).Steps(context.Background(), open, from, o))
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/queue"
 	"github.com/gridflood/gridflood/internal/simd"
 )
 
@@ -63,6 +64,9 @@ func (s *tileSearch) run(q *fieldQuery, distance []int32, limit int32) error {
 	for y := range b.height {
 		first := (y/8+1)*s.stride + 1
 		simd.AddTileRow(distance[y*b.width:][:b.width], s.bytes[first:], s.bases[first:], y%8)
+		if err := q.spend(b.width / 8); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -101,15 +105,19 @@ func (s *tileSearch) makeRoom() {
 
 // record notes the distances that a batch of visits found.
 func (s *tileSearch) record(batch []simd.Stamp, distance []int32, width int) {
-	// A narrow front has a cell or two in a visit, and bytes would not pay.
-	if steps := batch[len(batch)-1].Value() - batch[0].Value(); len(batch) > 24*int(steps) {
+	// Bytes do not pay in corridors, where a visit has one cell.
+	several := 0
+	for _, visit := range batch[max(0, len(batch)-8):] {
+		several += queue.Bit(visit.Cells&(visit.Cells-1) != 0)
+	}
+	if several >= 3 {
 		batch = simd.StampTiles(s.bytes, s.bases, batch)
 	}
 	for _, visit := range batch {
 		corner := int(s.tiles[visit.Tile()].Corner)
 		for cells := visit.Cells; cells != 0; cells &= cells - 1 {
 			i := simd.LowestBit(cells)
-			distance[corner+i/8*width+i%8] = visit.Value() + 1 // The last pass adds -1.
+			distance[corner+i>>3*width+i&7] = visit.Value() + 1 // The last pass adds -1.
 		}
 	}
 }

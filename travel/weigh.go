@@ -55,13 +55,17 @@ type square struct {
 	busyNear uint8 // how many of it and its neighbours are being worked on
 }
 
-// cellsPerWorker is enough work to repay waking another core.
-const cellsPerWorker = 1 << 17
+const (
+	// cellsPerWorker is enough work to repay waking another core.
+	cellsPerWorker = 1 << 17
+	// mostWorkers keeps the one lock from becoming the work.
+	mostWorkers = 8
+)
 
 func (w *weigher) run(q *fieldQuery) error {
 	f, b := &w.field, &q.board
 	cells := b.width * b.height
-	workers := max(1, min(parallel.Workers(q.workers), cells/cellsPerWorker, min(b.width, b.height)/(4*windowSide)))
+	workers := max(1, min(parallel.Workers(q.workers), mostWorkers, cells/cellsPerWorker, min(b.width, b.height)/(4*windowSide)))
 	f.reset(q, false)
 	f.arrivals = zeroed(f.arrivals, cells)
 	w.query, w.finished.L, w.err = q, &w.mu, nil
