@@ -123,8 +123,16 @@ func TestFieldsTakeSixteenBytesACell(t *testing.T) {
 	const side = 600
 	c := generatedField(t, gen.Terrain, side, side, 3, func(cell uint8) float64 { return float64(cell / 20) })
 	open, o := testmaps.MaskOf(side, side, func(int, int) bool { return true }), travel.Options{Conn: grid.Eight, Nearest: true}
+	speckled, rng := grid.New[uint8](side, side), rand.New(rand.NewPCG(8, 4))
+	for i := range speckled.Cells {
+		speckled.Cells[i] = oneOf[uint8](rng, 0, 1, 1)
+	}
 	for name, search := range map[string]func() error{
 		"steps": func() error { _, err := travel.Steps(open, c.from, o); return err },
+		"specks of free ground": func() error {
+			_, err := travel.Costs(speckled, c.from, travel.Options{Rule: travel.Enter, Nearest: true})
+			return err
+		},
 		"costs": func() error { _, err := travel.Costs(c.cost, c.from, o); return err },
 	} {
 		var before, after runtime.MemStats

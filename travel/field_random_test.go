@@ -207,6 +207,17 @@ func TestFreeGroundIsCrossedTheShortestWay(t *testing.T) {
 	}
 }
 
+// Past a vast cost, a small one adds nothing to a sum. Routes must still end.
+func TestStepsLostToRounding(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 6))
+	for range 60 {
+		c := drawField(rng, func() float64 { return oneOf(rng, 1, 2, 1e18) })
+		c.o.Nearest = false
+		f, err := travel.Costs(c.cost, c.from, c.o)
+		checkField(t, rng, c, f, err)
+	}
+}
+
 func checkCostType[T grid.Number](t *testing.T, most float64) {
 	rng := rand.New(rand.NewPCG(3, 5))
 	for range 15 {

@@ -15,8 +15,19 @@ import (
 type straightener struct {
 	// One queue for each length of step stays sorted with no heap.
 	queues [3]queue.FIFO[freeStep]
-	adrift []uint64 // a bit for each cell
+	patch  queue.FIFO[int32]
+	// adrift loses a cell once it has its step, and unseen once its patch is found.
+	adrift, unseen cellSet
 }
+
+// cellSet has a bit for each cell's index.
+type cellSet []uint64
+
+func (s cellSet) has(cell int) bool {
+	return uint(cell>>6) < uint(len(s)) && s[cell>>6]>>(cell&63)&1 != 0
+}
+func (s cellSet) add(cell int)    { s[cell>>6] |= 1 << (cell & 63) }
+func (s cellSet) remove(cell int) { s[cell>>6] &^= 1 << (cell & 63) }
 
 type freeStep struct {
 	length    float64 // of the way so far
@@ -24,9 +35,30 @@ type freeStep struct {
 	direction uint8
 }
 
-func (s *straightener) isAdrift(cell int) bool { return s.adrift[cell>>6]>>(cell&63)&1 != 0 }
-
+// run takes one patch of adrift cells at a time, which keeps the queues short.
 func (s *straightener) run(q *fieldQuery, w *weigher) error {
+	if err := s.findAdrift(q, w); err != nil {
+		return err
+	}
+	s.unseen = append(s.unseen[:0], s.adrift...)
+	s.patch.Reset()
+	for i := range s.queues {
+		s.queues[i].Reset()
+	}
+	for i := range s.unseen {
+		for s.unseen[i] != 0 {
+			if err := s.enterPatch(q, &w.field, 64*i+bits.TrailingZeros64(s.unseen[i])); err != nil {
+				return err
+			}
+			if err := s.search(q, &w.field); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *straightener) findAdrift(q *fieldQuery, w *weigher) error {
 	f, b := &w.field, &q.board
 	s.adrift = s.adrift[:0]
 	for i := range w.squares {
@@ -40,7 +72,7 @@ func (s *straightener) run(q *fieldQuery, w *weigher) error {
 		for y := row * windowPitch; y < min(row*windowPitch+windowSide, b.height); y++ {
 			for x := column * windowPitch; x < min(column*windowPitch+windowSide, b.width); x++ {
 				if cell := y*b.width + x; f.arrivals[cell] != 0 && f.paidArrival(cell) < 0 {
-					s.adrift[cell>>6] |= 1 << (cell & 63)
+					s.adrift.add(cell)
 				}
 			}
 		}
@@ -48,28 +80,30 @@ func (s *straightener) run(q *fieldQuery, w *weigher) error {
 			return err
 		}
 	}
-	for i := range s.queues {
-		s.queues[i].Reset()
-	}
-	for i, word := range s.adrift {
-		for ; word != 0; word &= word - 1 {
-			s.enter(q, f, 64*i+bits.TrailingZeros64(word))
+	return nil
+}
+
+// enterPatch finds the adrift cells that tight steps join to first, either way,
+// and queues the steps into them from cells that are not adrift.
+func (s *straightener) enterPatch(q *fieldQuery, f *Field[float64], first int) error {
+	s.unseen.remove(first)
+	s.patch.Push(int32(first))
+	for s.patch.Len() > 0 {
+		cell := int(s.patch.Pop())
+		for d, offset := range f.offsets[:q.moves.Count] {
+			from, leadsIn := cell-offset, f.arrivals[cell]>>d&1 != 0
+			if s.unseen.has(from) && (leadsIn || f.arrivals[from]>>(d^1)&1 != 0) {
+				s.unseen.remove(from)
+				s.patch.Push(int32(from))
+			} else if leadsIn && !s.adrift.has(from) && f.sameSource(from, cell) {
+				s.push(q, 0, cell, d)
+			}
 		}
-		if err := q.spend(16); err != nil {
+		if err := q.spend(1); err != nil {
 			return err
 		}
 	}
-	return s.search(q, f)
-}
-
-// enter queues the steps into a cell from cells that are not adrift.
-func (s *straightener) enter(q *fieldQuery, f *Field[float64], cell int) {
-	for steps := f.arrivals[cell]; steps != 0; steps &= steps - 1 {
-		d := bits.TrailingZeros8(steps)
-		if from := cell - f.offsets[d]; !s.isAdrift(from) && f.sameSource(from, cell) {
-			s.push(q, 0, cell, d)
-		}
-	}
+	return nil
 }
 
 func (s *straightener) push(q *fieldQuery, length float64, cell, d int) {
@@ -79,15 +113,15 @@ func (s *straightener) push(q *fieldQuery, length float64, cell, d int) {
 func (s *straightener) search(q *fieldQuery, f *Field[float64]) error {
 	for step, ok := s.pop(); ok; step, ok = s.pop() {
 		cell := int(step.cell)
-		if !s.isAdrift(cell) {
+		if !s.adrift.has(cell) {
 			continue
 		}
-		s.adrift[cell>>6] &^= 1 << (cell & 63)
+		s.adrift.remove(cell)
 		f.arrivals[cell] = 1 << step.direction
 		for d, offset := range f.offsets[:q.moves.Count] {
 			// No step crosses the map's side, so a mark proves that next is a neighbour.
 			next := cell + offset
-			if uint(next) < uint(len(f.arrivals)) && s.isAdrift(next) && f.arrivals[next]>>d&1 != 0 && f.sameSource(cell, next) {
+			if s.adrift.has(next) && f.arrivals[next]>>d&1 != 0 && f.sameSource(cell, next) {
 				s.push(q, step.length, next, d)
 			}
 		}

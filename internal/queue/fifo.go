@@ -23,7 +23,7 @@ func (q *FIFO[T]) First() T { return q.items[q.head] }
 func (q *FIFO[T]) Pop() T {
 	item := q.items[q.head]
 	q.head++
-	if q.head >= 256 && 2*q.head >= len(q.items) {
+	if q.head == len(q.items) || q.head >= 256 && 2*q.head >= len(q.items) {
 		q.items, q.head = q.items[:copy(q.items, q.items[q.head:])], 0
 	}
 	return item
