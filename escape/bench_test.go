@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gridflood/gridflood/escape"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/gen"
+	"github.com/gridflood/gridflood/internal/testmaps"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -72,5 +74,30 @@ func BenchmarkCrowd(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkTime has the person far from the only exit, and a fire farther still.
+func BenchmarkTime(b *testing.B) {
+	const side = 1000
+	maps := map[string]*grid.Mask{"corridor": testmaps.MaskOf(side, side, func(x, y int) bool {
+		return y%2 == 0 || x == 0 && y%4 == 3 || x == side-1 && y%4 == 1
+	})}
+	for _, kind := range []gen.Kind{gen.Open, gen.Scattered, gen.Caves, gen.Maze} {
+		maps[kind.Name] = grid.NonZero(must(kind.Make(gen.Options{Width: side, Height: side, Seed: 1})))
+	}
+	for name, open := range maps {
+		door := openCells(open, 6, 1)
+		steps := must(travel.Steps(open, door, travel.Options{})).Grid().Cells
+		at := func(quarters int32) image.Point {
+			i := slices.Index(steps, slices.Max(steps)*quarters/4)
+			return image.Pt(i%side, i/side)
+		}
+		person, o := at(3), escape.Options{Hazard: maskOf(open, []image.Point{at(4)}), Exits: maskOf(open, door)}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				must(escape.Time(b.Context(), open, person, o))
+			}
+		})
 	}
 }

@@ -25,7 +25,7 @@ type canvas struct {
 	stamps  []simd.Stamp
 }
 
-// wideFront is the number of patches from which bytes pay.
+// wideFront is the number of visits from which bytes pay.
 const wideFront = 24
 
 func newCanvas(b *board, walkable *grid.Mask) *canvas {
@@ -42,11 +42,11 @@ func newCanvas(b *board, walkable *grid.Mask) *canvas {
 }
 
 // paint gives a front a margin, and returns the number of its cells.
-func (c *canvas) paint(front []patch, margin float64) (cells int) {
+func (c *canvas) paint(front []simd.Stamp, margin float64) (cells int) {
 	stamps, key := c.stamps[:0], uint64(len(c.palette))<<32
-	for _, p := range front {
-		stamps = append(stamps, simd.Stamp{Cells: p.cells, Key: key | uint64(p.tile)})
-		cells += bits.OnesCount64(p.cells)
+	for _, v := range front {
+		stamps = append(stamps, simd.Stamp{Cells: v.Cells, Key: key | uint64(v.Tile())})
+		cells += bits.OnesCount64(v.Cells)
 	}
 	if c.stamps = stamps; len(stamps) >= wideFront {
 		c.palette = append(c.palette, margin)
@@ -80,7 +80,7 @@ func (c *canvas) finishRow(y int) {
 	for x, at := 0, c.board.patchOf(0, y).tile; x < width; x, at = x+8, at+1 {
 		cells, base := row[x:min(x+8, width)], int(c.bases[at])
 		bytes := binary.LittleEndian.Uint64(c.bytes[at][y&7*8:])
-		open, free := walkable[x>>6]>>(x&63), c.board.tiles[at].free>>(y&7*8)
+		open, free := walkable[x>>6]>>(x&63), c.board.tiles[at].Left>>(y&7*8)
 		for i := range cells {
 			colour := int(open&1 + free&1)
 			colour += (base + int(uint8(bytes)) - colour) & (-int(uint8(bytes)) >> 8) // if the byte is not 0

@@ -53,6 +53,7 @@ type tileMargins struct {
 	canvas *canvas
 	hazard hazardSteps
 	pace   int64
+	key    uint64 // of the front's visits
 
 	exits []lateCells // that the front has yet to take in, the latest first
 	// held is cells that the front met before its margin had fallen to the
@@ -80,47 +81,47 @@ func (t *tileMargins) tickOf(steps int32) int64 {
 
 // flood runs from the next exit until the front dies out.
 func (t *tileMargins) flood() error {
-	var front, next []patch
-	tiles := t.board.tiles
+	b := t.board
 	for tick := t.exits[0].tick; ; tick-- {
-		next = t.board.spread(next[:0], front)
+		for left := len(b.waiting()); left > 0; {
+			left -= len(b.spread(min(left, visitsPerBatch)))
+		}
+		t.key += simd.OneStep
 		for ; len(t.exits) > 0 && t.exits[0].tick == tick; t.exits = t.exits[1:] {
-			p := t.exits[0]
-			next = tiles[p.tile].take(next, p.tile, p.cells)
+			b.take(t.exits[0].patch, t.key)
 		}
 		if tick == t.heldTick {
 			for _, p := range t.held {
-				tiles[p.tile].free |= p.cells
-				next = tiles[p.tile].take(next, p.tile, p.cells)
+				b.tiles[p.tile].Left |= p.cells
+				b.take(p, t.key)
 			}
 			t.held = t.held[:0]
 		}
-		if len(next) == 0 {
+		if len(b.waiting()) == 0 {
 			if len(t.held) == 0 {
 				return nil
 			}
 			tick = t.heldTick + 1 // Nothing happens before that: see held.
 		}
-		t.board.gather(next)
-		if err := t.stage.advance(t.write(next, tick)); err != nil {
+		if err := t.stage.advance(t.write(b.waiting(), tick)); err != nil {
 			return err
 		}
-		front, next = next, front
 	}
 }
 
 // write gives a front its margin, after it has held back the cells that the
 // hazard takes earlier than that. It returns the number of cells.
-func (t *tileMargins) write(front []patch, tick int64) int {
+func (t *tileMargins) write(front []simd.Stamp, tick int64) int {
 	if tick > neverTick/2 {
 		return t.canvas.paint(front, never)
 	}
 	// A hazard as quick as people comes at most one tick sooner to a neighbour.
 	if t.pace > 1 && tick > 0 {
 		steps := (tick - 1) / t.pace
-		for i, p := range front {
+		for i, v := range front {
+			p := patch{v.Cells, int(v.Tile())}
 			if early := t.hazard.reachedBy(int32(steps), p); early != 0 {
-				front[i].cells &^= early
+				front[i].Cells &^= early
 				t.held, t.heldTick = append(t.held, patch{early, p.tile}), steps*t.pace
 			}
 		}

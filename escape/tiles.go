@@ -1,6 +1,10 @@
 package escape
 
-import "github.com/gridflood/gridflood/grid"
+import (
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // Breadth-first search with four neighbours, on tiles of 8×8 cells. A tile is
 // one word, in which the cell x, y is bit 8*y+x, so a few shifts move all of
@@ -11,15 +15,14 @@ const (
 	lastColumn  = firstColumn << 7
 )
 
-// A board holds the cells that no front has taken. Closed tiles surround it.
+// A board holds the cells that no front has taken, and the queue of visits to
+// them. Closed tiles surround it.
 type board struct {
-	tiles  []tile
+	tiles  []simd.BitTile
 	stride int
-}
 
-type tile struct {
-	free uint64
-	next uint64 // what the front being built has taken; 0 between steps
+	visits     []simd.Stamp
+	head, tail int
 }
 
 // A patch is some cells of a tile.
@@ -30,8 +33,8 @@ type patch struct {
 
 func newBoard(open *grid.Mask) *board {
 	b := &board{stride: (open.Width()+7)/8 + 1}
-	b.tiles = make([]tile, ((open.Height()+7)/8+2)*b.stride)
-	b.eachTile(open, func(at int, cells uint64) { b.tiles[at].free = cells })
+	b.tiles = mem.Make[simd.BitTile](((open.Height()+7)/8 + 2) * b.stride)
+	b.eachTile(open, func(at int, cells uint64) { b.tiles[at].Left = cells })
 	return b
 }
 
@@ -91,41 +94,33 @@ func (b *board) corner(tile int) (x, y int) {
 	return 8 * (tile - int(row)*b.stride), 8 * (int(row) - 1)
 }
 
-// within returns the neighbours of cells that lie in the same tile.
-func within(cells uint64) uint64 {
-	return cells&^lastColumn<<1 | cells&^firstColumn>>1 | cells<<8 | cells>>8
+// waiting returns the visits that have yet to spread.
+func (b *board) waiting() []simd.Stamp { return b.visits[b.head:b.tail] }
+
+// makeRoom lets so many visits join the queue.
+func (b *board) makeRoom(visits int) {
+	if b.tail+visits <= len(b.visits) {
+		return
+	}
+	waiting := b.waiting()
+	if need := len(waiting) + visits; 2*need > len(b.visits) {
+		b.visits = make([]simd.Stamp, max(3*need, 512))
+	}
+	b.head, b.tail = 0, copy(b.visits, waiting)
+	clear(b.visits[b.tail:])
 }
 
-// take adds the free ones of some cells to next, the front being built.
-func (t *tile) take(next []patch, at int, cells uint64) []patch {
-	if cells &= t.free; cells != 0 {
-		if t.next == 0 {
-			next = append(next, patch{tile: at})
-		}
-		t.free ^= cells
-		t.next |= cells
-	}
-	return next
+// take queues a visit to those cells of p that are left. The key's low half must be 0.
+func (b *board) take(p patch, key uint64) {
+	b.makeRoom(1)
+	b.tail = b.tiles[p.tile].Reach(p.cells, key|uint64(p.tile), b.visits, b.tail)
 }
 
-// spread takes the free neighbours of a front into next.
-func (b *board) spread(next, front []patch) []patch {
-	tiles, stride := b.tiles, b.stride
-	for _, p := range front {
-		at, cells := p.tile, p.cells
-		next = tiles[at].take(next, at, within(cells))
-		next = tiles[at+1].take(next, at+1, cells&lastColumn>>7)
-		next = tiles[at-1].take(next, at-1, cells&firstColumn<<7)
-		next = tiles[at+stride].take(next, at+stride, cells>>56)
-		next = tiles[at-stride].take(next, at-stride, cells<<56)
-	}
-	return next
-}
-
-// gather finishes a front that was being built.
-func (b *board) gather(next []patch) {
-	for i := range next {
-		t := &b.tiles[next[i].tile]
-		next[i].cells, t.next = t.next, 0
-	}
+// spread takes up to count visits one step on, and returns them. They last until
+// the board's next change.
+func (b *board) spread(count int) []simd.Stamp {
+	b.makeRoom(5*count + simd.MostPerVisit)
+	first := b.head
+	b.head, b.tail = simd.SpreadFour(b.tiles, b.stride, b.visits, b.head, b.tail, count)
+	return b.visits[first:b.head]
 }

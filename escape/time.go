@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
 // Time returns the earliest time at which a person who starts at from is safely
@@ -38,50 +39,55 @@ func Time(ctx context.Context, open *grid.Mask, from image.Point, o Options) (fl
 // hazard need not enter the person's: being no quicker, it cannot overtake.
 func (r *Race) timeByTiles(ctx context.Context, from image.Point) (float64, error) {
 	b := newBoard(r.open)
-	var hazard, next []patch
 	if r.options.Hazard != nil {
-		b.eachTile(r.options.Hazard, func(at int, cells uint64) { hazard = b.tiles[at].take(hazard, at, cells) })
-		b.gather(hazard)
+		b.eachTile(r.options.Hazard, func(at int, cells uint64) { b.take(patch{cells, at}, 0) })
 	}
-	start := b.patchOf(from.X, from.Y)
-	person := b.tiles[start.tile].take(nil, start.tile, start.cells)
-	b.gather(person)
+	const isPerson = 1 << 63 // in a visit's key, above its time
+	b.take(b.patchOf(from.X, from.Y), isPerson)
 	exits, stepOut := r.exitTiles(b)
 
-	for time, work, nextCheck := 0, 0, 0; len(person) > 0; time++ {
-		if len(hazard) == 0 && len(person) == 1 {
-			time += b.runAlone(&person[0], exits)
+	var latest uint64 // the time of the person's latest visit
+	for batch := 0; b.head < b.tail; batch++ {
+		if batch%64 == 0 && ctx.Err() != nil {
+			break
 		}
-		for _, p := range person {
-			if p.cells&exits[p.tile] != 0 {
-				return float64(time + stepOut), nil
+		if v := &b.visits[b.head]; b.tail == b.head+1 && v.Key&isPerson != 0 {
+			b.runAlone(v, exits)
+		}
+		for _, v := range b.spread(visitsPerBatch) {
+			time := v.Key &^ isPerson >> 32
+			if v.Key&isPerson != 0 {
+				if latest = time; v.Cells&exits[b.tiles[v.Tile()].Corner] != 0 {
+					return float64(time) + float64(stepOut), nil
+				}
+			} else if time > latest+1 {
+				return never, nil
 			}
 		}
-		if work += len(hazard) + len(person); work >= nextCheck {
-			if nextCheck = work + 1<<14; ctx.Err() != nil {
-				return 0, ctx.Err()
-			}
-		}
-		next = b.spread(next[:0], hazard)
-		b.gather(next)
-		hazard, next = next, hazard
-		next = b.spread(next[:0], person)
-		b.gather(next)
-		person, next = next, person
 	}
 	return never, ctx.Err()
 }
 
-// exitTiles returns the ways out in each tile, and the time of stepping out.
+const visitsPerBatch = 128
+
+// exitTiles returns the ways out of each tile, at the place that it writes in the
+// tile's Corner, and the time of stepping out. Tiles without any share place 0.
 func (r *Race) exitTiles(b *board) (exits []uint64, stepOut int) {
-	exits = make([]uint64, len(b.tiles))
+	exits = []uint64{0}
+	add := func(at int, cells uint64) {
+		t := &b.tiles[at]
+		if t.Corner == 0 {
+			t.Corner, exits = int32(len(exits)), append(exits, 0)
+		}
+		exits[t.Corner] |= cells
+	}
 	if !r.border {
-		b.eachTile(r.exits, func(at int, cells uint64) { exits[at] = cells })
+		b.eachTile(r.exits, add)
 		return exits, 0
 	}
 	mark := func(x, y int, line uint64) {
 		p := b.patchOf(x, y)
-		exits[p.tile] |= p.cells * line
+		add(p.tile, p.cells*line)
 	}
 	for x := 0; x < r.width; x += 8 {
 		mark(x, 0, 0xff)
@@ -95,21 +101,22 @@ func (r *Race) exitTiles(b *board) (exits []uint64, stepOut int) {
 }
 
 // runAlone moves the only front on the board for as long as it stays in one tile
-// at a time, as in a corridor, and returns the number of steps. It needs no
-// list, and stops on an exit.
-func (b *board) runAlone(p *patch, exits []uint64) (steps int) {
+// at a time, as in a corridor. It needs no queue, and stops on an exit.
+func (b *board) runAlone(v *simd.Stamp, exits []uint64) {
 	tiles, stride := b.tiles, b.stride
-	at, cells := p.tile, p.cells
+	at, cells, steps := int(v.Tile()), v.Cells, uint64(0)
+run:
 	for steps < 1<<16 { // The caller has a context to look at.
-		east, west := tiles[at+1].free&firstColumn<<7, tiles[at-1].free&lastColumn>>7
-		south, north := tiles[at+stride].free<<56, tiles[at-stride].free>>56
-		free, stops := tiles[at].free, east|west|south|north|exits[at]
+		east, west := tiles[at+1].Left&firstColumn<<7, tiles[at-1].Left&lastColumn>>7
+		south, north := tiles[at+stride].Left<<56, tiles[at-stride].Left>>56
+		free, exit := tiles[at].Left, exits[tiles[at].Corner]
+		stops := east | west | south | north | exit
 		for ; cells&stops == 0 && cells != 0; steps++ {
 			cells = within(cells) & free
 			free ^= cells
 		}
-		tiles[at].free = free
-		if cells == 0 || cells&exits[at] != 0 || within(cells)&free != 0 {
+		tiles[at].Left = free
+		if cells == 0 || cells&exit != 0 || within(cells)&free != 0 {
 			break
 		}
 		switch leaving := cells & stops; {
@@ -122,12 +129,15 @@ func (b *board) runAlone(p *patch, exits []uint64) (steps int) {
 		case leaving&(east|west|south) == 0:
 			at, cells = at-stride, leaving<<56
 		default:
-			*p = patch{cells, at}
-			return steps
+			break run
 		}
-		tiles[at].free ^= cells
+		tiles[at].Left ^= cells
 		steps++
 	}
-	*p = patch{cells, at}
-	return steps
+	v.Cells, v.Key = cells, (v.Key>>32+steps)<<32|uint64(at)
+}
+
+// within returns the neighbours of cells that lie in the same tile.
+func within(cells uint64) uint64 {
+	return cells&^lastColumn<<1 | cells&^firstColumn>>1 | cells<<8 | cells>>8
 }
