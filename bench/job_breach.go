@@ -62,10 +62,10 @@ func runBreach(r *harness.Run) {
 			table := r.Compare(harness.Comparison{Title: sized(fmt.Sprintf("Breach with %d groups", c.groups), side), Peer: "a cost field", AtMost: c.fields})
 			for seed := range uint64(c.maps) {
 				cost, places := r.Map(gen.Terrain, gen.Options{Width: side, Height: side, Seed: seed + 1}), randomPlaces(seed, side, c.groups)
-				field := r.Time(func() error {
+				field := func() error {
 					_, err := travel.Costs(cost, places[:1], travel.Options{})
 					return err
-				})
+				}
 				for i, goal := range []string{"to the border", "together"} {
 					name, o := fmt.Sprintf("map %d, %s", seed+1, goal), breach.Options{Together: i == 1}
 					if !r.Wants(name) {
@@ -76,7 +76,9 @@ func runBreach(r *harness.Run) {
 						plan, err = breach.Costs(r.Context(), cost, places, o)
 						return err
 					}
-					table.Add(name, r.Time(solve), field)
+					// The short yardstick is timed twice, lest a slow moment flatter us.
+					before, ours, after := r.Time(field), r.Time(solve), r.Time(field)
+					table.Add(name, ours, min(before, after))
 					checkJoined(r, cost, places, o, plan)
 					if c.groups == 5 {
 						if peak = max(peak, r.Peak(solve)); !plan.Optimal {

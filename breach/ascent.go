@@ -24,8 +24,9 @@ type ascent struct {
 	*meter
 	bound float64
 	// left is what remains of the cost of each arc into v, in the order of
-	// neighbours(v).
-	left []float64
+	// neighbours(v). The searches wait on this memory, so it is kept small, and
+	// rounded down, which keeps the bound true.
+	left []float32
 	// nests holds each terminal's nest, and for a hub that of a terminal which
 	// reaches it for nothing, once one is known.
 	nests   map[int32]*nest
@@ -65,12 +66,16 @@ func (n *nest) head() *nest {
 
 // ascend stops early if it has done the given work. Its bound holds all the same.
 func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
-	a := &ascent{graph: g, meter: m, left: mem.Make[float64](len(g.links)), nests: map[int32]*nest{}, hasNest: slices.Clone(g.isTerminal), joined: joined}
+	a := &ascent{graph: g, meter: m, left: mem.Make[float32](len(g.links)), nests: map[int32]*nest{}, hasNest: slices.Clone(g.isTerminal), joined: joined}
 	n := len(g.weight)
 	a.distance, a.touched, a.settled = infinities(nil, n), mem.Make[int32](n), mem.Make[int32](n)
 	for v, weight := range g.weight {
-		for i := g.first[v]; i < g.first[v+1]; i++ {
-			a.left[i] = weight
+		if weight < 1e-30 {
+			continue // Nearer to 0, a float32 has too few digits for roundDown.
+		}
+		cost, arcs := roundDown(lesser(weight, math.MaxFloat32)), a.left[g.first[v]:g.first[v+1]]
+		for i := range arcs {
+			arcs[i] = cost
 		}
 	}
 	var growing []*nest
@@ -136,7 +141,7 @@ func (a *ascent) relax(nodes []int32, arcs int, d float64) {
 		neighbours := a.neighbours(v)
 		for i, left := range a.left[a.first[v]:][:len(neighbours)] {
 			u := neighbours[i]
-			further, old := math.Float64bits(d+left), math.Float64bits(distance[u])
+			further, old := math.Float64bits(d+float64(left)), math.Float64bits(distance[u])
 			distance[u], found[count] = math.Float64frombits(min(further, old)), entry{further, u}
 			count += queue.Bit(further < old)
 		}
@@ -201,8 +206,9 @@ func (a *ascent) take(n *nest, radius float64) {
 		left := a.left[a.first[v]:][:len(neighbours)]
 		for i, u := range neighbours {
 			outer := math.Float64bits(distance[u])
+			was := float64(left[i])
 			// In this order a tight arc comes to exactly 0.
-			left[i] = lesser(left[i], d+left[i]-math.Float64frombits(min(outer, limit)))
+			left[i] = roundDown(lesser(was, d+was-math.Float64frombits(min(outer, limit))))
 			farthest = max(farthest, outer)
 		}
 		a.settled[inner] = v
@@ -225,10 +231,4 @@ func (a *ascent) noteJoining(n *nest, nodes []int32) {
 		at := &a.joined[int(v)*(len(a.terminals)-1)+n.number]
 		*at = lesser(*at, n.taken+a.distance[v])
 	}
-}
-
-// lesser is min for numbers from 0 up, whose bits sort as they do. It takes
-// neither a branch nor the care that min has for NaN.
-func lesser(a, b float64) float64 {
-	return math.Float64frombits(min(math.Float64bits(a), math.Float64bits(b)))
 }

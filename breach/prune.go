@@ -43,7 +43,7 @@ func (a *ascent) leftOf(from, to int32) float64 {
 	for a.links[i] != from {
 		i++
 	}
-	return a.left[i]
+	return float64(a.left[i])
 }
 
 // remainder is a lower bound on the rest of a tree, once the branch that joins a

@@ -3,8 +3,6 @@ package breach
 import (
 	"math"
 	"math/bits"
-
-	"github.com/gridflood/gridflood/internal/mem"
 )
 
 type entry struct {
@@ -93,13 +91,4 @@ func (q *radixHeap) all(yield func(key float64, node int32) bool) {
 			}
 		}
 	}
-}
-
-// infinities returns n copies of +Inf, in the memory of s if they fit.
-func infinities(s []float64, n int) []float64 {
-	s = mem.Resize(s, n)
-	for i := range s {
-		s[i] = math.Inf(1)
-	}
-	return s
 }

@@ -145,21 +145,21 @@ func (l *layout) link(m *meter, targetDoors []bool, conn grid.Conn) error {
 		if !m.spend(len(steps) * bits.OnesCount64(tile)) {
 			return m.ctx.Err()
 		}
-		for corner := l.tiles.corner(i); tile != 0; tile &= tile - 1 {
+		for corner, full := l.tiles.corner(i), tile == math.MaxUint64; tile != 0; tile &= tile - 1 {
 			p, start := corner.Add(firstCell(tile)), len(links)
 			if targetDoors[door] {
 				links = append(links, l.target)
 			}
-			for _, step := range steps {
-				if q := p.Add(step); q.X>>3 == corner.X>>3 && q.Y>>3 == corner.Y>>3 {
-					if v := l.tiles.in(uint(i), q.X, q.Y); v != none {
-						links = append(links, v)
-						continue
-					}
+			if full && innerCells&tile&-tile != 0 {
+				for _, step := range steps {
+					links = append(links, int32(door+8*step.Y+step.X))
 				}
-				v := l.nodeAt(p.X+step.X, p.Y+step.Y)
-				if v != none && (v < l.target || !slices.Contains(links[start:], v)) {
-					links = append(links, v)
+			} else {
+				for _, step := range steps {
+					v := l.nodeAt(p.X+step.X, p.Y+step.Y)
+					if v != none && (v < l.target || !slices.Contains(links[start:], v)) {
+						links = append(links, v)
+					}
 				}
 			}
 			cost := l.cost(p.X, p.Y)

@@ -18,7 +18,11 @@ type doorTiles struct {
 	across int
 }
 
-const stack = 4
+const (
+	stack = 4
+	// innerCells are those whose neighbours are all in the same tile.
+	innerCells = 0x007e7e7e7e7e7e00
+)
 
 func newDoorTiles(doors *grid.Mask) doorTiles {
 	t := doorTiles{across: (doors.Width() + 7) / 8}
@@ -47,10 +51,8 @@ func (t *doorTiles) corner(i int) image.Point {
 }
 
 // at returns the number of the door at a cell of the map, or none.
-func (t *doorTiles) at(x, y int) int32 { return t.in(t.index(uint(x), uint(y)), x, y) }
-
-// in is at, for a cell that is known to be in tile i.
-func (t *doorTiles) in(i uint, x, y int) int32 {
+func (t *doorTiles) at(x, y int) int32 {
+	i := t.index(uint(x), uint(y))
 	if upToCell := t.bits[i] << (63 - y&7*8 - x&7); upToCell>>63 != 0 {
 		return t.first[i] + int32(bits.OnesCount64(upToCell)) - 1
 	}

@@ -115,7 +115,7 @@ func (z puzzle) solve(t *testing.T) *Plan {
 // with the given probability.
 func randomPuzzle(rng *rand.Rand, side, doors, places int, walls float64) puzzle {
 	z := puzzle{cost: grid.New[float64](1+rng.IntN(side), 1+rng.IntN(side))}
-	prices := [][]float64{{1}, {1, 2, 3, 7}, {0.1, 0.2, 0.3, math.Pi}, {1e-3, 1, 1e6}}[rng.IntN(4)]
+	prices := [][]float64{{1}, {1, 2, 3, 7}, {0.1, 0.2, 0.3, math.Pi}, {1e-3, 1, 1e6}, {1<<30 - 1, 1 << 30, 1<<31 + 1}, {1e-44, 3e-44}, {1e60, 3e60}}[rng.IntN(7)]
 	for i, cell := range rng.Perm(len(z.cost.Cells)) {
 		if i < doors {
 			z.cost.Cells[cell] = prices[rng.IntN(len(prices))]
