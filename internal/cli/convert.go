@@ -14,6 +14,7 @@ import (
 
 type convertFlags struct {
 	readFlags
+	drawFlags
 	of selectFlags
 	to string
 }
@@ -42,12 +43,16 @@ and 0 for any other.
 	}
 	f.of.add(cmd, "of", "write a mask of the cells `SEL`")
 	cmd.Flags().StringVar(&f.to, "to", "", "with - for OUT, print in this `FORMAT` (default text)")
+	f.drawFlags.add(cmd)
 	f.readFlags.add(cmd)
 	return cmd
 }
 
 func (s *session) convert(path, out string, f *convertFlags, asMask bool) error {
 	prints := out == "-"
+	if prints && f.show {
+		return errors.New("--show would mix a drawing into the printed map; --picture draws to a file")
+	}
 	if !prints {
 		if f.to != "" {
 			return errors.New("--to goes with - for OUT; the format of a file is told by its extension")
@@ -64,6 +69,9 @@ func (s *session) convert(path, out string, f *convertFlags, asMask bool) error 
 		return err
 	}
 	defer r.Close()
+	if err := s.drawAhead(r, &f.readFlags, &f.of, &f.drawFlags); err != nil {
+		return err
+	}
 	switch o := s.fileOptions(&f.readFlags); {
 	case asMask:
 		return s.convertToMask(r, out, f)

@@ -78,6 +78,40 @@ func (s *session) draw(scene *picture.Scene, f *drawFlags) error {
 	return nil
 }
 
+// drawingBytes is what the masks of a drawn map take for each cell.
+const drawingBytes = 0.5
+
+// drawAhead draws the map of a command that has yet to read it, if the flags ask
+// for that, and leaves r at its first row. of may be nil.
+func (s *session) drawAhead(r *mapfile.Reader, read *readFlags, of *selectFlags, f *drawFlags) error {
+	if !f.draws() {
+		return nil
+	}
+	if err := read.checkFits(&r.Header, drawingBytes); err != nil {
+		return err
+	}
+	r.Keep()
+	m, err := r.ReadAll()
+	if err != nil {
+		return err
+	}
+	var chosen *selection
+	if of != nil {
+		if chosen, err = of.parse(m, nil); err != nil {
+			return err
+		}
+	}
+	scene, err := selectionScene(m, chosen)
+	if err != nil {
+		return err
+	}
+	scene.Workers = read.read.Workers
+	if err := s.draw(scene, f); err != nil {
+		return err
+	}
+	return r.Rewind()
+}
+
 func terminalOf(w io.Writer) picture.Terminal {
 	t := picture.Terminal{Columns: terminalWidth(w)}
 	if t.Columns > 0 && obeysEscapeCodes(w) {

@@ -15,6 +15,7 @@ import (
 type infoFlags struct {
 	readFlags
 	reportFlags
+	drawFlags
 }
 
 type infoReport struct {
@@ -63,6 +64,7 @@ Of a map with more than 256 values it gives only the least and the greatest.`,
 		RunE: func(_ *cobra.Command, args []string) error { return s.info(args[0], f) },
 	}
 	f.reportFlags.add(cmd)
+	f.drawFlags.add(cmd)
 	f.readFlags.add(cmd)
 	return cmd
 }
@@ -89,6 +91,9 @@ func (s *session) info(path string, f *infoFlags) error {
 		return err
 	}
 	defer r.Close()
+	if err := s.drawAhead(r, &f.readFlags, nil, &f.drawFlags); err != nil {
+		return err
+	}
 	summary, err := mapfile.Summarize(r)
 	if err != nil {
 		return err

@@ -18,6 +18,20 @@ func mapScene(m *mapfile.Map) *picture.Scene {
 	}
 }
 
+// selectionScene marks the cells that --of or --wall picks, if either was given.
+func selectionScene(m *mapfile.Map, chosen *selection) (*picture.Scene, error) {
+	if chosen == nil || chosen.isDefault {
+		return mapScene(m), nil
+	}
+	cells, err := chosen.mask(nil, m)
+	if err != nil {
+		return nil, err
+	}
+	scene := newScene(m, counted(cells.Count(), "cell")+" selected")
+	scene.AddCells(picture.Hole, chosen.String(), cells)
+	return scene, nil
+}
+
 func regionsScene(m *mapfile.Map, labels *grid.Grid[uint32], p *regionsReport) *picture.Scene {
 	scene := newScene(m, counted(p.count, "region"))
 	scene.Workers = p.f.read.Workers

@@ -1,10 +1,6 @@
 package cli
 
-import (
-	"github.com/spf13/cobra"
-
-	"github.com/gridflood/gridflood/internal/picture"
-)
+import "github.com/spf13/cobra"
 
 type showFlags struct {
 	readFlags
@@ -36,7 +32,7 @@ command uses it.
 }
 
 func (s *session) showMap(path string, f *showFlags) error {
-	m, err := s.readMap(path, &f.readFlags, 0.5)
+	m, err := s.readMap(path, &f.readFlags, drawingBytes)
 	if err != nil {
 		return err
 	}
@@ -44,17 +40,12 @@ func (s *session) showMap(path string, f *showFlags) error {
 	if err != nil {
 		return err
 	}
-	var scene *picture.Scene
-	if chosen.isDefault {
-		scene = mapScene(m)
-	} else {
-		cells, err := chosen.mask(nil, m)
-		if err != nil {
-			return err
-		}
+	scene, err := selectionScene(m, chosen)
+	if err != nil {
+		return err
+	}
+	if !chosen.isDefault {
 		s.hintAtExtremes(chosen, &m.Header)
-		scene = newScene(m, counted(cells.Count(), "cell")+" selected")
-		scene.AddCells(picture.Hole, chosen.String(), cells)
 	}
 	scene.Workers = f.read.Workers
 	if err := f.writePicture(scene); err != nil || f.picture != "" && !f.show {

@@ -19,7 +19,7 @@ const (
 	wallColour rgb = 0x2e3442
 	noData     rgb = 0xdfe3ea
 	routeRed   rgb = 0xe5194b
-	routeBlue  rgb = 0x2b8cf5
+	routeBlue  rgb = 0x1f7ae8
 	unbounded  rgb = 0xbfe6d4
 )
 
@@ -75,7 +75,7 @@ type ramp []rgb
 
 var (
 	// distanceRamp follows viridis, without the end that is as dark as a wall.
-	distanceRamp = ramp{0xfde725, 0xb5de2b, 0x6ece58, 0x35b779, 0x1f9e89, 0x26828e, 0x31688e, 0x3e4989, 0x533a8c}
+	distanceRamp = ramp{0xfde725, 0xb5de2b, 0x6ece58, 0x35b779, 0x1f9e89, 0x26828e, 0x31688e, 0x41549f, 0x6238a8}
 	safeRamp     = ramp{0xd3e6f5, 0x92c0e2, 0x5596cc, 0x2a69ad}
 	lateRamp     = ramp{0xfdd49a, 0xf7a850, 0xdd7a1c, 0xad5209}
 	arrivalRamp  = ramp{0xd9541e, 0xf28a30, 0xfbb95b, 0xfddc9a, 0xfdf0d0}

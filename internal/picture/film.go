@@ -115,7 +115,7 @@ func (r route) timeAt(i int) float64 {
 func (f *film) drawMoment(b *bitmap, frame int) {
 	time := f.end / float64(f.frames) * float64(frame)
 	copy(b.Pix, f.backdrop.Pix)
-	b.blocks(f.area, f.columns, f.coloursAt(time))
+	b.blocks(f.area, f.columns, f.thickened(f.coloursAt(time)))
 	f.drawGrid(b)
 
 	walked := make([]route, 0, len(f.routes))

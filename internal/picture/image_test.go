@@ -96,6 +96,15 @@ func TestReductionKeepsThinThings(t *testing.T) {
 	}
 }
 
+func TestManyFineDoorsAreThickened(t *testing.T) {
+	s := &Scene{Width: 1000, Height: 100}
+	s.AddCells(Door, "door", testmaps.MaskOf(s.Width, s.Height, func(_, y int) bool { return y == 50 }))
+	at := pngOf(t, s)
+	if door := looks[Door].colour; at(500, 49) != door || at(500, 51) != door || at(500, 52) != ground {
+		t.Errorf("across the doors: %06x, %06x, %06x", at(500, 49), at(500, 51), at(500, 52))
+	}
+}
+
 // randomScene has every kind of layer, and values of every size.
 func randomScene(rng *rand.Rand, width, height int) *Scene {
 	s := &Scene{Width: width, Height: height, Title: strings.Repeat("long ", rng.IntN(90))}

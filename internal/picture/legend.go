@@ -117,7 +117,8 @@ func (v *view) fieldLegend() []entry {
 	if v.anyUnbounded {
 		entries = append(entries, swatch("never in danger", unbounded, unboundedSymbol))
 	}
-	if v.anyUnreached && v.hasWalls() {
+	// Beside doors, a field is their cost, and the cells without one are open.
+	if v.anyUnreached && v.hasWalls() && !slices.ContainsFunc(v.sets, func(set *Set) bool { return set.role == Door }) {
 		entries = append(entries, swatch(missing, ground, ""))
 	}
 	return entries

@@ -12,7 +12,7 @@ func (p *page) drawLettering(c canvas) {
 	busy := make([]bool, len(p.bare))
 	for i, blocks := range p.marks {
 		for _, block := range blocks {
-			busy[p.index(block)] = busy[p.index(block)] || p.sets[i].role != Hole
+			busy[p.index(block)] = busy[p.index(block)] || looks[p.sets[i].role].shape != patch
 		}
 	}
 	if p.Base.Text != nil && p.isRoomy() {

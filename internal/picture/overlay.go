@@ -28,6 +28,32 @@ func (p *page) drawGrid(c canvas) {
 	}
 }
 
+// thickened returns colours, in which the doors and places that have no markers
+// have grown by a block on each side, if they are too fine to be seen and too few
+// to bury the map.
+func (p *page) thickened(colours []rgb) []rgb {
+	if p.blockSize() >= 3 {
+		return colours
+	}
+	var fine []int
+	for at := range p.set {
+		if set := p.setAt(at); set != nil && (set.role == Door || looks[set.role].shape != patch) {
+			if fine = append(fine, at); len(fine) > len(colours)/50 {
+				return colours
+			}
+		}
+	}
+	for _, at := range fine {
+		x, y := at%p.columns, at/p.columns
+		for row := max(y-1, 0); row < min(y+2, p.rows); row++ {
+			for column := max(x-1, 0); column < min(x+2, p.columns); column++ {
+				colours[row*p.columns+column] = looks[p.setAt(at).role].colour
+			}
+		}
+	}
+	return colours
+}
+
 // drawRoutes gives the lines a white edge, which parts them from any colour below.
 func (p *page) drawRoutes(c canvas, strokes [][]image.Point) {
 	lines := make([][]point, len(strokes))
@@ -39,7 +65,7 @@ func (p *page) drawRoutes(c canvas, strokes [][]image.Point) {
 	}
 	width := min(max(p.blockSize()/4, 3), 9)
 	if len(p.routes) > 30 && !p.isRoomy() {
-		c.lines(lines, 1.25, p.routeColour())
+		c.lines(lines, min(max(400/float64(len(p.routes)), 0.5), 1.5), p.routeColour())
 		return
 	}
 	c.lines(lines, width+2.5, white)

@@ -113,7 +113,7 @@ func (p *page) arrange(legend []entry) {
 
 func (p *page) draw(c canvas) {
 	p.drawFrame(c)
-	c.blocks(p.area, p.columns, p.colours())
+	c.blocks(p.area, p.columns, p.thickened(p.colours()))
 	p.drawGrid(c)
 	p.drawRoutes(c, p.strokes)
 	p.drawLettering(c)
