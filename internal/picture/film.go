@@ -18,7 +18,7 @@ const (
 var (
 	filmBudget = budget{900, 1100}
 	// flameRamp runs from the hazard's front to where it passed long ago.
-	flameRamp = ramp{0xffd23f, 0xfb8b24, 0xe4502e, 0xb23a2e, 0x8f3a34}
+	flameRamp = ramp{0xffd23f, 0xfb8b24, 0xe4502e, 0xc9452f, 0xab473c}
 )
 
 // A film draws a scene at any moment. Its view holds the hazard's arrivals.
@@ -85,18 +85,27 @@ func newFilm(s *Scene) (*film, error) {
 	return f, nil
 }
 
-// setDuration ends the film soon after the last person is out, or, if there is
-// no route, when the hazard stops.
+// setDuration ends the film soon after the last person is out or caught, or, if
+// nobody is, when the hazard stops.
 func (f *film) setDuration() {
 	for _, r := range f.routes {
 		if last := r.timeAt(len(r.cells) - 1); last < math.MaxFloat64 {
 			f.end = max(f.end, last+1)
 		}
 	}
-	if f.end == 0 || f.hasRole(Trapped) {
-		f.end = max(f.end, f.high)
+	for _, set := range f.sets {
+		if set.role == Trapped {
+			f.eachBlock(set, func(block image.Point) {
+				if at := f.index(block); f.cover[at] > 0 {
+					f.end = max(f.end, f.value[at]+1)
+				}
+			})
+		}
 	}
-	f.end = max(f.end, math.SmallestNonzeroFloat64)
+	if f.end == 0 {
+		f.end = f.high
+	}
+	f.end = min(max(f.end, 1e-300), 1e300) // so that a frame has a length
 	f.frames = maxFrames
 	if !f.fractional { // whole time units, so that the clock reads well
 		tick := math.Ceil(f.end / maxFrames)
@@ -132,8 +141,10 @@ func (f *film) drawMoment(b *bitmap, frame int) {
 	if len(walked) > f.maxMarks {
 		radius = 2
 	}
-	for _, r := range walked {
-		if cell := r.cells[len(r.cells)-1]; f.holds(cell) {
+	for i, r := range walked {
+		whole := f.routes[i]
+		isOut := frame > 0 && time > whole.timeAt(len(whole.cells)-1)
+		if cell := r.cells[len(r.cells)-1]; f.holds(cell) && !isOut {
 			drawMarker(b, disc, f.centre(f.blockOf(cell)), radius, looks[Person].colour)
 		}
 	}

@@ -254,7 +254,7 @@ func TestGIFPlaysTheFireAndTheEscape(t *testing.T) {
 	if still, err := gif.DecodeAll(render(t, s, "gif")); err != nil || len(still.Image) != 1 {
 		t.Fatalf("a scene without time is not a still: %v", err)
 	}
-	arrival, person := row(0, 1, 2, 3, 4, -1), []int{3, 3, 4, 5, 5}
+	arrival, person := row(0, 1, 2, 3, 4, -1), []int{3, 3, 4, 5, -1}
 	s.AddHazard("fire", Of(arrival))
 	s.AddTimedRoute("route", []image.Point{{3, 0}, {4, 0}, {5, 0}}, []float64{0, 2, 3})
 	played, err := gif.DecodeAll(render(t, s, "gif"))
@@ -275,6 +275,15 @@ func TestGIFPlaysTheFireAndTheEscape(t *testing.T) {
 				t.Errorf("at time %d, the person is in cell %d: %t", time, x, here)
 			}
 		}
+	}
+}
+
+func TestFilmEndsWhenTheLastPersonIsCaught(t *testing.T) {
+	s := textScene("....")
+	s.AddHazard("fire", Of(row(0, 4, 8, 1000)))
+	s.AddPoints(Trapped, "trapped", image.Pt(2, 0))
+	if f, err := newFilm(s); err != nil || f.end != 9 {
+		t.Errorf("got %v, or an end other than 9", err)
 	}
 }
 
