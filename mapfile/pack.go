@@ -11,13 +11,10 @@ import (
 // type, it sees a sample as unsigned bits, and the set as ranges of those.
 type packer struct {
 	size   int
-	ranges []bitRange
+	ranges keySet
 	// table has a 1 for each member, and stands in for many ranges of narrow samples.
 	table []uint8
 }
-
-// bitRange holds the bits b for which b-lo <= span, in the sample's width.
-type bitRange struct{ lo, span uint64 }
 
 // pieceCells is the most cells that pack takes at a time.
 const pieceCells = 4096
@@ -31,15 +28,12 @@ func newPacker(t raster.Type, keys keySet) packer {
 			set = append(set, interval{min(a, b), max(a, b)})
 		}
 	}
-	p := packer{size: t.Size()}
-	for _, part := range set.union(nil) {
-		p.ranges = append(p.ranges, bitRange{part.lo, part.hi - part.lo})
-	}
+	p := packer{size: t.Size(), ranges: set.union(nil)}
 	const rangesWorthATable = 8
 	if p.size <= 2 && len(p.ranges) > rangesWorthATable {
 		p.table = make([]uint8, lastKey(t)+1)
 		for _, r := range p.ranges {
-			for i := range r.span + 1 {
+			for i := range r.hi - r.lo + 1 {
 				p.table[r.lo+i] = 1
 			}
 		}
@@ -72,28 +66,16 @@ func (p *packer) addOtherRanges(dst []uint64, samples []byte) {
 	}
 }
 
-func (p *packer) packRange(dst []uint64, samples []byte, r bitRange) {
+func (p *packer) packRange(dst []uint64, samples []byte, r interval) {
 	switch b := (raster.Band{Bytes: samples}); p.size {
 	case 1:
-		simd.PackRange(dst, samples, uint8(r.lo), uint8(r.lo+r.span))
+		simd.PackRange(dst, samples, uint8(r.lo), uint8(r.hi))
 	case 2:
-		packWide(dst, raster.View[uint16](b), r)
+		simd.PackWideRange(dst, raster.View[uint16](b), uint16(r.lo), uint16(r.hi))
 	case 4:
-		packWide(dst, raster.View[uint32](b), r)
+		simd.PackWideRange(dst, raster.View[uint32](b), uint32(r.lo), uint32(r.hi))
 	default:
-		packWide(dst, raster.View[uint64](b), r)
-	}
-}
-
-func packWide[T uint16 | uint32 | uint64](dst []uint64, samples []T, r bitRange) {
-	for i := range dst {
-		cells := samples[i*64 : min(i*64+64, len(samples))]
-		var outside uint64
-		for _, v := range cells {
-			_, borrow := bits.Sub64(r.span, uint64(v)-r.lo, 0)
-			outside, _ = bits.Add64(outside, outside, borrow)
-		}
-		dst[i] = bits.Reverse64(^outside) >> (64 - len(cells))
+		simd.PackWideRange(dst, raster.View[uint64](b), r.lo, r.hi)
 	}
 }
 

@@ -50,6 +50,9 @@ func ParseSelector(src Source, selector string) (*Selector, error) {
 			return nil, p.errorf("the selector %s: %w", Value{Text: selector}, err)
 		}
 	}
+	if strings.ContainsFunc(selector, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		selector = Value{Text: selector}.String()
+	}
 	if p.otsu != nil {
 		selector += " (" + p.otsu.Text('g', -1) + ")"
 	}

@@ -120,6 +120,9 @@ func TestNumbersAreReadAsStrconvReadsThem(t *testing.T) {
 		v := rng.NormFloat64() * pick(rng, 1e-3, 1, 1e4, 1e9, 1e14)
 		cells = append(cells, strconv.FormatFloat(v, pick[byte](rng, 'f', 'f', 'e'), rng.IntN(20)-1, 64))
 	}
+	for range 20000 {
+		cells = append(cells, fmt.Sprintf("%0*d", rng.IntN(4), rng.Int64N(1<<rng.IntN(40))))
+	}
 	got := parse(t, strings.Join(cells, " ")).Float64(nil).Cells
 	for i, cell := range cells {
 		if want, _ := strconv.ParseFloat(cell, 64); got[i] != want {
@@ -144,5 +147,18 @@ func TestWhatComesAfterTheSample(t *testing.T) {
 	runs := strings.Repeat("1;2\n", 300)
 	for last, want := range map[string]string{"3;4,5": "4.5", "3;70000": "70000", "3;": "NaN", "3;\xe9": "é"} {
 		equal(t, parse(t, runs+last).At(1, 300).Text, want)
+	}
+}
+
+func TestIntegersOfEveryLength(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	for digits := 1; digits < 15; digits++ {
+		cells := make([]string, 500)
+		for i := range cells {
+			cells[i] = strconv.FormatInt(rng.Int64N(1<<rng.IntN(digits*10/3+1)), 10)
+		}
+		cells[rng.IntN(len(cells))] = "NaN"
+		want := strings.Join(cells, " ")
+		equal(t, draw(parse(t, strings.Join(cells, ","))), strings.Replace(want, "NaN", "?", 1))
 	}
 }

@@ -69,6 +69,9 @@ func cutCell(line []byte, separator byte) (cell, rest []byte, more bool) {
 	for len(line) > 0 && isPadding(line[0], separator) {
 		line = line[1:]
 	}
+	if end := plainSize(line, separator); end > 0 && end+1 < len(line) && line[end] == separator && (separator != spaces || line[end+1] > ' ') {
+		return line[:end], line[end+1:], true
+	}
 	endsCell := func(b byte) bool { return b == separator || separator == spaces && b == '\t' }
 	end := 0
 	quoted, size := cutQuoted(line)
@@ -93,6 +96,16 @@ func cutCell(line []byte, separator byte) (cell, rest []byte, more bool) {
 		return cell, rest, len(rest) > 0
 	}
 	return cell, line[min(end+1, len(line)):], end < len(line)
+}
+
+// plainSize counts the bytes before the first separator, space or quote.
+func plainSize(line []byte, separator byte) int {
+	for i, b := range line {
+		if b == separator || b <= '"' || b == '\'' {
+			return i
+		}
+	}
+	return len(line)
 }
 
 // cutQuoted returns the text in the quotes that line starts with, and their size, or 0.

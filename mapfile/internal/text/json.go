@@ -123,12 +123,17 @@ func (j *jsonRows) end() error {
 }
 
 func (j *jsonRows) readCells() error {
-	for cells := 0; ; cells++ {
-		b, err := j.nextItem(cells > 0)
+	for first := true; ; first = false {
+		if !first {
+			if err := j.copyNumbers(); err != nil {
+				return err
+			}
+		}
+		b, err := j.nextItem(!first)
 		if err != nil || b == ']' {
 			return err
 		}
-		if cells > 0 {
+		if !first {
 			j.row = append(j.row, ',')
 		}
 		switch b {
@@ -147,8 +152,31 @@ func (j *jsonRows) readCells() error {
 	}
 }
 
+// copyNumbers is the fast path. It copies from the buffer as many of ",12" or
+// ", 12" as come next, and stops before the last comma.
+func (j *jsonRows) copyNumbers() error {
+	text, _ := j.from.Peek(j.from.Buffered())
+	end := 0
+	for i := 0; i < len(text) && text[i] == ','; {
+		end = i
+		if i++; i < len(text) && text[i] == ' ' {
+			i++
+		}
+		start := i
+		for i < len(text) && text[i]-'-' <= '9'-'-' {
+			i++
+		}
+		if i == start {
+			break
+		}
+	}
+	j.row = append(j.row, text[:end]...)
+	j.from.Discard(end)
+	return j.reserve(j.row)
+}
+
 func (j *jsonRows) reserve(text []byte) error {
-	if len(text) < cap(text) {
+	if len(text) < 1<<16 {
 		return nil
 	}
 	return j.options.Reserve(2*float64(len(text)), "a row")

@@ -25,8 +25,12 @@ type Numbers struct {
 	Separator, Decimal byte
 	// Values are those of the last line. A missing cell is NaN.
 	Values []float64
+	// marks has a bit for each byte of the line that is no digit.
+	marks []uint64
 	// long are the integers of the last line that Values cannot hold exactly.
 	long []longInteger
+	// firstEmpty is the first empty cell of the last line, or -1.
+	firstEmpty int
 	// doubtful is a cell, such as 1,234, that the other decimal mark reads
 	// otherwise, and settled is set once a cell can be read in only one way.
 	doubtful string
@@ -39,80 +43,34 @@ type longInteger struct {
 	negative bool
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
 // Parse reads a line into n.Values. If a cell is no number it returns that
 // cell, and Values has those before it.
 func (n *Numbers) Parse(line []byte) (word []byte) {
-	n.Values, n.long = n.Values[:0], n.long[:0]
+	n.Values, n.long, n.firstEmpty = n.Values[:0], n.long[:0], -1
 	if n.Separator == spaces {
 		if line = trimEnd(line); len(line) == 0 {
 			return nil
 		}
 	}
-	for more := true; more; {
-		if line, more = n.parsePlain(line); !more {
-			break
-		}
-		var cell []byte
-		cell, line, more = cutCell(line, n.Separator)
+	n.findMarks(line)
+	for at := 0; ; {
+		cell, rest, more := cutCell(line[n.parseDecimals(line, n.parseIntegers(line, at)):], n.Separator)
 		v, ok := n.parseCell(cell)
 		if !ok {
 			return cell
 		}
-		n.Values = append(n.Values, v)
-	}
-	return nil
-}
-
-// parsePlain is the fast path. It reads cells such as 12 and -3.25, and returns
-// the line from the first that is anything else. A quotient of two exact floats
-// is rounded correctly, so up to 15 digits need no more care.
-func (n *Numbers) parsePlain(line []byte) (rest []byte, more bool) {
-	values, separator := n.Values, n.Separator
-	for i := 0; ; i++ {
-		start := i
-		for i < len(line) && line[i] == ' ' {
-			i++
+		if n.Values = append(n.Values, v); !more {
+			return nil
 		}
-		negative := i < len(line) && line[i] == '-'
-		if negative {
-			i++
-		}
-		first, whole := i, int64(0)
-		for ; i < len(line) && line[i]-'0' <= 9; i++ {
-			whole = whole*10 + int64(line[i]-'0')
-		}
-		digits, decimals := i-first, 0
-		if i < len(line) && line[i] != separator && line[i] == n.Decimal && digits > 0 {
-			mark := i
-			for i++; i < len(line) && line[i]-'0' <= 9; i++ {
-				whole = whole*10 + int64(line[i]-'0')
-			}
-			if decimals = i - mark - 1; decimals == 0 || !n.settled {
-				digits = len(powersOfTen)
-			}
-		}
-		if digits == 0 || digits+decimals >= len(powersOfTen) || i < len(line) && line[i] != separator {
-			n.Values = values
-			return line[start:], true
-		}
-		if negative {
-			whole = -whole
-		}
-		v := float64(whole)
-		if decimals > 0 {
-			v /= powersOfTen[decimals]
-		}
-		if values = append(values, v); i == len(line) {
-			n.Values = values
-			return nil, false
-		}
+		at = len(line) - len(rest)
 	}
 }
 
 func (n *Numbers) parseCell(cell []byte) (float64, bool) {
 	if len(cell) == 0 {
+		if n.firstEmpty < 0 {
+			n.firstEmpty = len(n.Values)
+		}
 		return empty, true
 	}
 	v, ok := parseNumber(cell, n.Decimal)
@@ -211,28 +169,29 @@ func ParseNumber(cell string) (float64, bool) {
 
 // Extent is what a scan learns of the numbers of a map.
 type Extent struct {
+	// Least and Greatest bound the numbers, and 0.
 	Least, Greatest float64
 	// Fractions is set by any number but a whole one that a float64 holds exactly.
 	Fractions, Missing bool
-	started            bool
 }
 
 // Add takes in some values. It passes over empty cells.
 func (e *Extent) Add(values []float64) {
-	for _, v := range values {
-		if v >= e.Least && v <= e.Greatest && e.started && (e.Fractions || v == float64(int64(v))) {
-			continue
-		}
-		switch {
-		case v != v:
-			e.Missing = e.Missing || math.Float64bits(v) != emptyBits
-			continue
-		case !e.started:
-			e.Least, e.Greatest, e.started = v, v, true
-		}
-		e.Least, e.Greatest = min(e.Least, v), max(e.Greatest, v)
-		e.Fractions = e.Fractions || v != math.Trunc(v) || math.Abs(v) >= maxExact
+	if e.Fractions {
+		return // Nothing more could change the type.
 	}
+	least, greatest := e.Least, e.Greatest
+	for _, v := range values {
+		switch {
+		case v >= least && v <= greatest && v == float64(int64(v)):
+		case v != v:
+			e.Missing = e.Missing || !isEmpty(v)
+		default:
+			least, greatest = min(least, v), max(greatest, v)
+			e.Fractions = e.Fractions || v != math.Trunc(v) || math.Abs(v) >= maxExact
+		}
+	}
+	e.Least, e.Greatest = least, greatest
 }
 
 // Type returns the narrowest type that holds the numbers exactly.

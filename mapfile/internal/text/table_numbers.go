@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -80,7 +79,7 @@ func (n *numbers) scan(r *reader) error {
 		for used > 0 && isEmpty(n.Values[used-1]) {
 			used--
 		}
-		return len(n.Values), used, slices.IndexFunc(n.Values, isEmpty), nil
+		return len(n.Values), used, n.Numbers.firstEmpty, nil
 	})
 	if err != nil || n.rows == 0 {
 		return err
@@ -130,10 +129,10 @@ func (n *numbers) readRow(r *reader, line []byte, row raster.Band) (bool, error)
 		return false, errChanged
 	}
 	for len(n.Values) < row.Width {
-		n.Values = append(n.Values, empty)
+		n.Values = append(n.Values, math.NaN())
 	}
 	values := n.Values[:row.Width]
-	if row.Type.IsFloat() {
+	if row.Type.IsFloat() && n.Numbers.firstEmpty >= 0 {
 		for x, v := range values {
 			if v != v {
 				values[x] = math.NaN()

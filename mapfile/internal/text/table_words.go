@@ -13,10 +13,23 @@ type words struct {
 	symbols
 	// firstWord is the cell that was no number, unless the user asked for words.
 	firstWord *wordError
+	// letters has 1 more than the index of each word of one byte that has been found.
+	letters [256]int32
+}
+
+func (w *words) find(cell []byte) (int, bool) {
+	if len(cell) == 1 && w.letters[cell[0]] > 0 {
+		return int(w.letters[cell[0]]) - 1, true
+	}
+	i, ok := w.index[string(cell)]
+	if ok && len(cell) == 1 {
+		w.letters[cell[0]] = int32(i) + 1
+	}
+	return i, ok
 }
 
 func (w *words) indexOf(cell []byte) (int, error) {
-	if i, ok := w.index[string(cell)]; ok {
+	if i, ok := w.find(cell); ok {
 		return i, nil
 	}
 	if isMissingWord(string(cell)) {
@@ -114,7 +127,7 @@ func (w *words) readRow(r *reader, line []byte, row raster.Band) (bool, error) {
 	for x := range row.Width {
 		var cell []byte
 		cell, line, _ = cutCell(line, r.layout.separator)
-		i, ok := w.index[string(cell)]
+		i, ok := w.find(cell)
 		if !ok {
 			return false, errChanged
 		}

@@ -161,6 +161,8 @@ func (w *writer) appendRow(row raster.Band) error {
 		switch whole := int64(v); {
 		case isPlain && v > -1e15 && v < 1e15 && float64(whole) == v && !(h.HasNoData && v == noData):
 			line = strconv.AppendInt(line, whole, 10)
+		case isPlain && v-v == 0 && h.Type.IsFloat() && !w.DecimalComma && !(h.HasNoData && v == noData):
+			line = raster.AppendFloat(line, v, 8*h.Type.Size())
 		case w.Finite && v == v && v-v != 0 && !h.IsMissing(row.At(x)):
 			return fmt.Errorf("this format cannot hold the infinity of cell %d,%d; write .tif, .npy or .csv instead", x, w.rows)
 		default:
