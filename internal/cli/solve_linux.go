@@ -16,7 +16,11 @@ func mapWhole(file *os.File) (data []byte, release func()) {
 	if at, err := file.Seek(0, io.SeekCurrent); err != nil || at != 0 {
 		return nil, nil
 	}
-	if data, err = syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_PRIVATE); err != nil {
+	flags := syscall.MAP_PRIVATE
+	if info.Size() < 16<<20 { // A large file may well be refused for its first line.
+		flags |= syscall.MAP_POPULATE
+	}
+	if data, err = syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, flags); err != nil {
 		return nil, nil
 	}
 	return data, func() { syscall.Munmap(data) }
