@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,7 +34,7 @@ func genCommand(s *session) *cobra.Command {
 		Short: "Make a seeded map, or an input of a contest problem",
 		Example: `  gridflood gen maze --size 41x15
   gridflood gen terrain --size 1024x768 --seed 7 -o terrain.tif
-  gridflood gen blobs --size 4000x4000 --format pbm | gridflood regions - --summary
+  gridflood gen blobs --size 4000x4000 --to pbm | gridflood regions - --summary
   gridflood gen fire --size 1000x1000 --shape corridor | gridflood solve fire`,
 		Args: arguments("KIND"),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -53,7 +55,7 @@ func genCommand(s *session) *cobra.Command {
 	seedFlag(flags, &f.Seed)
 	funcFlag(flags, "size", "WxH", "the width and the height (default 64x32 for a map, 12x8 for a problem)", f.parseSize)
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`; a map takes the format that its extension names")
-	flags.StringVar(&f.format, "format", "", "maps: write standard output as `FORMAT`, such as pbm, png or npy (default text)")
+	flags.StringVar(&f.format, "to", "", "maps: write standard output as `FORMAT`, such as pbm, png or npy (default text)")
 	wholeFlag(flags, &f.Grain, "grain", 1, "maps: the size of the features, in cells")
 	funcFlag(flags, "density", "SHARE", "maps: the share of the cells that are open", func(text string) (err error) {
 		if f.Density, err = strconv.ParseFloat(text, 64); err != nil || !(f.Density > 0 && f.Density <= 1) {
@@ -77,10 +79,8 @@ otherwise 0 and 1. All but caves and maze are made band by band, at any size.
 
 Or KIND is a problem, by any name or number that solve takes, with these shapes:
 `)
-	for _, p := range judge.Problems() {
-		if p.Name == "sheep" || p.Name == "surrounded" || p.Name == "jailbreak" || p.Name == "fire" {
-			fmt.Fprintf(&text, "  %-11s %s\n", p.Name, casegen.ShapeNames(p.Kind))
-		}
+	for _, p := range slices.CompactFunc(judge.Problems(), func(a, b judge.Problem) bool { return a.Kind == b.Kind }) {
+		fmt.Fprintf(&text, "  %-11s %s\n", p.Name, casegen.ShapeNames(p.Kind))
 	}
 	return text.String()
 }
@@ -117,12 +117,13 @@ func (s *session) gen(cmd *cobra.Command, name string, f *genFlags) error {
 		problems, _ := completeProblem(cmd, nil, "")
 		return fmt.Errorf("there is no kind %q: the maps are %s, and the problems are %s", name, listOf(mapKindNames(), "and"), listOf(problems, "and"))
 	}
-	for _, flag := range []struct {
-		name    string
-		applies bool
-	}{{"format", notMap == nil}, {"grain", kind.Grain != 0}, {"density", kind.Density != 0}, {"shape", notProblem == nil}, {"cases", problem.Counted || notProblem == nil && f.cases == 1}} {
-		if cmd.Flags().Changed(flag.name) && !flag.applies {
-			return fmt.Errorf("--%s does not apply to %s", flag.name, name)
+	applies := map[string]bool{
+		"to": notMap == nil, "grain": kind.Grain != 0, "density": kind.Density != 0,
+		"shape": notProblem == nil, "cases": problem.Counted || notProblem == nil && f.cases == 1,
+	}
+	for _, flag := range slices.Sorted(maps.Keys(applies)) {
+		if cmd.Flags().Changed(flag) && !applies[flag] {
+			return fmt.Errorf("--%s does not apply to %s", flag, name)
 		}
 	}
 	if notMap == nil {
@@ -141,8 +142,9 @@ func (s *session) genProblem(p judge.Problem, f *genFlags) error {
 	if min(f.Width, f.Height) < p.MinSide {
 		return fmt.Errorf("--size %dx%d: a side of %s is at least %d", f.Width, f.Height, p.Name, p.MinSide)
 	}
-	// The worst shapes keep a list of their cells while they are drawn.
-	if err := checkGenFits(f, float64(f.cases)*(8*float64(f.Width)*float64(f.Height)+100)+40*float64(f.Width)*float64(f.Height)); err != nil {
+	// All cases and their text are held at once, and some shapes list a map's cells.
+	cells := float64(f.Width) * float64(f.Height)
+	if err := checkGenFits(float64(f.cases)*(8*cells+100) + 40*cells); err != nil {
 		return err
 	}
 	if max(f.Width, f.Height) > p.MaxSide {
@@ -162,9 +164,9 @@ func (s *session) genProblem(p judge.Problem, f *genFlags) error {
 	})
 }
 
-func checkGenFits(f *genFlags, need float64) error {
+func checkGenFits(need float64) error {
 	if limit := float64(mapfile.DefaultMaxMemory()); need > limit {
-		return fmt.Errorf("--size %dx%d: too large: this needs about %sB of memory, and the limit is %sB", f.Width, f.Height, withPrefix(need), withPrefix(limit))
+		return fmt.Errorf("too large: this needs about %sB of memory, and the limit is %sB", withPrefix(need), withPrefix(limit))
 	}
 	return nil
 }

@@ -14,12 +14,12 @@ import (
 	"github.com/gridflood/gridflood/mapfile"
 )
 
-// genBandCells keeps a band in the cache between its making and its writing.
+// genBandCells is enough work for all cores, in little memory.
 const genBandCells = 4 << 20
 
 func (s *session) genMap(kind gen.Kind, f *genFlags) error {
 	if f.output != "" && f.format != "" {
-		return errors.New("--format is for standard output; a file takes the format that its extension names")
+		return errors.New("--to is for standard output; a file takes the format that its extension names")
 	}
 	if err := checkRasterOutput(f.output); err != nil {
 		return err
@@ -27,14 +27,14 @@ func (s *session) genMap(kind gen.Kind, f *genFlags) error {
 	format := f.formatName()
 	isPicture := slices.Contains([]string{"png", "pnm", "pbm", "pgm", "ppm"}, format)
 	if f.output == "" && terminalWidth(s.stdout) > 0 && (isPicture || slices.Contains([]string{"tif", "tiff", "npy"}, format)) {
-		return fmt.Errorf("--format %s is not for a terminal; send it to a pipe, or use -o FILE", f.format)
+		return fmt.Errorf("--to %s is not for a terminal; send it to a pipe, or use -o FILE", f.format)
 	}
 	eachBand, err := s.genBands(kind, f)
 	if err != nil {
 		return err
 	}
-	if kind.Max == 1 && slices.Contains([]string{"", "txt", "text"}, format) && !isCompressed(f.output) {
-		return s.writeTo(f.output, func(w io.Writer) error {
+	if kind.Max == 1 && slices.Contains([]string{"", "txt", "text", "map", "movingai"}, format) {
+		return s.genDrawing(f, func(w io.Writer) error {
 			return eachBand(func(band *grid.Grid[uint8]) error { return drawBand(w, band) })
 		})
 	}
@@ -70,11 +70,33 @@ func (s *session) genMap(kind gen.Kind, f *genFlags) error {
 	return w.Commit()
 }
 
+// genDrawing writes a map of # and dots. mapfile makes a map of characters only
+// by reading one, so anything but the bare drawing goes by way of a pipe.
+func (s *session) genDrawing(f *genFlags, draw func(io.Writer) error) error {
+	if format := f.formatName(); format != "map" && format != "movingai" && !isCompressed(f.output) {
+		return s.writeTo(f.output, draw)
+	}
+	drawing, pen := io.Pipe()
+	defer drawing.Close()
+	go func() { pen.CloseWithError(draw(pen)) }()
+	o := s.fileOptions(new(readFlags))
+	o.Format, o.Text.Separator = "text", "none"
+	r, err := mapfile.NewReader(drawing, "the map", o)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if f.output == "" {
+		return mapfile.Write(s.out, f.format, r, o)
+	}
+	return mapfile.WriteFile(f.output, r, o)
+}
+
 func isCompressed(path string) bool {
 	return slices.Contains([]string{".gz", ".zst"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// formatName returns --format or the output's extension, without a dot.
+// formatName returns --to or the output's extension, without a dot.
 func (f *genFlags) formatName() string {
 	name := f.format
 	if path := f.output; isCompressed(path) {
@@ -89,13 +111,13 @@ func (f *genFlags) formatName() string {
 // band has no gaps between its rows, and write may change it.
 func (s *session) genBands(kind gen.Kind, f *genFlags) (func(write func(*grid.Grid[uint8]) error) error, error) {
 	if !kind.Banded() {
-		if err := checkGenFits(f, 4*float64(f.Width)*float64(f.Height)); err != nil {
+		if err := checkGenFits(4 * float64(f.Width) * float64(f.Height)); err != nil {
 			return nil, err
 		}
 		whole, err := kind.Make(f.Options)
 		return func(write func(*grid.Grid[uint8]) error) error { return write(whole) }, err
 	}
-	if err := checkGenFits(f, 16*float64(f.Width)); err != nil {
+	if err := checkGenFits(16 * float64(f.Width)); err != nil {
 		return nil, err
 	}
 	bands, err := kind.Bands(f.Options)

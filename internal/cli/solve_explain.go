@@ -105,7 +105,11 @@ func explainJailbreak(scene *picture.Scene, c contest.Case) {
 		scene.Title = "walls leave no way out"
 	}
 	addSymbol(scene, c, picture.Wall, "wall", "*")
-	addSymbol(scene, c, picture.Shut, "door left shut", "#")
+	shut := cellsHolding(c, '#')
+	for _, door := range c.Doors {
+		shut.Set(door.X, door.Y, false)
+	}
+	scene.AddCells(picture.Shut, "door left shut", shut).Symbol = "#"
 	scene.AddPoints(picture.Door, "door to open", c.Doors...)
 	addSymbol(scene, c, picture.Person, "prisoner", "$")
 }

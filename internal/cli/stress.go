@@ -34,7 +34,8 @@ status is 1. CMD reads standard input, and is started without a shell.
 ` + problemHelp + `
 
 A board of surrounded is given, and expected, as JSON on one line.`,
-		Example: `  gridflood stress surrounded -- go run ./examples/leetcode/go
+		Example: `  go build -o faulty ./examples/leetcode/go
+  gridflood stress surrounded -- ./faulty
   gridflood stress jailbreak --seed 7 --runs 100 -- gridflood solve jailbreak`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
