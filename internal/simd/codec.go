@@ -99,30 +99,20 @@ func Colours(lumas []uint8, colours []uint32, pixels []uint8, channels int, orde
 	}
 }
 
-// Matches returns for how many bytes data[at:] repeats what lies near, and what
-// lies far, bytes before it.
-func Matches(data []uint8, at, near, far int) (nearLength, farLength int) {
-	rest, nearRest, farRest := data[at:], data[at-near:], data[at-far:]
-	if whole := len(rest) &^ 31; vector && whole > 0 {
-		nearLength, farLength = matchesAVX2(&rest[0], &nearRest[0], &farRest[0], whole)
-		if max(nearLength, farLength) < whole {
-			return nearLength, farLength
-		}
+// Differ sets bit i%8 of dst[i/8] if a[i] is not b[i], and clears it otherwise.
+// It leaves out the last bytes of a if they are not a whole eight.
+func Differ(dst, a, b []uint8) {
+	dst, b = dst[:len(a)/8], b[:len(a)]
+	i := 0
+	if vector && len(a) >= 32 {
+		differAVX2(&dst[0], &a[0], &b[0], len(a)/32)
+		i = len(a) / 32 * 4
 	}
-	return commonPrefix(rest, nearRest, nearLength), commonPrefix(rest, farRest, farLength)
-}
-
-// commonPrefix takes the first n bytes to be equal, and b to be as long as a.
-func commonPrefix(a, b []uint8, n int) int {
-	for ; n+8 <= len(a); n += 8 {
-		if differ := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); differ != 0 {
-			return n + bits.TrailingZeros64(differ)/8
-		}
+	for ; i < len(dst); i++ {
+		x := binary.LittleEndian.Uint64(a[8*i:]) ^ binary.LittleEndian.Uint64(b[8*i:])
+		nonZero := (x&^highBits + (highBits - lowBits) | x) & highBits
+		dst[i] = uint8(nonZero * 0x0002040810204081 >> 56)
 	}
-	for n < len(a) && a[n] == b[n] {
-		n++
-	}
-	return n
 }
 
 const (

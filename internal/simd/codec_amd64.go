@@ -18,7 +18,7 @@ func runningSumAVX2(samples *uint8, halves, size int)
 func coloursAVX2(lumas *uint8, colours *uint32, pixels *uint8, eights, channels int, shuffle *[16]uint8, opaque uint32)
 
 //go:noescape
-func matchesAVX2(data, near, far *uint8, limit int) (nearLength, farLength int)
+func differAVX2(dst, a, b *uint8, vectors int)
 
 //go:noescape
 func inflateAVX2(f *Inflater, inLimit, outLimit int) Stop

@@ -162,43 +162,24 @@ next:
 	VZEROUPPER
 	RET
 
-// A length grows by the equal bytes of each vector while it keeps up with DX, so
-// that the only branch is the one that ends both matches.
-#define EXTEND(other, length) \
-	VPCMPEQB  (other)(DX*1), Y0, Y1; \
-	VPMOVMSKB Y1, AX;                \
-	NOTL      AX;                    \
-	TZCNTL    AX, AX;                \
-	ADDQ      DX, AX;                \
-	CMPQ      length, DX;            \
-	CMOVQEQ   AX, length
-
-// func matchesAVX2(data, near, far *uint8, limit int) (nearLength, farLength int)
-TEXT ·matchesAVX2(SB), NOSPLIT, $0-48
-	MOVQ data+0(FP), SI
-	MOVQ near+8(FP), DI
-	MOVQ far+16(FP), BX
-	MOVQ limit+24(FP), CX
-	XORL DX, DX
-	XORL R8, R8
-	XORL R9, R9
+// func differAVX2(dst, a, b *uint8, vectors int)
+TEXT ·differAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ a+8(FP), SI
+	MOVQ b+16(FP), BX
+	MOVQ vectors+24(FP), CX
 
 next:
-	VMOVDQU (SI)(DX*1), Y0
-	EXTEND(DI, R8)
-	EXTEND(BX, R9)
-	ADDQ    $32, DX
-	MOVQ    R8, AX
-	CMPQ    R9, AX
-	CMOVQGT R9, AX
-	CMPQ    AX, DX
-	JNE     done
-	CMPQ    DX, CX
-	JNE     next
-
-done:
-	MOVQ R8, nearLength+32(FP)
-	MOVQ R9, farLength+40(FP)
+	VMOVDQU   (SI), Y0
+	VPCMPEQB  (BX), Y0, Y0
+	VPMOVMSKB Y0, AX
+	NOTL      AX
+	MOVL      AX, (DI)
+	ADDQ      $32, SI
+	ADDQ      $32, BX
+	ADDQ      $4, DI
+	DECQ      CX
+	JNZ       next
 	VZEROUPPER
 	RET
 

@@ -99,24 +99,19 @@ func TestColours(t *testing.T) {
 	})
 }
 
-func TestMatches(t *testing.T) {
+func TestDiffer(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
-		rng := rand.New(rand.NewPCG(1, 2))
-		for range 5000 {
-			data := make([]byte, 1+rng.IntN(300))
-			for range rng.IntN(3) {
-				data[rng.IntN(len(data))]++
-			}
-			at := 1 + rng.IntN(len(data))
-			length := func(back int) (n int) {
-				for at+n < len(data) && data[at+n] == data[at+n-back] {
-					n++
+		for n := range 300 {
+			a, got, want := misalignedNoise(n), make([]byte, n/8+1), make([]byte, n/8+1)
+			b := slices.Clone(a)
+			for i := range n &^ 7 {
+				if a[i]%2 == 0 {
+					b[i] ^= 1 << (a[i] >> 5)
+					want[i/8] |= 1 << (i % 8)
 				}
-				return n
 			}
-			near, far := 1+rng.IntN(at), 1+rng.IntN(at)
-			if a, b := simd.Matches(data, at, near, far); a != length(near) || b != length(far) {
-				t.Fatalf("%v at %d, %d and %d back: got %d and %d", data, at, near, far, a, b)
+			if simd.Differ(got, a, b); !bytes.Equal(got, want) {
+				t.Fatalf("%d bytes: got %x, want %x", n, got, want)
 			}
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -22,12 +23,17 @@ type array struct {
 	shape   string
 }
 
-// The header is a Python dictionary with these three keys, in any order.
+// The header is a Python dictionary with these three keys, in any order. They are
+// compiled on demand, to keep that out of the start of every command.
 var (
-	descrKey = regexp.MustCompile(`['"]descr['"]\s*:\s*(?:['"]([^'"]{0,40})['"]|[\[(])`)
-	orderKey = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
-	shapeKey = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([\d\s,L]*)\)`)
+	descrKey = key(`['"]descr['"]\s*:\s*(?:['"]([^'"]{0,40})['"]|[\[(])`)
+	orderKey = key(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	shapeKey = key(`['"]shape['"]\s*:\s*\(([\d\s,L]*)\)`)
 )
+
+func key(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 func readHeader(in io.Reader) (a array, err error) {
 	var start [len(magic) + 6]byte
@@ -52,7 +58,7 @@ func readHeader(in io.Reader) (a array, err error) {
 	if _, err := io.ReadFull(in, text); err != nil {
 		return a, pixel.Cut(err, name, "the header")
 	}
-	descr, order, shape := descrKey.FindSubmatch(text), orderKey.FindSubmatch(text), shapeKey.FindSubmatch(text)
+	descr, order, shape := descrKey().FindSubmatch(text), orderKey().FindSubmatch(text), shapeKey().FindSubmatch(text)
 	if descr == nil || order == nil || shape == nil {
 		return a, raster.Broken(name, "the header does not give descr, fortran_order and shape")
 	}
