@@ -24,13 +24,16 @@ class Check:
         self.folder = folder
         self.passed = 0
         self.failed = 0
+        self.gaps: set[str] = set()
 
     def path(self, name: str) -> str:
         return str(self.folder / name)
 
     def run(self, case: str, *args: str) -> str | None:
         """Return the standard output, or None if the command failed."""
-        done = subprocess.run([self.binary, *args], capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [self.binary, *args], capture_output=True, text=True, check=False
+        )
         if done.returncode != 0:
             self.expect(case, False, done.stderr.strip())
             return None
@@ -45,7 +48,11 @@ class Check:
 
     def same(self, case: str, got: Array, want: Array) -> None:
         equal = np.array_equal(got, want, equal_nan=True)
-        self.expect(case, equal, f"got {got.shape} {got.flat[:6]}, want {want.shape} {want.flat[:6]}")
+        self.expect(
+            case,
+            equal,
+            f"got {got.shape} {got.flat[:6]}, want {want.shape} {want.flat[:6]}",
+        )
 
 
 def samples(dtype: str, shape: tuple[int, ...], bits: int = 0) -> Array:
@@ -55,7 +62,9 @@ def samples(dtype: str, shape: tuple[int, ...], bits: int = 0) -> Array:
         cells: Array = (rng.normal(size=shape) * 1000).astype(dtype)
     else:
         limits = np.iinfo(dtype)
-        cells = rng.integers(limits.min, 2**bits - 1 if bits else limits.max, shape, dtype, endpoint=True)
+        cells = rng.integers(
+            limits.min, 2**bits - 1 if bits else limits.max, shape, dtype, endpoint=True
+        )
     cells[shape[0] // 2 :, shape[1] // 3 :] = cells[0, 0]
     return cells
 
@@ -69,4 +78,6 @@ def main(*parts: Callable[[Check], None]) -> None:
             before = check.passed
             part(check)
             print(f"{part.__name__}: {check.passed - before} agree")
+        for gap in sorted(check.gaps):
+            print(f"known gap: {gap}")
     sys.exit(f"{check.failed} differ" if check.failed else 0)

@@ -1,6 +1,7 @@
 """Files in tifffile, Pillow and NumPy."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +86,8 @@ def land_cover(request: Request) -> Array:
     """Write the labels. A row of the answer is a value, its patches, area and edge."""
     from skimage import measure
 
+    label: Callable[..., tuple[Array, int]] = measure.label
+
     def job() -> Array:
         with tifffile.TiffFile(request.args["path"]) as file:
             page = file.pages.first
@@ -92,7 +95,7 @@ def land_cover(request: Request) -> Array:
             geo = [t.astuple() for t in page.tags if t.code in GEO_TAGS]
             if NO_DATA_TAG in page.tags:
                 cells[cells == page.nodata] = 0
-        labels, count = measure.label(cells, connectivity=1, return_num=True)
+        labels, count = label(cells, connectivity=1, return_num=True)
         classes = np.zeros(count + 1, cells.dtype)
         classes[labels] = cells
         patches = np.bincount(classes[1:])
