@@ -303,6 +303,7 @@ func TestRefusals(t *testing.T) {
 		{stored(lzwCoded, func(data []byte) []byte { return data[:5] }), raster.ErrBroken, "cut short"},
 		{stored(packBits, func(data []byte) []byte { return data[:5] }), raster.ErrBroken, "cut short"},
 		{plain(3, 3).with(long(tagCompression, 7), long(tagPhotometric, yCbCr)), raster.ErrUnsupported, "JPEG compression"},
+		{stored(zstdCoded, func([]byte) []byte { return []byte("\x28\xb5\x2f\xfd\x00\xa0\x4b\x00\x00\x01") }), raster.ErrUnsupported, "window"},
 		{plain(3, 3).with(long(tagSampleFormat, 6)), raster.ErrUnsupported, "complex"},
 		{plain(3, 3).with(long(tagSamplesPerPixel, 4), long(tagPhotometric, 5)), raster.ErrUnsupported, "--band"},
 	} {

@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/lzw"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/zlib"
 )
 
@@ -111,6 +112,9 @@ type libraryReader struct {
 
 func (r *libraryReader) Read(p []byte) (int, error) {
 	n, err := r.decompressor.Read(p)
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return n, raster.Unsupported(name, "zstd with a window of more than %d MiB", largestZstdWindow>>20)
+	}
 	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF && !errors.Is(err, r.stored.err) {
 		err = corrupt("the compressed data is corrupt: " + err.Error())
 	}
