@@ -162,8 +162,10 @@ func drawWideMap(rng *rand.Rand) *grid.Mask {
 }
 
 // A grid of costs that are all 1 changes nothing but the method.
-func TestTilesMatchCells(t *testing.T) {
-	for seed := range uint64(300) {
+func TestTilesMatchCells(t *testing.T) { testmaps.OnBothKernels(t, testTilesMatchCells) }
+
+func testTilesMatchCells(t *testing.T) {
+	for seed := range uint64(150) {
 		rng := rand.New(rand.NewPCG(seed, 3))
 		open := drawWideMap(rng)
 		o := escape.Options{Hazard: fewOf(rng, open, rng.IntN(4)), Pace: pick(rng, 1.0, 1, 1, 2, 5)}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/travel"
 )
@@ -31,7 +30,7 @@ func (r *Race) marginsByTiles(ctx context.Context) ([]float64, error) {
 	t := tileMargins{Race: r, board: newBoard(r.walkable), stage: r.newStage(ctx, "margins"), pace: int64(r.options.Pace)}
 	t.hazard.steps, t.canvas = field.Grid().Cells, newCanvas(t.board, r.walkable)
 	if t.pace > 1 {
-		t.hazard.tile(t.board, r.width, r.height)
+		t.hazard.tile(t.board, r.width, r.height, r.options.Moves.Workers)
 	}
 	for _, p := range r.waysOut() {
 		t.exits = append(t.exits, lateCells{t.board.patchOf(p.X, p.Y), t.tickOf(t.hazard.steps[r.cell(p)])})
@@ -103,84 +102,38 @@ func (t *tileMargins) flood() error {
 			}
 			tick = t.heldTick + 1 // Nothing happens before that: see held.
 		}
-		if err := t.stage.advance(t.write(b.waiting(), tick)); err != nil {
+		if err := t.stage.advance(t.write(tick)); err != nil {
 			return err
 		}
 	}
 }
 
-// write gives a front its margin, after it has held back the cells that the
-// hazard takes earlier than that. It returns the number of cells.
-func (t *tileMargins) write(front []simd.Stamp, tick int64) int {
+// write gives the front its margin, and returns the number of its cells.
+func (t *tileMargins) write(tick int64) int {
 	if tick > neverTick/2 {
-		return t.canvas.paint(front, never)
+		return t.canvas.paint(t.board.waiting(), never)
 	}
-	// A hazard as quick as people comes at most one tick sooner to a neighbour.
-	if t.pace > 1 && tick > 0 {
-		steps := (tick - 1) / t.pace
-		for i, v := range front {
-			p := patch{v.Cells, int(v.Tile())}
-			if early := t.hazard.reachedBy(int32(steps), p); early != 0 {
-				front[i].Cells &^= early
-				t.held, t.heldTick = append(t.held, patch{early, p.tile}), steps*t.pace
-			}
-		}
+	// The hazard comes at most one of its steps sooner to a neighbour. So on a
+	// tick at which it steps, no new cell of the front is early.
+	if t.pace > 1 && tick > 0 && tick%t.pace != 0 {
+		t.holdBack(int32(tick / t.pace))
 	}
 	delay := t.options.Delay
-	return t.canvas.paint(front, t.spare(float64(float64(tick)*t.moves.Length[0]), -delay, math.Abs(delay)))
+	return t.canvas.paint(t.board.waiting(), t.spare(float64(float64(tick)*t.moves.Length[0]), -delay, math.Abs(delay)))
 }
 
-// hazardSteps holds the hazard's steps to each cell, or -1.
-type hazardSteps struct {
-	steps []int32
-	// A front that read those would touch eight rows in each tile. So they are
-	// repeated a tile to a cache line, as bytes above the tile's least, up to 255.
-	least []uint32
-	above []simd.Tile
-
-	board *board
-	width int
-}
-
-func (h *hazardSteps) tile(b *board, width, height int) {
-	h.board, h.width = b, width
-	h.least, h.above = make([]uint32, len(b.tiles)), mem.Make[simd.Tile](len(b.tiles))
-	for y := 0; y < height; y += 8 {
-		for x, at := 0, b.patchOf(0, y).tile; x < width; x, at = x+8, at+1 {
-			rows, columns := min(8, height-y), min(8, width-x)
-			least, above := uint32(math.MaxUint32), &h.above[at]
-			for j := range rows {
-				for _, steps := range h.steps[(y+j)*width+x:][:columns] {
-					least = min(least, uint32(steps))
-				}
-			}
-			for j := range rows {
-				for i, steps := range h.steps[(y+j)*width+x:][:columns] {
-					above[(8*j+i)&63] = uint8(min(uint32(steps)-least, 255))
-				}
-			}
-			h.least[at] = least
+// holdBack takes out of the front the cells that the hazard reaches in so many steps.
+func (t *tileMargins) holdBack(steps int32) {
+	front, kept := t.board.waiting(), 0
+	for _, v := range front {
+		if early := t.hazard.reachedBy(steps, patch{v.Cells, int(v.Tile())}); early != 0 {
+			v.Cells &^= early
+			t.held = append(t.held, patch{early, int(v.Tile())})
+		}
+		if front[kept] = v; v.Cells != 0 {
+			kept++
 		}
 	}
-}
-
-// reachedBy returns the cells of p that the hazard takes within so many steps.
-// It must take them all at some time.
-func (h *hazardSteps) reachedBy(steps int32, p patch) (reached uint64) {
-	switch limit := steps - int32(h.least[p.tile]); {
-	case limit < 0:
-	case limit < 255:
-		above := &h.above[p.tile]
-		for cells := p.cells; cells != 0; cells &= cells - 1 {
-			reached |= cells & -cells & uint64((int64(above[simd.LowestBit(cells)])-int64(limit)-1)>>63)
-		}
-	default:
-		x, y := h.board.corner(p.tile)
-		for cells := p.cells; cells != 0; cells &= cells - 1 {
-			if bit := simd.LowestBit(cells); h.steps[(y+bit>>3)*h.width+x+bit&7] <= steps {
-				reached |= cells & -cells
-			}
-		}
-	}
-	return reached
+	clear(front[kept:])
+	t.board.tail, t.heldTick = t.board.head+kept, int64(steps)*t.pace
 }
