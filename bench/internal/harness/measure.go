@@ -13,7 +13,7 @@ import (
 // The one rule for "best of several", which peers are handed too: repeat until
 // both minimums are reached, or the maximum is.
 const (
-	minRounds = 5
+	minRounds = 3
 	minTime   = 150 * time.Millisecond
 	maxTime   = 2 * time.Second
 	// Calls shorter than this are timed in batches.
