@@ -38,6 +38,9 @@ func baseOf(m *mapfile.Map, alone bool) picture.Base {
 	default:
 		base = ownBase(m, alone)
 	}
+	if g, ok := m.Classes().(*grid.Grid[uint8]); ok {
+		base.Colour = tabulated(base.Colour, g)
+	}
 	if hasSymbols(m) || m.IsText() && m.Kind == mapfile.Numbers {
 		base.Text = func(x, y int) string {
 			if value := m.At(x, y); !value.Missing {
@@ -47,6 +50,22 @@ func baseOf(m *mapfile.Map, alone bool) picture.Base {
 		}
 	}
 	return base
+}
+
+// tabulated asks colour once for each sample that g holds. Most large maps are of
+// bytes, and a table is several times quicker than asking for every cell.
+func tabulated(colour func(x, y int) color.NRGBA, g *grid.Grid[uint8]) func(x, y int) color.NRGBA {
+	var table [256]color.NRGBA
+	var known [256]bool
+	for y := range g.Height {
+		for x, sample := range g.Row(y) {
+			if !known[sample] {
+				table[sample], known[sample] = colour(x, y), true
+			}
+		}
+	}
+	cells, stride := g.Cells, g.Stride
+	return func(x, y int) color.NRGBA { return table[cells[y*stride+x]] }
 }
 
 // isDeepGrey reports whether m is a grey picture of more than 8 bits. Those

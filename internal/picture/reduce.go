@@ -22,6 +22,11 @@ type tally struct {
 	boldness      int
 	flags         uint8
 
+	// The latest bare cells that look alike, which are not in the sums yet.
+	given  color.NRGBA
+	isWall bool
+	alike  int
+
 	label uint32 // the leader of a majority vote, and its lead
 	lead  int
 
@@ -40,12 +45,6 @@ type reducer struct {
 	share     float64 // of a block that one cell has
 	tallies   []tally
 	wallRow   []uint64
-
-	// The last base colour and what became of it; neighbours mostly repeat it.
-	given     color.NRGBA
-	givenWall bool
-	drawn     rgb
-	flag      uint8
 }
 
 func (v *view) reduce() {
@@ -63,7 +62,7 @@ func (v *view) reduce() {
 	for i := range reducers {
 		reducers[i] = reducer{
 			view: v, totals: noTotals(), walls: walls, backdrop: backdrop, share: 1 / float64(v.step) / float64(v.step),
-			tallies: make([]tally, v.columns), wallRow: make([]uint64, ceilDiv(v.Width, 64)), drawn: unset, treatment: v.treatment(),
+			tallies: make([]tally, v.columns), wallRow: make([]uint64, ceilDiv(v.Width, 64)), treatment: v.treatment(),
 		}
 	}
 	parallel.For(len(reducers), v.rows, func(worker, row int) {
@@ -133,21 +132,6 @@ func (t treatment) apply(given color.NRGBA, isWall, schematic bool) (c rgb, flag
 	return c.toned(), 0
 }
 
-func (r *reducer) baseAt(x, y int, isWall bool) (c rgb, flags uint8) {
-	switch {
-	case r.Base.Colour != nil:
-	case isWall:
-		return wallColour, hasWall
-	default:
-		return ground, 0
-	}
-	if given := r.Base.Colour(x, y); given != r.given || isWall != r.givenWall || r.drawn == unset {
-		r.given, r.givenWall = given, isWall
-		r.drawn, r.flag = r.treatment.apply(given, isWall, r.Base.Schematic)
-	}
-	return r.drawn, r.flag
-}
-
 func (r *reducer) reduceRow(row int) {
 	clear(r.tallies)
 	for y := row * r.step; y < min((row+1)*r.step, r.Height); y++ {
@@ -169,7 +153,15 @@ func (r *reducer) reduceRow(row int) {
 					r.addLabel(t, labels[x])
 				case r.shown != nil && !isWall && r.addValue(t, r.shown.values(x, y)):
 				default:
-					r.addBare(t, x, y, isWall)
+					given := white.nrgba()
+					if r.Base.Colour != nil {
+						given = r.Base.Colour(x, y)
+					}
+					if given != t.given || isWall != t.isWall {
+						r.addAlike(t)
+						t.given, t.isWall = given, isWall
+					}
+					t.alike++
 				}
 			}
 		}
@@ -221,24 +213,27 @@ func (r *reducer) addValue(t *tally, value float64) bool {
 	return true
 }
 
-func (r *reducer) addBare(t *tally, x, y int, isWall bool) {
-	c, flags := r.baseAt(x, y, isWall)
-	red, green, blue := c.split()
-	t.r, t.g, t.b = t.r+uint64(red), t.g+uint64(green), t.b+uint64(blue)
-	if t.bare == 0 || c != t.boldest {
-		if boldness := c.distance(r.backdrop); t.bare == 0 || boldness > t.boldness {
-			t.boldest, t.boldness = c, boldness
-		}
+func (r *reducer) addAlike(t *tally) {
+	if t.alike == 0 {
+		return
 	}
-	t.bare++
-	t.flags |= flags
-	t.walls += int(flags & hasWall)
-	if flags == 0 {
+	c, flags := r.treatment.apply(t.given, t.isWall, r.Base.Schematic || r.Base.Colour == nil)
+	red, green, blue := c.split()
+	n := uint64(t.alike)
+	t.r, t.g, t.b = t.r+n*uint64(red), t.g+n*uint64(green), t.b+n*uint64(blue)
+	if boldness := c.distance(r.backdrop); t.bare == 0 || boldness > t.boldness {
+		t.boldest, t.boldness = c, boldness
+	}
+	if flags == hasWall {
+		t.walls += t.alike
+	} else if flags == 0 {
 		r.totals.anyUnreached = true
 	}
+	t.bare, t.flags, t.alike = t.bare+t.alike, t.flags|flags, 0
 }
 
 func (r *reducer) settle(t *tally, at int) {
+	r.addAlike(t)
 	if r.flags[at] = t.flags; 5*t.walls > 3*(t.bare+t.covered) {
 		r.flags[at] |= mostlyWall
 	}

@@ -137,7 +137,10 @@ func (v *view) isSolid(at int) bool {
 	if v.hasWalls() {
 		return v.flags[at]&hasWall != 0
 	}
-	return v.regions == nil && v.bare[at].luma() < 180
+	if v.regions != nil || v.Base.Scale != nil && v.hasLayers() {
+		return false // these dark cells are no walls
+	}
+	return v.bare[at].luma() < 180
 }
 
 // lightness sorts a block's base colour into levels, from 0 for ink.
