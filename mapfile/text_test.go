@@ -63,6 +63,8 @@ func TestDrawings(t *testing.T) {
 		// Space as floor.
 		{content: "####\n#  #\n####\n", want: "####/#  #/####"},
 		{content: "  ###\n### #\n#\n\n###\n", want: "  ###/### #/#    /     /###  "},
+		{content: "###\n#\n###\n", as: "characters", want: "###/#  /###"},
+		{content: "##,..,##\n..,##,##\n", want: "##,..,##/..,##,##", warning: "--separator comma"},
 		{content: "###\n#  \n###\n", want: "###/#  /###"},
 		{content: "###\n   \n###\n", want: "###/   /###"},
 		{content: "### \n# # \n### \n", want: "###/# #/###"},
@@ -162,6 +164,7 @@ func TestTablesOfNumbers(t *testing.T) {
 
 		// Headings.
 		{content: ",0,1,2\n0,5,6,7\n1,8,9,0\n", want: "5 6 7/8 9 0", warning: "skipped as an index"},
+		{content: ",0.0,1.0\n0.0,5,６\n1.0,8,２．５\n", want: "5 6/8 2.5", warning: "index"},
 		{content: ",0\n0,5\n1,8\n", want: "5/8", warning: "skipped as an index"},
 		{content: ",0,1\n0,5,6\n", want: "5 6", warning: "header row"},
 		{content: "   0  1\n0  5  6\n1  8  9\n", want: "5 6/8 9", warning: "header row"},
@@ -200,6 +203,7 @@ func TestTablesOfWords(t *testing.T) {
 		{content: "#\t#\t#\n#\t\t#\n", want: "# # #/# ∅ #"},
 		{content: "\"a,b\",\"c\"\"\"\nd,e\n", name: "a.csv", want: "a,b c\"/d e"},
 		{content: "# \" #\n. \" '\n", want: "# \" #/. \" '"},
+		{content: "wall  door\nwall\nfloor door\n", want: "!line 2 has 1 cell,"},
 		{content: "W W W\nW _\nW W W\n", want: "!line 2 has 2 cells"},
 		{content: "#,#,#\n#,.\n#,#,#\n", want: "!line 2 has 2 cells"},
 		{content: "2 3\n# . #\n. . .\n", want: "# . #/. . .", warning: "the size"},

@@ -3,6 +3,7 @@
 package sidecar
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -111,19 +112,23 @@ func Write(path, format string, geo *raster.Geo, o raster.Options) error {
 		return err
 	}
 	var beside aux
+	prj, wkt := stem(path)+".prj", ""
 	if geo != nil {
-		if beside.SRS = geo.WKT; geo.WKT == "" && geo.EPSG != 0 {
+		if beside.SRS = geo.WKT; geo.EPSG != 0 {
 			beside.SRS = fmt.Sprint("EPSG:", geo.EPSG)
 		}
 		if beside.SRS == "" && geo.Tags != nil && geo.Unit != "" {
 			o.Warn("the coordinate system has no EPSG code, so it is left out; .tif would keep it")
 		}
+		wkt = cmp.Or(geo.WKT, commonSystems()[geo.EPSG])
 	}
-	switch prj := stem(path) + ".prj"; {
-	case format == "asc" && geo != nil && geo.WKT != "":
-		return writeText(prj, geo.WKT)
+	switch {
+	case format == "asc" && wkt != "":
+		return writeText(prj, wkt)
 	case format == "asc" && firstOf(prj) != "":
 		o.Warn("%s was there before, and may name another coordinate system", prj)
+	case format == "asc" && beside.SRS != "":
+		o.Warn("no .prj can be made for %s, so a GIS will ask for the coordinate system; .tif would keep it", beside.SRS)
 	case format != "asc" && geo != nil:
 		var numbers []string
 		for _, v := range geo.Transform {

@@ -117,6 +117,7 @@ func (c *characters) scan(r *reader) error {
 // measure settles which lines are rows, and how wide they are.
 func (c *characters) measure(r *reader, o *outline) error {
 	_, spaceIsFloor := c.index[" "]
+	spaceIsFloor = spaceIsFloor || r.form == "characters"
 	c.width, r.firstLine = o.longest.size, o.first
 	if o.shortestPadded.size < c.width && !spaceIsFloor {
 		return r.ragged(o.shortest, o.longest, o.first)

@@ -140,6 +140,13 @@ func allDiffer(cells []string) bool {
 // counts reports whether cells count up from 0 or 1 after a common prefix, as
 // 0 1 2 and V1 V2 V3 do.
 func counts(cells []string) bool {
+	if len(cells) > 0 && (cells[0] == "0.0" || cells[0] == "1.0") {
+		whole := make([]string, len(cells))
+		for i, cell := range cells {
+			whole[i] = strings.TrimSuffix(cell, ".0")
+		}
+		cells = whole
+	}
 	if len(cells) == 0 || !strings.HasSuffix(cells[0], "0") && !strings.HasSuffix(cells[0], "1") {
 		return false
 	}

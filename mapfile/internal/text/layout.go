@@ -48,6 +48,8 @@ func (r *reader) ragged(a, b extreme, firstLine int) error {
 	case r.form == "json":
 	case l.guessed && l.separator == spaces:
 		advice = " (--separator none reads spaces as cells)"
+	case l.separator == none && a.line > firstLine+1:
+		advice = " (--as characters pads short rows with spaces)"
 	case a.line == firstLine+1:
 		advice = fmt.Sprintf(" (--skip-rows %d skips a heading)", firstLine)
 	}

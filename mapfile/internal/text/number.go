@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"golang.org/x/text/width"
+
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -137,7 +139,7 @@ func parseNumber(cell []byte, decimal byte) (float64, bool) {
 		}
 	}
 	if !isPlain {
-		text = strings.Replace(text, "\u2212", "-", 1)
+		text = width.Fold.String(strings.Replace(text, "\u2212", "-", 1))
 		if grouped[decimal].MatchString(text) {
 			text = strings.Map(func(r rune) rune {
 				if r == rune(otherMark(decimal)) || r == '\'' || r >= 0x80 {

@@ -97,6 +97,13 @@ func (r *reader) guessSeparator(lines []sampleLine, isTable bool, decimal byte) 
 	case isColumnOfNumbers(lines) && (isNumber(strings.TrimSpace(all[0].text)) || len(all[0].text) != len(lines[0].text)):
 		return spaces
 	}
+	for _, name := range []string{"comma", "semicolon", "space"} {
+		t := try(all, separatorNames[name])
+		if t.even && t.parted > 1 && t.cells >= 3*t.lines && len(t.distinct) > 1 && (name != "space" || !slices.ContainsFunc(all, hasWideGap)) {
+			r.note("each character is read as a cell; if it is a table, say --separator %s", name)
+			break
+		}
+	}
 	return none
 }
 
@@ -135,7 +142,7 @@ func (r *reader) isPlausible(t *trial, all []sampleLine) bool {
 	case whole.long == 0:
 		return whole.even && len(whole.distinct) > 1 && isAligned(rows)
 	}
-	return whole.even || whole.parted == whole.lines && !sameLength(rows) && !slices.ContainsFunc(rows, hasWideGap) && !hasStutter(&whole)
+	return whole.even || !hasStutter(&whole) && (2*whole.long > whole.cells || !sameLength(rows) && !slices.ContainsFunc(rows, hasWideGap))
 }
 
 // isIndexed reports whether the lines are a counting header over counted rows.
