@@ -2,6 +2,7 @@ package breach
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/mem"
@@ -41,6 +42,7 @@ type ascent struct {
 	touched, skipped, settled []int32
 	queue                     radixHeap
 	found                     []entry
+	marks                     []uint64 // a bit for each node
 }
 
 // nest is the nodes that reach a terminal for nothing. A search goes on from
@@ -69,6 +71,7 @@ func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
 	a := &ascent{graph: g, meter: m, left: mem.Make[float32](len(g.links)), nests: map[int32]*nest{}, hasNest: slices.Clone(g.isTerminal), joined: joined}
 	n := len(g.weight)
 	a.distance, a.touched, a.settled = infinities(nil, n), mem.Make[int32](n), mem.Make[int32](n)
+	a.marks = make([]uint64, n/64+1)
 	for v, weight := range g.weight {
 		if weight < 1e-30 {
 			continue // Nearer to 0, a float32 has too few digits for roundDown.
@@ -195,6 +198,7 @@ func (a *ascent) absorb(n *nest, distance float64) {
 // take lowers each arc by the number of sets that it enters, of those within
 // radius, and makes the largest of them n.
 func (a *ascent) take(n *nest, radius float64) {
+	a.sortSettled()
 	if a.joined != nil {
 		a.noteJoining(n, a.skipped)
 		a.noteJoining(n, a.settled)
@@ -224,6 +228,24 @@ func (a *ascent) take(n *nest, radius float64) {
 		}
 		a.distance[v] = math.Inf(1)
 	}
+}
+
+// sortSettled puts a long list in the order of memory, which every later pass
+// over those nodes then follows.
+func (a *ascent) sortSettled() {
+	if len(a.settled) < len(a.marks)/8 {
+		return
+	}
+	for _, v := range a.settled {
+		a.marks[v>>6] |= 1 << (v & 63)
+	}
+	sorted := a.settled[:0]
+	for i, word := range a.marks {
+		for ; word != 0; word &= word - 1 {
+			sorted = append(sorted, int32(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	clear(a.marks)
 }
 
 func (a *ascent) noteJoining(n *nest, nodes []int32) {
