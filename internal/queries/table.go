@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -131,7 +130,7 @@ func (l layout) query(fields []string) (Query, error) {
 			return Query{}, fmt.Errorf("%s is missing", name)
 		}
 		field := strings.TrimSpace(fields[l.columns[i]])
-		if maybeThousands.MatchString(field) {
+		if maybeThousands(field) {
 			return Query{}, fmt.Errorf("%s, %q, has a comma for either decimals or thousands; write a decimal point, and no mark for thousands", name, field)
 		}
 		var ok bool
@@ -142,4 +141,8 @@ func (l layout) query(fields []string) (Query, error) {
 	return Query{From: [2]float64(n[:]), To: [2]float64(n[2:])}, nil
 }
 
-var maybeThousands = regexp.MustCompile(`^[-+]?[1-9][0-9]{0,2},[0-9]{3}$`)
+// maybeThousands reports whether a field is like 1,024.
+func maybeThousands(field string) bool {
+	whole, rest, _ := strings.Cut(strings.TrimLeft(field, "+-"), ",")
+	return len(rest) == 3 && len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' && strings.Trim(whole+rest, "0123456789") == ""
+}
