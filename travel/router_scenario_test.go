@@ -5,6 +5,8 @@ import (
 	"image"
 	"math"
 	"os"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,13 +43,18 @@ func readScenario(t testing.TB, name string) (*grid.Mask, []publishedQuery) {
 }
 
 func TestEveryScenarioQueryHasItsPublishedLength(t *testing.T) {
+	every := 1
+	if info, ok := debug.ReadBuildInfo(); testing.Short() || ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		every = 40 // The maze alone would take minutes under the race detector.
+	}
 	for _, name := range scenarios {
 		open, queries := readScenario(t, name)
 		router, err := travel.NewRouter(open, travel.Options{Conn: grid.Eight})
 		if err != nil {
 			t.Fatal(err)
 		}
-		parallel.For(parallel.Workers(0), len(queries), func(_, i int) {
+		parallel.For(parallel.Workers(0), len(queries)/every, func(_, task int) {
+			i := task * every
 			q := &queries[i]
 			if cost, err := router.Cost(t.Context(), q.from[:], q.to[:]); err != nil || math.Abs(cost-q.length) > 1e-5*q.length {
 				t.Errorf("%s, query %d: length %v (%v), want %v", name, i+1, cost, err, q.length)
