@@ -51,7 +51,8 @@ type conversion struct {
 	band raster.Band
 }
 
-// plan sets c.to. With narrow, integers take the smallest type that holds them.
+// plan sets c.to. narrow marks a result of the caller's own, whose integers take
+// the smallest type that holds them, and whose no-data value needs no warning.
 func (c *conversion) plan(narrow bool) error {
 	c.to = c.from
 	traits, t := traitsOf[c.format.Name], c.from.Type
@@ -70,7 +71,7 @@ func (c *conversion) plan(narrow bool) error {
 	}
 	hasOddNoData := t.IsFloat() && (!c.from.HasNoData || !isFinite(t.Float(c.from.NoData)))
 	if slices.Contains(c.format.Types, t) && !(narrow && !t.IsFloat() && t != raster.Uint8) && !(traits.finite && hasOddNoData) {
-		c.planKept()
+		c.planKept(narrow)
 		return nil
 	}
 	values, err := c.values()
@@ -81,7 +82,7 @@ func (c *conversion) plan(narrow bool) error {
 		return err
 	}
 	c.planChecks()
-	c.planKept()
+	c.planKept(narrow)
 	return nil
 }
 
@@ -172,9 +173,9 @@ func (c *conversion) planChecks() {
 	c.misfits = newSelector(from, "", misfits)
 }
 
-func (c *conversion) planKept() {
+func (c *conversion) planKept(known bool) {
 	h := &c.from
-	if h.HasNoData && isFinite(h.Type.Float(h.NoData)) && !traitsOf[c.format.Name].noData {
+	if !known && h.HasNoData && isFinite(h.Type.Float(h.NoData)) && !traitsOf[c.format.Name].noData {
 		c.kept = newSelector(h, "", choice{named: only(keyOf(h.Type, h.NoData))})
 	}
 }

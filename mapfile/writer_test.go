@@ -29,7 +29,7 @@ func TestWhatEachFormatMakesOfAMap(t *testing.T) {
 		{rowOf(t, -1, 2), map[string]string{".npy": "int16 -1 2", ".png": "!cannot hold values from -1 to 2"}},
 		{rowOf[int64](t, math.MinInt64, math.MaxInt64), map[string]string{".npy": "int64 -9223372036854775808 9223372036854775807", ".csv": "int64 -9223372036854775808 9223372036854775807"}},
 		{withNoData(t, rowOf[int32](t, 0, 7, -1), -1), map[string]string{
-			".npy": "int16 0 7 -1+they hold -1", ".tif": "int16 0 7 ?", ".asc": "int16 0 7 ?", ".csv": "float32 0 7 ?", ".json": "float32 0 7 ?", ".png": "uint8 0 7 ?", ".pgm": "!cells without data",
+			".npy": "int16 0 7 -1", ".tif": "int16 0 7 ?", ".asc": "int16 0 7 ?", ".csv": "float32 0 7 ?", ".json": "float32 0 7 ?", ".png": "uint8 0 7 ?", ".pgm": "!cells without data",
 		}},
 		{withNoData(t, rowOf[int32](t, 255, -1), -1), map[string]string{".png": "uint16 255 ?"}},
 		{withNoData(t, rowOf[int32](t, 0, 7), -1), map[string]string{".pgm": "uint8 0 7", ".tif": "uint8 0 7"}},
@@ -39,6 +39,7 @@ func TestWhatEachFormatMakesOfAMap(t *testing.T) {
 		{rowOf(t, 1, inf), map[string]string{".asc": "!infinity", ".csv": "float64 1 inf", ".json": "float64 1 inf", ".png": "!cannot hold"}},
 		{rowOf[float32](t, 0.1, 1e-9), map[string]string{".tsv": "float64 0.1 1e-09", ".tif": "float32 0.1 1e-09"}},
 		{parse(t, "ncols 2\nnrows 1\nNODATA_value -9999\n11 95"), map[string]string{".tif": "int16 11 95", ".png": "uint8 11 95"}},
+		{parse(t, "ncols 2\nnrows 1\nNODATA_value -9999\n11 -9999"), map[string]string{".npy": "int16 11 -9999+they hold -9999", ".png": "uint8 11 ?"}},
 		{parse(t, "10.0\n11.0\n"), map[string]string{".txt": "uint8 10/11", ".csv": "uint8 10/11"}},
 		{parse(t, "#.\n..\n"), map[string]string{".png": "uint8 0 255/255 255+walls are written as 0", ".npy": "uint8 0 1/1 1+walls", ".csv": "uint8 # ./. .", ".json": "uint8 #./..", ".map": "uint8 @./.."}},
 		{parse(t, "#.o\n"), map[string]string{".tif": "!write .txt or .csv", ".map": "!write .txt"}},

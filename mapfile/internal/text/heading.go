@@ -11,6 +11,7 @@ import (
 
 var (
 	sizePattern = regexp.MustCompile(`^\s*(\d{1,9})(?:\s*[ \t,;x×]\s*(\d{1,9})(?:[ \t,;]+\d{1,9})?)?[\s,;]*$`)
+	pointNames  = regexp.MustCompile(`^(?i)(x y|y x|row col\w*|lon\w* lat\w*|lat\w* lon\w*)$`)
 	letterRun   = regexp.MustCompile(`\pL{3,}`)
 )
 
@@ -48,8 +49,8 @@ func (r *reader) checkSizeLine() error {
 	case size == nil, len(size) == 1 && (size[0] == height || size[0] == width && r.layout.separator == none):
 	case slices.Equal(size, []int{height, width}), slices.Equal(size, []int{width, height}):
 	default:
-		return r.broken("line %d is not as long as a row, and as a size it does not fit the %d rows of %d cells below it (--skip-rows %d skips it)",
-			r.layout.sizeLine, height, width, r.layout.sizeLine)
+		return r.broken("line %d is not as long as a row, and is not the size of the %d×%d map below it (--skip-rows %d skips it)",
+			r.layout.sizeLine, width, height, r.layout.sizeLine)
 	}
 	return nil
 }
@@ -98,7 +99,7 @@ func (r *reader) findTitle(l *layout, lines []sampleLine) {
 		}
 		isOdd := len(line.cells) != width || slices.Contains(line.cells, " ") && !drawn[" "]
 		switch size := sizeIn(line.text); {
-		case len(size) == 1 && (line.text[0] == '0' || len(line.cells) == len(lines[i+1].cells)):
+		case len(size) == 1 && (line.text[0] == '0' || len(line.cells) == len(lines[i+1].cells) || isNumber(lines[i+1].text) && !sameLength(lines[i+1:])):
 			return
 		case size != nil && (isOdd || len(size) == 2 && strange == marks && line.cells[1] == " "):
 			r.skipSizeLine(l, line)
@@ -202,6 +203,9 @@ func (r *reader) findHeadings(l *layout, lines []sampleLine) {
 			h.rows = h.rows[1:]
 		}
 	}
+	if len(header) == 3 && pointNames.MatchString(header[0]+" "+header[1]) {
+		r.note("this looks like a list of points, but is read as a map three cells wide; gdal_translate can make a raster of it")
+	}
 	if r.hints.SkipColumns == nil && h.width > 1 && h.hasIndex(header) {
 		l.skipColumns = 1
 		r.note("the first column is skipped as an index (--skip-columns 0 keeps it)")
@@ -275,13 +279,13 @@ func (h *headings) isHeader() bool {
 		return false
 	case h.numeric && areNames(cells), h.numeric && !isNumber(corner) && areNames(names):
 		return true
-	case !isNumber(corner) && counts(names) && hasIndex, corner == "" && counts(names) && len(names) > 2 && allDiffer(index):
+	case !isNumber(corner) && counts(names) && hasIndex, corner == "" && counts(names) && len(names) > 2 && names[0] != "1" && len(index) > 1 && allDiffer(index):
 		return true
 	case corner == "" && areNames(names) && counts(index) && !h.recurs(names):
 		return true
 	case counts(cells) && len(cells) > 1 && !h.recurs(cells) && !h.numeric && (isWord(corner) || countIf(h.rows[1].cells, isNumber) == 0):
 		return true
-	case corner == "" && len(names) > 2 && len(index) > 2 && isMonotonic(names) && isMonotonic(index):
+	case corner == "" && len(names) > 2 && (counts(names) || len(index) > 2 && isMonotonic(names) && isMonotonic(index)):
 		doubt = " --skip-columns 1"
 	case counts(cells) && (corner == "0" && len(cells) > 2 || len(cells) > 4):
 	case areNames(cells) && len(cells) > 2 && len(h.rows) > 2 && !h.recurs(cells):
