@@ -2,6 +2,7 @@ package mapfile_test
 
 import (
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,44 +18,68 @@ func checkLine(t *testing.T, line string) {
 	}
 }
 
-// fuzzText checks that any input is refused in one line, or reads the same whole
-// and row by row, and keeps its cells through a table and back.
 func fuzzText(f *testing.F, format string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, content string) {
-		o := mapfile.Options{Format: format, MaxMemory: 1 << 20, Warnings: func(line string) { checkLine(t, line) }}
-		whole, err := mapfile.Read(strings.NewReader(content), "map", o)
-		if err != nil {
-			if checkLine(t, err.Error()); strings.Contains(err.Error(), "changed while") {
-				t.Fatal("the scan and the reading disagree")
-			}
-			return
-		}
-		r, err := mapfile.NewReader(pipe(content), "map", o)
-		check(t, err)
-		defer r.Close()
-		var rows []string
-		for band, err := r.ReadBand(nil, 1); err != io.EOF; band, err = r.ReadBand(band, 1) {
-			check(t, err)
-			rows = append(rows, draw(band))
-		}
-		equal(t, strings.Join(rows, "/"), draw(whole))
+	f.Fuzz(func(t *testing.T, content string) { checkAnyText(t, format, content) })
+}
 
-		if whole.Kind == mapfile.Characters || whole.Width == 1 {
-			return
+// checkAnyText checks that any input is refused in one line, or reads the same
+// whole and row by row, and keeps its cells through a table and back.
+func checkAnyText(t *testing.T, format, content string) {
+	o := mapfile.Options{Format: format, MaxMemory: 1 << 20, Warnings: func(line string) { checkLine(t, line) }}
+	whole, err := mapfile.Read(strings.NewReader(content), "map", o)
+	if err != nil {
+		if checkLine(t, err.Error()); strings.Contains(err.Error(), "changed while") {
+			t.Fatal("the scan and the reading disagree")
 		}
-		o = mapfile.Options{Format: "csv", Text: mapfile.TextOptions{Separator: "comma", Decimal: "point", SkipRows: new(0), SkipColumns: new(0)}}
-		if whole.Kind == mapfile.Words {
-			o.Format = "words"
-		}
-		back, err := mapfile.Read(pipe(printed(t, "csv", whole)), "back", o)
+		return
+	}
+	r, err := mapfile.NewReader(pipe(content), "map", o)
+	check(t, err)
+	defer r.Close()
+	var rows []string
+	for band, err := r.ReadBand(nil, 1); err != io.EOF; band, err = r.ReadBand(band, 1) {
 		check(t, err)
-		if whole.Type() == back.Type() {
-			equal(t, draw(back), draw(whole))
+		rows = append(rows, draw(band))
+	}
+	equal(t, strings.Join(rows, "/"), draw(whole))
+
+	if whole.Kind == mapfile.Characters || whole.Width == 1 {
+		return
+	}
+	o = mapfile.Options{Format: "csv", Text: mapfile.TextOptions{Separator: "comma", Decimal: "point", SkipRows: new(0), SkipColumns: new(0)}}
+	if whole.Kind == mapfile.Words {
+		o.Format = "words"
+	}
+	back, err := mapfile.Read(pipe(printed(t, "csv", whole)), "back", o)
+	check(t, err)
+	if whole.Type() == back.Type() {
+		equal(t, draw(back), draw(whole))
+	}
+}
+
+func TestJumbledText(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	pieces := []string{"\n", "\n", "\n", "\r", ",", ",", ";", "\t", " ", " ", "0", "1", "2", "#", ".", "-", "\"", "'", "NA", "wall", "é", "\u0301", "\u00a0", "```", "[", "]"}
+	for range 1500 {
+		few := []string{"\n"}
+		for range 2 + rng.IntN(4) {
+			few = append(few, pick(rng, pieces...))
 		}
-	})
+		content := ""
+		for range rng.IntN(14) {
+			content += pick(rng, few...)
+		}
+		format := pick(rng, "text", "text", "csv", "words", "json")
+		if format == "json" {
+			content = "[[1" + content + "]]"
+		}
+		if !t.Run("", func(t *testing.T) { checkAnyText(t, format, content) }) {
+			t.Errorf("as %s: %q", format, content)
+		}
+	}
 }
 
 func FuzzText(f *testing.F) {

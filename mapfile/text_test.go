@@ -248,7 +248,8 @@ func TestESRIASCII(t *testing.T) {
 	const head = "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\n"
 	runTextCases(t, []textCase{
 		{content: head + "1 2 3\n4 5 6\n", want: "1 2 3/4 5 6"},
-		{content: head + "NODATA_value -9999\n\n 1 -9999 3 4\n 5.5 6\n\n", want: "!line 8 has 4 cells"},
+		{content: head + "NODATA_value -9999\n\n 1 -9999 3 4\n 5.5 6\n\n", want: "1 ? 3/4 5.5 6", warning: "line 8 has 4 cells"},
+		{content: head + "1 2\n4 5 6\n", want: "!line 6 has 2 cells, but ncols is 3"},
 		{content: head + "NODATA_value -9999\n1 -9999\n3\n4 5.5\n6", want: "1 ? 3/4 5.5 6"},
 		{content: head + "1 2 3 4 5 6", want: "1 2 3/4 5 6"},
 		{content: "\ufeffNROWS\t1\r\nNCOLS\t2\r\nXLLCENTER 0,5\r\nYLLCENTER 0,5\r\nCELLSIZE 1\r\nnodata_value nan\r\n1,250 nan\r\n", want: "1.25 ?"},

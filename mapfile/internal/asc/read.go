@@ -129,10 +129,11 @@ func (r *reader) scan() error {
 		cells += int64(len(r.values))
 	}
 	sizes.add(h, -1, 0)
+	uneven := sizes.oddLine != 0 && sizes.lines == h.Height
 	switch {
 	case err != nil && err != io.EOF:
 		return err
-	case sizes.oddLine != 0 && (sizes.lines == h.Height || sizes.oddCells != sizes.cells && cells > want):
+	case uneven && cells != want:
 		return raster.Broken(name, "line %d has %d cells, but ncols is %d", sizes.oddLine, sizes.oddCells, h.Width)
 	case cells > want:
 		return raster.Broken(name, "there are more than the %d×%d cells of the header", h.Width, h.Height)
@@ -140,6 +141,8 @@ func (r *reader) scan() error {
 		return raster.Broken(name, "the file ends after %d of its %d×%d cells", cells, h.Width, h.Height)
 	case sizes.allOfHeight && sizes.oddLine != 0 && h.Width > 1 && h.Height > 1:
 		r.options.Warn("each line has nrows cells: ncols and nrows may be swapped")
+	case uneven:
+		r.options.Warn("line %d has %d cells, but ncols is %d; the rows are taken to wrap", sizes.oddLine, sizes.oddCells, h.Width)
 	}
 	if h.HasNoData = r.noData == r.noData; h.HasNoData {
 		extent.Add([]float64{r.noData})

@@ -82,7 +82,7 @@ func (r *reader) sample(skip int) (lines []sampleLine, err error) {
 		if !isBlank(line) {
 			lines = append(lines, sampleLine{number: r.line, text: string(line)})
 		}
-		if len(lines) >= enoughLines || len(lines) >= fewLines && size > enoughBytes {
+		if len(lines) >= enoughLines || len(lines) >= fewLines && size > enoughBytes || len(lines) >= fewLines/2 && size > 8*enoughBytes {
 			return io.EOF
 		}
 		return nil

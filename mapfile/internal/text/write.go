@@ -67,7 +67,7 @@ func quoted(symbols []string, separator string) (spelled []string) {
 	for _, symbol := range symbols {
 		switch {
 		case separator == "":
-		case strings.TrimSpace(symbol) == "" && separator[0] != spaces:
+		case strings.Trim(symbol, " ") == "" && separator[0] != spaces:
 			symbol = ""
 		case symbol == "" || strings.ContainsAny(symbol, separator[:1]+`"',;`):
 			symbol = string(appendQuoted(nil, symbol))
