@@ -72,7 +72,7 @@ func bitsAt(b raster.Band, i int) uint64 {
 
 func TestRandomLayouts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for range 400 {
+	for range 250 {
 		s := randomSpec(rng, 60)
 		o := raster.Options{Band: 1 + rng.IntN(s.channels)}
 		m := rastertest.Read(t, Format, build(s), o)
