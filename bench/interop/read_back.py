@@ -49,24 +49,13 @@ def lies_on(
 
 
 def same_place(check: Check, case: str, got: gdal.Dataset, want: gdal.Dataset) -> None:
-    # What a format cannot hold goes to an .aux.xml, of which two of GDAL's drivers
-    # ignore a part.
-    driver, files = (
-        got.GetDriver().ShortName,
-        {Path(f).suffix for f in got.GetFileList()},
-    )
-    if driver == "PNM" and ".wld" not in files:
+    if got.GetDriver().ShortName == "PNM":
         check.gaps.add("GDAL does not take the transform of a PNM from its .aux.xml")
     else:
         transforms = got.GetGeoTransform(), want.GetGeoTransform()
         check.expect(
             case, np.allclose(*transforms, rtol=1e-13, atol=0), f"{transforms}"
         )
-    if driver == "AAIGrid" and ".prj" not in files and ".xml" in files:
-        check.gaps.add(
-            "GDAL does not take the system of an ASCII grid from its .aux.xml"
-        )
-        return
     # A .prj file does not say in which order the axes come.
     lenient = [
         "IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
