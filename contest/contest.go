@@ -17,8 +17,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"iter"
-	"math/bits"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
@@ -142,19 +140,4 @@ func openCells(b *judge.Board) *grid.Mask {
 	m := b.Mask(judge.Wall)
 	m.Invert()
 	return m
-}
-
-// cellsOf returns the cells that are set in m, row by row.
-func cellsOf(m *grid.Mask) iter.Seq[image.Point] {
-	return func(yield func(image.Point) bool) {
-		for y := range m.Height() {
-			for i, word := range m.Row(y) {
-				for ; word != 0; word &= word - 1 {
-					if !yield(image.Pt(i*64+bits.TrailingZeros64(word), y)) {
-						return
-					}
-				}
-			}
-		}
-	}
 }

@@ -57,7 +57,7 @@ func (s *solver) warnOfStrays(b *judge.Board, ground *region.Set, sheep, wolves 
 	if err := errors.Join(strays.Or(wolves), strays.And(ground.Mask())); err != nil {
 		return err
 	}
-	for at := range cellsOf(strays) {
+	for at := range strays.Cells() {
 		reason := "this animal can walk off the map"
 		if others := strays.Count() - 1; others > 0 {
 			reason += fmt.Sprintf(", and so can %d more", others)

@@ -17,12 +17,12 @@ func (s *solver) surrounded(b *judge.Board) (c Case, err error) {
 		return c, err
 	}
 	board := b.Characters()
-	for at := range cellsOf(captured) {
+	for at := range captured.Cells() {
 		board.Set(at.X, at.Y, 'X')
 	}
 	s.output = s.Form.Append(s.output, board)
 	if s.explain {
-		c.Captured = slices.Collect(cellsOf(captured))
+		c.Captured = slices.Collect(captured.Cells())
 	}
 	return c, nil
 }

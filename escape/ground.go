@@ -121,7 +121,7 @@ func (g *ground) stepOut(p image.Point) float64 {
 
 // waysOut lists the cells from which one can leave.
 func (g *ground) waysOut() []image.Point {
-	ways := cellsOf(g.exits)
+	ways := slices.Collect(g.exits.Cells())
 	for y := 0; g.border && y < g.height; y++ {
 		skip := max(g.width-1, 1)
 		if y == 0 || y == g.height-1 {

@@ -141,16 +141,3 @@ func checkPerson(p image.Point, open *grid.Mask) error {
 	}
 	return nil
 }
-
-// cellsOf lists the cells of m, which may be nil, row by row.
-func cellsOf(m *grid.Mask) []image.Point {
-	var cells []image.Point
-	for y := 0; m != nil && y < m.Height(); y++ {
-		for i, word := range m.Row(y) {
-			for ; word != 0; word &= word - 1 {
-				cells = append(cells, image.Pt(i*64+bits.TrailingZeros64(word), y))
-			}
-		}
-	}
-	return cells
-}

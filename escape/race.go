@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
@@ -76,7 +77,7 @@ func (r *Race) spread(ctx context.Context) error {
 		return ctx.Err()
 	}
 	r.report("hazard", 0, 1)
-	field, err := new(travel.Searcher).Lengths(ctx, r.open, cellsOf(r.options.Hazard), r.hazardMoves())
+	field, err := new(travel.Searcher).Lengths(ctx, r.open, slices.Collect(r.options.Hazard.Cells()), r.hazardMoves())
 	if err != nil {
 		return err
 	}

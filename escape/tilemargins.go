@@ -22,7 +22,7 @@ func (r *Race) ticksEvenly() bool {
 // the cells of one margin, and moves a step for each tick less.
 func (r *Race) marginsByTiles(ctx context.Context) ([]float64, error) {
 	r.report("hazard", 0, 1)
-	field, err := new(travel.Searcher).Steps(ctx, r.open, cellsOf(r.options.Hazard), r.hazardMoves())
+	field, err := new(travel.Searcher).Steps(ctx, r.open, slices.Collect(r.options.Hazard.Cells()), r.hazardMoves())
 	if err != nil {
 		return nil, err
 	}

@@ -17,3 +17,15 @@ func ExampleNonZero() {
 	fmt.Println(m.Count(), m.At(2, 1), m.At(0, 0))
 	// Output: 1 true false
 }
+
+func ExampleMask_Cells() {
+	m := grid.NewMask(100, 2)
+	m.Set(3, 1, true)
+	m.Set(70, 0, true)
+	for cell := range m.Cells() {
+		fmt.Println(cell)
+	}
+	// Output:
+	// (70,0)
+	// (3,1)
+}

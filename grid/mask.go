@@ -3,6 +3,8 @@ package grid
 import (
 	"errors"
 	"fmt"
+	"image"
+	"iter"
 	"math/bits"
 
 	"github.com/gridflood/gridflood/internal/mem"
@@ -81,6 +83,21 @@ func (m *Mask) Count() int64 {
 		n += int64(bits.OnesCount64(word))
 	}
 	return n
+}
+
+// Cells returns the cells that are set, row by row. A nil mask has none.
+func (m *Mask) Cells() iter.Seq[image.Point] {
+	return func(yield func(image.Point) bool) {
+		for y := 0; m != nil && y < m.height; y++ {
+			for i, word := range m.Row(y) {
+				for ; word != 0; word &= word - 1 {
+					if !yield(image.Pt(i*64+bits.TrailingZeros64(word), y)) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 // Clone returns a copy that shares no memory with m.

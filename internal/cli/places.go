@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,7 +72,7 @@ func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 	if err := mask.And(p.open); err != nil {
 		return place{}, err
 	}
-	found := place{text: text, cells: cellsOf(mask), mask: mask, isBorder: text == "border"}
+	found := place{text: text, cells: slices.Collect(mask.Cells()), mask: mask, isBorder: text == "border"}
 	switch {
 	case len(found.cells) > 0 || mayBeEmpty:
 		return found, nil
@@ -158,26 +158,9 @@ func borderOf(width, height int) *grid.Mask {
 	return m
 }
 
-// cellsOf lists the cells of a mask in row order.
-func cellsOf(m *grid.Mask) []image.Point {
-	cells := make([]image.Point, 0, m.Count())
-	for y := range m.Height() {
-		for i, word := range m.Row(y) {
-			for ; word != 0; word &= word - 1 {
-				cells = append(cells, image.Pt(i*64+bits.TrailingZeros64(word), y))
-			}
-		}
-	}
-	return cells
-}
-
 func firstCell(m *grid.Mask) (image.Point, bool) {
-	for y := range m.Height() {
-		for i, word := range m.Row(y) {
-			if word != 0 {
-				return image.Pt(i*64+bits.TrailingZeros64(word), y), true
-			}
-		}
+	for cell := range m.Cells() {
+		return cell, true
 	}
 	return image.Point{}, false
 }
