@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/gridflood/gridflood/internal/parallel"
-	"github.com/gridflood/gridflood/mapfile/internal/input"
+	"github.com/gridflood/gridflood/internal/spill"
 )
 
 // output is what a format writes to. It compresses, and lets a format that
@@ -39,7 +39,7 @@ func newOutput(dst io.Writer, canSeek, mustSeek bool, compression string, worker
 		o.Writer = o.compressor
 	}
 	if mustSeek && o.seeker == nil {
-		if o.draft, err = input.NamelessFile(); err != nil {
+		if o.draft, err = spill.Create(); err != nil {
 			return nil, err
 		}
 		o.Writer, o.seeker, o.final = o.draft, o.draft, o.Writer

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile"
 )
 
@@ -82,14 +82,14 @@ func (s *session) convert(path, out string, f *convertFlags, asMask bool) error 
 	}
 }
 
-var pictureName = regexp.MustCompile(`(?i)(^|\.)(png|p[bgpn]m)(\.gz|\.zstd?)?$`)
+var pictureName = lazy.Regexp(`(?i)(^|\.)(png|p[bgpn]m)(\.gz|\.zstd?)?$`)
 
 func (s *session) convertToMask(r *mapfile.Reader, out string, f *convertFlags) error {
 	chosen, err := f.of.parse(r, nil)
 	if err != nil {
 		return err
 	}
-	isPicture := pictureName.MatchString(filepath.Base(out)) || pictureName.MatchString(f.to)
+	isPicture := pictureName().MatchString(filepath.Base(out)) || pictureName().MatchString(f.to)
 	h, o := mapfile.HeaderOf[uint8](r.Width, r.Height, r.World), s.fileOptions(&f.readFlags)
 	var w *mapfile.Writer
 	if out == "-" {

@@ -22,6 +22,15 @@ const grace = 500 * time.Millisecond
 func Main() int {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
+	// Catching signals takes threads and a tenth of the time of a solve, which
+	// has nothing to clean up.
+	if len(os.Args) < 2 || os.Args[1] != "solve" {
+		stopOnSignal(cancel)
+	}
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+func stopOnSignal(cancel func()) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	if !signal.Ignored(syscall.SIGHUP) {
@@ -35,5 +44,4 @@ func Main() int {
 		fmt.Fprintln(os.Stderr, "gridflood:", errInterrupted)
 		os.Exit(statusTrouble)
 	}()
-	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }

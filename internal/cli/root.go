@@ -15,19 +15,22 @@ import (
 )
 
 // commands lists the subcommands in the order of the help.
-var commands = []func(*session) *cobra.Command{
-	regionsCommand,
-	fillCommand,
-	distanceCommand,
-	pathCommand,
-	breachCommand,
-	escapeCommand,
-	solveCommand,
-	stressCommand,
-	genCommand,
-	infoCommand,
-	showCommand,
-	convertCommand,
+var commands = []struct {
+	name  string
+	build func(*session) *cobra.Command
+}{
+	{"regions", regionsCommand},
+	{"fill", fillCommand},
+	{"distance", distanceCommand},
+	{"path", pathCommand},
+	{"breach", breachCommand},
+	{"escape", escapeCommand},
+	{"solve", solveCommand},
+	{"stress", stressCommand},
+	{"gen", genCommand},
+	{"info", infoCommand},
+	{"show", showCommand},
+	{"convert", convertCommand},
 }
 
 // The exit statuses follow grep.
@@ -43,7 +46,7 @@ var errNo = errors.New("the answer is no")
 // Run runs gridflood with the arguments after its name, and returns the exit status.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	s := newSession(ctx, stdin, stdout, stderr)
-	root := rootCommand(s)
+	root := rootCommand(s, args)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	err := root.ExecuteContext(ctx)
 	s.endProgress()
@@ -64,7 +67,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return statusTrouble
 }
 
-func rootCommand(s *session) *cobra.Command {
+// rootCommand builds only the command that args start with, if they start with
+// one. Building all would take as long as solving a small map.
+func rootCommand(s *session, args []string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "gridflood",
@@ -85,12 +90,17 @@ The exit status is 0 for an answer, 1 for "no" and 2 for trouble.`,
 	root.SetIn(s.stdin)
 	root.SetOut(s.out)
 	root.SetErr(s.stderr)
-	root.SetVersionTemplate("gridflood {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	for _, command := range commands {
-		cmd := command(s)
+	needed := commands
+	for i, command := range commands {
+		if len(args) > 0 && args[0] == command.name {
+			needed = commands[i : i+1]
+		}
+	}
+	for _, command := range needed {
+		cmd := command.build(s)
 		cmd.Flags().SortFlags = false
 		root.AddCommand(cmd)
 	}

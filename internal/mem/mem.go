@@ -1,7 +1,10 @@
 // Package mem allocates the large buffers of the computing packages.
 package mem
 
-import "unsafe"
+import (
+	"strings"
+	"unsafe"
+)
 
 // hugeFrom is the size from which a buffer holds at least one whole huge page.
 const hugeFrom = 4 << 20
@@ -12,6 +15,25 @@ func Make[T any](n int) []T {
 	s := make([]T, n)
 	if size := uintptr(n) * unsafe.Sizeof(s[0]); size >= hugeFrom {
 		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size))
+	}
+	return s
+}
+
+// Uncleared returns n bytes with undefined contents, aligned for any number.
+// Clearing reused memory takes as long as reading a file into it.
+func Uncleared(n int) []byte {
+	if n < 1<<16 {
+		words := make([]uint64, (n+7)/8)
+		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), n)
+	}
+	// A Builder is the standard library's only way to such memory. Its string is
+	// never read, and an allocation this large starts on a page.
+	var b strings.Builder
+	b.Grow(n)
+	b.WriteByte(0)
+	s := unsafe.Slice(unsafe.StringData(b.String()), n)
+	if n >= hugeFrom {
+		adviseHugePages(s)
 	}
 	return s
 }

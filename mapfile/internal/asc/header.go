@@ -4,9 +4,9 @@ package asc
 import (
 	"io"
 	"math"
-	"regexp"
 	"strings"
 
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
 )
@@ -22,13 +22,13 @@ var Format = &raster.Format{
 const keywords = `ncols|nrows|[xy]ll(?:corner|cent(?:er|re))|[xy]?cell_?size|d[xy]|[xy]dim|no_?data(?:_?value)?`
 
 var (
-	start   = regexp.MustCompile(`^(?i)\s*(?:(?:` + keywords + `)[ \t:=]+\S+\s+){2}`)
-	keyword = regexp.MustCompile(`^(?i)\s*(` + keywords + `)(?:[ \t:=]+(\S+)|\s*$)`)
+	start   = lazy.Regexp(`^(?i)\s*(?:(?:` + keywords + `)[ \t:=]+\S+\s+){2}`)
+	keyword = lazy.Regexp(`^(?i)\s*(` + keywords + `)(?:[ \t:=]+(\S+)|\s*$)`)
 	// synonyms gives each keyword one spelling.
 	synonyms = strings.NewReplacer("_", "", "value", "", "centre", "center", "xcellsize", "dx", "ycellsize", "dy", "xdim", "dx", "ydim", "dy")
 )
 
-func sniff(head []byte) bool { return start.Match(text.Head(head)) }
+func sniff(head []byte) bool { return start().Match(text.Head(head)) }
 
 // fields are the numbers of a header, by keyword.
 type fields map[string]float64
@@ -43,7 +43,7 @@ func readFields(lines *text.Lines) (fields, []byte, error) {
 		} else if err != nil {
 			return nil, nil, err
 		}
-		for match := keyword.FindSubmatch(line); match != nil; match = keyword.FindSubmatch(line) {
+		for match := keyword().FindSubmatch(line); match != nil; match = keyword().FindSubmatch(line) {
 			key := synonyms.Replace(strings.ToLower(string(match[1])))
 			v, ok := text.ParseNumber(string(match[2]))
 			if _, twice := f[key]; twice {

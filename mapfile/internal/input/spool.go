@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/gridflood/gridflood/internal/spill"
 )
 
 const blockSize = 256 << 10
@@ -54,7 +56,7 @@ func (s *spool) keep(p []byte) (err error) {
 		return nil
 	}
 	if s.file == nil {
-		if s.file, err = NamelessFile(); err != nil {
+		if s.file, err = spill.Create(); err != nil {
 			return err
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
 )
@@ -27,9 +27,9 @@ const (
 	walkable = ".GS"
 )
 
-var start = regexp.MustCompile(`^(?i)\s*type[ \t]+\S+\s+(height|width)\s`)
+var start = lazy.Regexp(`^(?i)\s*type[ \t]+\S+\s+(height|width)\s`)
 
-func sniff(head []byte) bool { return start.Match(text.Head(head)) }
+func sniff(head []byte) bool { return start().Match(text.Head(head)) }
 
 type reader struct {
 	header raster.Header

@@ -4,11 +4,10 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -23,17 +22,12 @@ type array struct {
 	shape   string
 }
 
-// The header is a Python dictionary with these three keys, in any order. They are
-// compiled on demand, to keep that out of the start of every command.
+// The header is a Python dictionary with these three keys, in any order.
 var (
-	descrKey = key(`['"]descr['"]\s*:\s*(?:['"]([^'"]{0,40})['"]|[\[(])`)
-	orderKey = key(`['"]fortran_order['"]\s*:\s*(True|False)`)
-	shapeKey = key(`['"]shape['"]\s*:\s*\(([\d\s,L]*)\)`)
+	descrKey = lazy.Regexp(`['"]descr['"]\s*:\s*(?:['"]([^'"]{0,40})['"]|[\[(])`)
+	orderKey = lazy.Regexp(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	shapeKey = lazy.Regexp(`['"]shape['"]\s*:\s*\(([\d\s,L]*)\)`)
 )
-
-func key(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func readHeader(in io.Reader) (a array, err error) {
 	var start [len(magic) + 6]byte

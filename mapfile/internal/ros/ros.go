@@ -10,12 +10,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/input"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
@@ -34,11 +34,11 @@ func Format(openImage Opener) *raster.Format {
 	}
 }
 
-var key = regexp.MustCompile(`(?:^|[\r\n{,])\s*["']?(image|resolution|origin|occupied_thresh|free_thresh)["']?\s*:`)
+var key = lazy.Regexp(`(?:^|[\r\n{,])\s*["']?(image|resolution|origin|occupied_thresh|free_thresh)["']?\s*:`)
 
 func sniff(head []byte) bool {
 	head = text.Head(head)
-	return len(key.FindAll(head, 3)) == 3 && !strings.ContainsRune(string(head), 0)
+	return len(key().FindAll(head, 3)) == 3 && !strings.ContainsRune(string(head), 0)
 }
 
 // description is what the YAML file says.

@@ -1,24 +1,24 @@
 package sidecar
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
 var (
-	bareCode = regexp.MustCompile(`^(?i)EPSG:(\d{1,6})$`)
+	bareCode = lazy.Regexp(`^(?i)EPSG:(\d{1,6})$`)
 	// The code of the whole system is the last thing in it.
-	lastCode   = regexp.MustCompile(`(?i)(?:AUTHORITY|ID)\[\s*"EPSG"\s*,\s*"?(\d{1,6})"?\s*\]\s*\]$`)
-	geographic = regexp.MustCompile(`^(?i)(GEOGCS|GEOGCRS|GEODCRS|Projection\s+GEOGRAPHIC)`)
-	unit       = regexp.MustCompile(`(?i)UNIT\[\s*"([^"]*)"|\nUnits\s+(\w+)`)
+	lastCode   = lazy.Regexp(`(?i)(?:AUTHORITY|ID)\[\s*"EPSG"\s*,\s*"?(\d{1,6})"?\s*\]\s*\]$`)
+	geographic = lazy.Regexp(`^(?i)(GEOGCS|GEOGCRS|GEODCRS|Projection\s+GEOGRAPHIC)`)
+	unit       = lazy.Regexp(`(?i)UNIT\[\s*"([^"]*)"|\nUnits\s+(\w+)`)
 )
 
 // setSystem gives geo a coordinate system, from WKT or from "EPSG:n".
 func setSystem(geo *raster.Geo, system string) {
-	if match := bareCode.FindStringSubmatch(system); match != nil {
+	if match := bareCode().FindStringSubmatch(system); match != nil {
 		geo.EPSG, _ = strconv.Atoi(match[1])
 		geo.Unit = unitOf(commonSystems()[geo.EPSG])
 		return
@@ -27,7 +27,7 @@ func setSystem(geo *raster.Geo, system string) {
 }
 
 func codeOf(wkt string) int {
-	if match := lastCode.FindStringSubmatch(wkt); match != nil {
+	if match := lastCode().FindStringSubmatch(wkt); match != nil {
 		code, _ := strconv.Atoi(match[1])
 		return code
 	}
@@ -43,10 +43,10 @@ func codeOf(wkt string) int {
 }
 
 func unitOf(wkt string) string {
-	if geographic.MatchString(wkt) {
+	if geographic().MatchString(wkt) {
 		return "degree"
 	}
-	units := unit.FindAllStringSubmatch(wkt, -1)
+	units := unit().FindAllStringSubmatch(wkt, -1)
 	if units == nil {
 		return ""
 	}

@@ -2,22 +2,23 @@ package text
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/gridflood/gridflood/internal/lazy"
 )
 
 var (
-	sizePattern = regexp.MustCompile(`^\s*(\d{1,9})(?:\s*[ \t,;x×]\s*(\d{1,9})(?:[ \t,;]+\d{1,9})?)?[\s,;]*$`)
-	pointNames  = regexp.MustCompile(`^(?i)(x y|y x|row col\w*|lon\w* lat\w*|lat\w* lon\w*)$`)
-	letterRun   = regexp.MustCompile(`\pL{3,}`)
+	sizePattern = lazy.Regexp(`^\s*(\d{1,9})(?:\s*[ \t,;x×]\s*(\d{1,9})(?:[ \t,;]+\d{1,9})?)?[\s,;]*$`)
+	pointNames  = lazy.Regexp(`^(?i)(x y|y x|row col\w*|lon\w* lat\w*|lat\w* lon\w*)$`)
+	letterRun   = lazy.Regexp(`\pL{3,}`)
 )
 
 // sizeIn returns the one or two numbers of what may be a size line.
 func sizeIn(line string) (size []int) {
-	match := sizePattern.FindStringSubmatch(line)
+	match := sizePattern().FindStringSubmatch(line)
 	for i := 1; i < len(match) && match[i] != ""; i++ {
 		n, _ := strconv.Atoi(match[i])
 		size = append(size, n)
@@ -27,7 +28,7 @@ func sizeIn(line string) (size []int) {
 
 // hasProse reports whether a line has a word: three letters or more, not all the same.
 func hasProse(line string) bool {
-	return slices.ContainsFunc(letterRun.FindAllString(line, 8), func(word string) bool {
+	return slices.ContainsFunc(letterRun().FindAllString(line, 8), func(word string) bool {
 		return len(slices.Compact([]rune(word))) > 1
 	})
 }
@@ -63,7 +64,7 @@ func (r *reader) skipComments(l *layout, lines []sampleLine) []sampleLine {
 	}
 	end := slices.IndexFunc(lines, func(line sampleLine) bool { return !isComment(line) })
 	for ; end > 0; end, lines = end-1, lines[1:] {
-		words := letterRun.FindAllString(lines[0].text, 8)
+		words := letterRun().FindAllString(lines[0].text, 8)
 		recurring := countIf(words, func(word string) bool {
 			return slices.ContainsFunc(lines[end:], func(line sampleLine) bool { return strings.Contains(line.text, word) })
 		})
@@ -203,7 +204,7 @@ func (r *reader) findHeadings(l *layout, lines []sampleLine) {
 			h.rows = h.rows[1:]
 		}
 	}
-	if len(header) == 3 && pointNames.MatchString(header[0]+" "+header[1]) {
+	if len(header) == 3 && pointNames().MatchString(header[0]+" "+header[1]) {
 		r.note("this looks like a list of points, but is read as a map three cells wide; gdal_translate can make a raster of it")
 	}
 	if r.hints.SkipColumns == nil && h.width > 1 && h.hasIndex(header) {

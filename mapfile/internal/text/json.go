@@ -4,23 +4,23 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
-	"regexp"
 	"strconv"
 
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
 // jsonStart allows what surrounds an array pasted from a program or a page: a
 // code fence, comments, and "name =".
-var jsonStart = regexp.MustCompile("^\\s*(```[a-z]*\\s*)?(//[^\r\n]*[\r\n]\\s*)*(\\w+\\s*=\\s*)?" +
+var jsonStart = lazy.Regexp("^\\s*(```[a-z]*\\s*)?(//[^\r\n]*[\r\n]\\s*)*(\\w+\\s*=\\s*)?" +
 	`(\[)\s*((\[\s*)+([-\d"']|\.\d|(?i:true|false|null|none|nan|inf))|"|'[^']*'\s*[,\]]|-?[\d.]+\s*,|(\[\s*\]\s*)?\]\s*$)`)
 
 func looksLikeJSON(head []byte) bool {
 	head = Head(head)
-	return jsonStart.Match(head) || jsonObject.Match(head)
+	return jsonStart().Match(head) || jsonObject().Match(head)
 }
 
-var jsonObject = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"[^"]*"\s*:`)
+var jsonObject = lazy.Regexp(`^\s*(\[\s*)?\{\s*"[^"]*"\s*:`)
 
 // jsonRows gives each row of an array as a line: of cells with commas or, if the
 // rows are strings, of characters. It also takes lists as Python and NumPy print them.
@@ -67,7 +67,7 @@ func (j *jsonRows) nextItem(afterItem bool) (byte, error) {
 
 func (j *jsonRows) start() error {
 	head, _ := j.from.Peek(headSize)
-	match := jsonStart.FindSubmatchIndex(head)
+	match := jsonStart().FindSubmatchIndex(head)
 	if match == nil {
 		return raster.Unsupported("JSON", "a map is an array of rows, such as [[0,1],[1,0]] or [\"#.\",\".#\"]")
 	}

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gridflood/gridflood/internal/lazy"
 )
 
 // layout is how the cells lie in the text.
@@ -94,11 +95,11 @@ func (r *reader) sample(skip int) (lines []sampleLine, err error) {
 }
 
 var (
-	fence         = regexp.MustCompile("^```[a-z]*\\s*$")
-	separatorLine = regexp.MustCompile(`^"?sep=([\t -~])"?\s*$`)
+	fence         = lazy.Regexp("^```[a-z]*\\s*$")
+	separatorLine = lazy.Regexp(`^"?sep=([\t -~])"?\s*$`)
 )
 
-func isFence(line string) bool { return fence.MatchString(line) }
+func isFence(line string) bool { return fence().MatchString(line) }
 
 var separatorNames = map[string]byte{"none": none, "space": spaces, "tab": '\t', `\t`: '\t', "comma": ',', "semicolon": ';'}
 
@@ -148,9 +149,9 @@ func (r *reader) guessLayout() (layout, error) {
 		l.fenced, l.skipRows = true, lines[0].number
 		lines = slices.DeleteFunc(lines, func(line sampleLine) bool { return isFence(line.text) })
 	}
-	if len(lines) > 1 && separatorLine.MatchString(lines[0].text) {
+	if len(lines) > 1 && separatorLine().MatchString(lines[0].text) {
 		if !named {
-			l.separator, named = separatorLine.FindStringSubmatch(lines[0].text)[1][0], true
+			l.separator, named = separatorLine().FindStringSubmatch(lines[0].text)[1][0], true
 		}
 		l.skipRows, lines = lines[0].number, lines[1:]
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -106,9 +107,9 @@ func isMissingWord(cell string) bool {
 }
 
 // grouped matches the whole part of a number with marks between its thousands.
-var grouped = map[byte]*regexp.Regexp{
-	'.': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([,'\x{a0}\x{202f}]\d{3})+(\.\d+)?$`),
-	',': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'\x{a0}\x{202f}]\d{3})+(,\d+)?$`),
+var grouped = map[byte]func() *regexp.Regexp{
+	'.': lazy.Regexp(`^[-+]?[1-9]\d{0,2}([,'\x{a0}\x{202f}]\d{3})+(\.\d+)?$`),
+	',': lazy.Regexp(`^[-+]?[1-9]\d{0,2}([.'\x{a0}\x{202f}]\d{3})+(,\d+)?$`),
 }
 
 // parseNumber reads any spelling of a number. A missing one is NaN.
@@ -140,7 +141,7 @@ func parseNumber(cell []byte, decimal byte) (float64, bool) {
 	}
 	if !isPlain {
 		text = width.Fold.String(strings.Replace(text, "\u2212", "-", 1))
-		if grouped[decimal].MatchString(text) {
+		if grouped[decimal]().MatchString(text) {
 			text = strings.Map(func(r rune) rune {
 				if r == rune(otherMark(decimal)) || r == '\'' || r >= 0x80 {
 					return -1
