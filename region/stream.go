@@ -64,6 +64,7 @@ type Stream struct {
 	merger  merger
 	above   summary
 	largest []Region
+	ranked  bool
 	err     error
 
 	// Scratch memory for one band.
@@ -284,15 +285,22 @@ func (s *Stream) handOver(p *piece) {
 		s.err = s.Complete(r)
 		return
 	}
+	// Once keepLargest has run, it has left the least of the largest here.
+	if n := s.Options.Largest; s.ranked && byRank(r, &s.largest[n-1]) > 0 {
+		return
+	}
 	r.Counts = slices.Clone(r.Counts)
 	if s.largest = append(s.largest, *r); len(s.largest)/2 > max(s.Options.Largest, 512) {
 		s.keepLargest()
+		s.ranked = true
 	}
 }
 
+func byRank(a, b *Region) int {
+	return cmp.Or(cmp.Compare(b.Area, a.Area), cmp.Compare(a.Piece, b.Piece))
+}
+
 func (s *Stream) keepLargest() {
-	slices.SortFunc(s.largest, func(a, b Region) int {
-		return cmp.Or(cmp.Compare(b.Area, a.Area), cmp.Compare(a.Piece, b.Piece))
-	})
+	slices.SortFunc(s.largest, func(a, b Region) int { return byRank(&a, &b) })
 	s.largest = s.largest[:min(len(s.largest), s.Options.Largest)]
 }

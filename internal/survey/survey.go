@@ -27,7 +27,7 @@ type Plan struct {
 type Survey struct {
 	plan   Plan
 	stream region.Stream
-	count  int64
+	count  int64 // of records
 
 	// numbers has a word for each piece. At first that is 0 if its region is
 	// dropped, kept if it starts a region, or else the earlier piece plus kept.
@@ -37,6 +37,9 @@ type Survey struct {
 	// recordOf has, for the first piece of a region, its index in records plus 1.
 	recordOf, records *spill.Table
 	codec             codec
+	// ranking is set if Options.Largest asks for more regions than the stream may
+	// hold. The candidates then go to records, and Finish chooses among them.
+	ranking *ranking
 
 	finder       region.Finder
 	piecesPassed int64
@@ -45,10 +48,16 @@ type Survey struct {
 
 const kept = 1
 
+// bytesPerLargest is what a stream takes for each of Options.Largest.
+const bytesPerLargest = 1024
+
 // New starts a survey.
 func New(plan Plan) *Survey {
 	s := &Survey{plan: plan, numbers: spill.NewTable(1, plan.Budget/4), recordOf: spill.NewTable(1, plan.Budget/4)}
 	s.stream = region.Stream{Options: plan.Options, Complete: s.complete}
+	if n := int64(plan.Options.Largest); n > plan.Budget/bytesPerLargest {
+		s.stream.Options.Largest, s.ranking = 0, &ranking{n: n, regionsOfArea: map[int64]int64{}}
+	}
 	if plan.Number {
 		s.stream.Joined = func(piece, earlier int64) error { return s.note(s.numbers, piece, earlier+kept) }
 	}
@@ -68,16 +77,28 @@ func (s *Survey) note(table *spill.Table, piece, word int64) error {
 }
 
 func (s *Survey) complete(r *region.Region) error {
-	s.plan.Complete(r)
-	s.count++
-	if s.plan.Number {
-		if err := s.note(s.numbers, r.Piece, kept); err != nil {
-			return err
+	if s.ranking != nil {
+		if !s.ranking.add(r.Area) {
+			return nil
 		}
+		return s.record(r)
 	}
-	if !s.plan.List {
+	if err := s.keep(r); err != nil || !s.plan.List {
+		return err
+	}
+	return s.record(r)
+}
+
+func (s *Survey) keep(r *region.Region) error {
+	s.plan.Complete(r)
+	if !s.plan.Number {
 		return nil
 	}
+	return s.note(s.numbers, r.Piece, kept)
+}
+
+func (s *Survey) record(r *region.Region) error {
+	s.count++
 	if s.records == nil {
 		s.codec = codecFor(r)
 		s.records = spill.NewTable(s.codec.words(), s.plan.Budget/2)
@@ -92,10 +113,24 @@ func (s *Survey) complete(r *region.Region) error {
 
 // Finish ends the map, and numbers its regions.
 func (s *Survey) Finish(ctx context.Context) error {
-	if err := s.stream.Close(ctx); err != nil || !s.plan.Number {
+	if err := s.stream.Close(ctx); err != nil {
 		return err
 	}
 	s.stream = region.Stream{}
+	if s.ranking != nil {
+		err := s.Each(ctx, func(_ int64, r *region.Region) error {
+			if s.ranking.take(r.Area) {
+				return s.keep(r)
+			}
+			return s.note(s.recordOf, r.Piece, 0)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if !s.plan.Number {
+		return nil
+	}
 	var last int64
 	return s.eachNoted(ctx, s.numbers, func(piece, word int64) (err error) {
 		number := last + 1
