@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime/debug"
 	"sync"
 
 	"github.com/gridflood/gridflood/grid"
@@ -41,7 +42,8 @@ type band struct {
 const (
 	// bandBytes of samples make the seams between bands cheap, yet stay in cache.
 	bandBytes = 8 << 20
-	// worstBytesPerCell is what labelling takes where each cell is a region.
+	// worstBytesPerCell is what labelling may take on a checkerboard, with as much
+	// again for all else. By value there can be twice as many regions.
 	worstBytesPerCell = 320
 	// Past smallBytes, a map takes the same memory at any height: it is read
 	// again for a second pass, and its regions soon go to temporary files.
@@ -49,13 +51,37 @@ const (
 	largeKeptBytes = 16 << 20
 )
 
+// openBands reads the header of the map at path. A look at the cells before the
+// first pass, as for '>otsu', gets a progress line of its own.
+func (s *session) openBands(path string, f readFlags) (b *bands, err error) {
+	b = &bands{s: s}
+	var report func(done, total int64)
+	f.read.Progress = func(done, total int64) error {
+		if b.passes == 0 {
+			if report == nil {
+				report = s.startProgress("reading", "cells")
+			}
+			if report(done, total); done == total {
+				report = nil
+			}
+		}
+		return s.ctx.Err()
+	}
+	b.r, err = s.openMap(path, &f)
+	return b, err
+}
+
 // plan comes before the first pass.
 func (b *bands) plan(maxMemory int64, twice bool) {
 	cellBytes := int64(b.r.CellBytes())
 	if b.measured != nil {
 		cellBytes += int64(b.measured.CellBytes()) + 8
 	}
-	cells := min(bandBytes/min(cellBytes, 2), maxMemory/(worstBytesPerCell+8*int64(len(b.marks))))
+	worstBytes := worstBytesPerCell + 8*int64(len(b.marks))
+	if b.byValue {
+		worstBytes *= 2
+	}
+	cells := min(bandBytes/min(cellBytes, 2), maxMemory/worstBytes)
 	b.rows = int(max(1, cells/int64(max(b.r.Width, 1))))
 	size := float64(b.r.Width) * float64(b.r.Height) * (float64(cellBytes) + float64(1+len(b.marks))/8)
 	b.hold, b.keptBytes = twice && size <= float64(min(maxMemory/4, smallBytes)), maxMemory/4
@@ -65,6 +91,15 @@ func (b *bands) plan(maxMemory int64, twice bool) {
 	if twice && (!b.hold || b.rows < b.r.Height) {
 		b.r.Keep()
 	}
+}
+
+// limitGarbage has the collector work harder as the process nears maxMemory,
+// where it would otherwise let the heap double. The function returned undoes that.
+func limitGarbage(maxMemory int64) (undo func()) {
+	const runtimeBytes, leastBytes = 8 << 20, 32 << 20
+	before := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(before-runtimeBytes, max(maxMemory, leastBytes)) + runtimeBytes)
+	return func() { debug.SetMemoryLimit(before) }
 }
 
 // each is one pass. After the first, bands have neither marks nor measures.

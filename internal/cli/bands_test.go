@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +69,8 @@ func TestAnswersDoNotDependOnMemory(t *testing.T) {
 			"regions --json --count twos==2 --measure " + measure,
 			"regions --csv --by-value --conn 8 --wrap xy",
 			"regions --enclosed --min-area 2 --largest 40",
+			"regions --largest 900 --json --by-value --count twos==2",
+			"regions --largest 9000 --summary --csv --conn 8",
 			"fill --json --max-area 50",
 		} {
 			answer := func(memory string) string {
@@ -152,5 +155,14 @@ func TestAFailedRunLeavesTheEarlierOutput(t *testing.T) {
 				t.Errorf("%s, %s: the folder holds %v, and the output %q", command, cause, files, kept)
 			}
 		}
+	}
+}
+
+func TestTheCollectorIsToldOfTheLimit(t *testing.T) {
+	before, during := debug.SetMemoryLimit(-1), int64(0)
+	stdin := io.MultiReader(interrupter(func() { during = debug.SetMemoryLimit(-1) }), strings.NewReader("101\n"))
+	runInProcess(t.Context(), stdin, "regions", "-", "--max-memory", "64MiB")
+	if after := debug.SetMemoryLimit(-1); during > 72<<20 || during == 0 || after != before {
+		t.Errorf("the limit went from %d to %d to %d", before, during, after)
 	}
 }

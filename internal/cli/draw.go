@@ -30,7 +30,7 @@ var pictureWriters = map[string]func(*picture.Scene, io.Writer) error{
 
 func (f *drawFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.show, "show", false, "draw the answer in the terminal")
-	cmd.Flags().StringVar(&f.picture, "picture", "", "draw the answer to `FILE`: .png, .svg or .gif")
+	fileFlag(cmd.Flags(), &f.picture, "picture", "", "draw the answer to `FILE`: .png, .svg or .gif")
 	before(cmd, func() error {
 		if f.show && (cmd.Flags().Changed("json") || cmd.Flags().Changed("csv")) {
 			return errors.New("--show would mix a drawing into the JSON or CSV; --picture draws to a file")

@@ -57,10 +57,12 @@ that of the holes, so with 8 they leak through diagonal gaps.
 }
 
 func (s *session) fill(path string, f *fillFlags) error {
-	r, err := s.openMap(path, &f.readFlags)
+	defer limitGarbage(f.maxMemory())()
+	b, err := s.openBands(path, f.readFlags)
 	if err != nil {
 		return err
 	}
+	r := b.r
 	defer r.Close()
 	world, err := f.worldOf(&r.Header)
 	if err != nil {
@@ -71,7 +73,6 @@ func (s *session) fill(path string, f *fillFlags) error {
 			return err
 		}
 	}
-	b := &bands{s: s, r: r}
 	if b.selection, err = f.of.parse(r, r.DefaultHoles()); err != nil {
 		return err
 	}
@@ -126,9 +127,12 @@ type filled struct {
 	fill  *mapfile.Fill
 	w     *mapfile.Writer
 	holes *grid.Mask
+	// byDefault says that the value is not one of --with.
+	byDefault bool
 }
 
 func (s *session) startFilled(r *mapfile.Reader, f *fillFlags, prints bool) (out filled, err error) {
+	out.byDefault = f.with == ""
 	if f.draws() {
 		out.holes = grid.NewMask(r.Width, r.Height)
 	}
@@ -152,6 +156,7 @@ func (out filled) abort() {
 }
 
 func (s *session) fillBands(found *survey.Survey, b *bands, out filled) error {
+	checked := !out.byDefault
 	err := b.each("filling", func(next *band) error {
 		pieces, numbers, err := found.Revisit(s.ctx, next.Band)
 		if err != nil {
@@ -168,12 +173,28 @@ func (s *session) fillBands(found *survey.Survey, b *bands, out filled) error {
 		if err := out.fill.Apply(next.m, holes); err != nil {
 			return err
 		}
+		if !checked {
+			checked = s.hintAtIdleFill(b.selection, out.fill, next.m, holes)
+		}
 		return out.w.Write(next.m)
 	})
 	if err != nil || out.w == nil {
 		return err
 	}
 	return out.w.Commit()
+}
+
+// hintAtIdleFill gives a hint if the holes of m are still selected once filled, as
+// light holes are by the default value. It reports whether there was one to look at.
+func (s *session) hintAtIdleFill(chosen *selection, fill *mapfile.Fill, m *mapfile.Map, holes *grid.Mask) bool {
+	cell, found := firstCell(holes)
+	if !found {
+		return false
+	}
+	if after, err := chosen.Mask(nil, m); err == nil && after.At(cell.X, cell.Y) {
+		s.hintf("the holes are filled with %s, which the selection, %s, takes too; --with chooses another value", fill.Value(), chosen)
+	}
+	return true
 }
 
 func (s *session) printFill(report fillReport, f *fillFlags, b *bands, world *mapfile.World) error {

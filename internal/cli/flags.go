@@ -31,10 +31,22 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	flags := cmd.Flags()
 	choiceFlag(cmd, &f.conn, "conn", "neighbours of a cell: 4, or 8 with the diagonals", []string{"4", "8"}, grid.Four, grid.Eight)
 	flags.BoolVar(&f.world, "world", false, "give positions and lengths in the map's own units, such as metres")
-	flags.StringVarP(&f.output, "output", "o", "", "write "+output+" to `FILE`, in the format that its extension names")
+	fileFlag(flags, &f.output, "output", "o", "write "+output+" to `FILE`, in the format that its extension names")
 	f.reportFlags.add(cmd)
 	f.drawFlags.add(cmd)
 	f.readFlags.add(cmd)
+	before(cmd, func() error { return f.keepOutputsApart(cmd) })
+}
+
+// fileFlag adds a flag that names a file. An empty name, as an unset shell
+// variable gives, is an error and does not pass for no flag.
+func fileFlag(flags *pflag.FlagSet, dst *string, name, shorthand, usage string) {
+	flags.VarP(&parsedFlag{kind: "FILE", parse: func(text string) error {
+		if *dst = text; text == "" {
+			return errors.New("it must be the name of a file")
+		}
+		return nil
+	}}, name, shorthand, usage)
 }
 
 // parsedFlag is a flag whose value a function takes in.

@@ -44,7 +44,7 @@ it is read in bands.
 	f.of.add(cmd, "of", "regions are made of the cells `SEL` (default all but # in text, else non-zero)")
 	flags.BoolVar(&f.byValue, "by-value", false, "join neighbours only if they are equal, and add a table of the values")
 	funcFlag(flags, "count", "NAME=SEL", "count the cells SEL in each region; can be repeated", f.addCount)
-	flags.StringVar(&f.measure, "measure", "", "give the sum, mean, least and greatest of the raster `FILE` in each region")
+	fileFlag(flags, &f.measure, "measure", "", "give the sum, mean, least and greatest of the raster `FILE` in each region")
 	flags.BoolVar(&f.filters.Enclosed, "enclosed", false, "keep the regions that have no cell on the border")
 	wholeFlag(flags, &f.filters.MinArea, "min-area", 0, "keep the regions of at least so many cells")
 	wholeFlag(flags, &f.filters.MaxArea, "max-area", 1, "keep the regions of at most so many cells")
@@ -77,10 +77,12 @@ func (f *regionsFlags) addCount(text string) error {
 func (f *regionsFlags) needsLabelGrid() bool { return f.draws() || isGeoJSON(f.output) }
 
 func (s *session) regions(path string, f *regionsFlags) error {
-	r, err := s.openMap(path, &f.readFlags)
+	defer limitGarbage(f.maxMemory())()
+	b, err := s.openBands(path, f.readFlags)
 	if err != nil {
 		return err
 	}
+	r := b.r
 	defer r.Close()
 	report, err := newRegionsReport(s, f, &r.Header)
 	if err != nil {
@@ -91,7 +93,7 @@ func (s *session) regions(path string, f *regionsFlags) error {
 			return err
 		}
 	}
-	b := &bands{s: s, r: r, byValue: f.byValue}
+	b.byValue = f.byValue
 	if f.measure != "" {
 		if b.measured, err = s.openBeside("--measure", f.measure, &r.Header, &f.readFlags); err != nil {
 			return err
@@ -118,6 +120,9 @@ func (s *session) regions(path string, f *regionsFlags) error {
 	}
 	report.found, report.selection = found, b.selection
 	s.hintAtRegions(b, f)
+	if f.measure != "" && report.count > 0 && !report.measuredAny {
+		s.warnf("--measure: %s has no number under any region", b.measured.Name)
+	}
 	if labelling {
 		if err := s.labelAndDraw(b, report); err != nil {
 			return err

@@ -30,7 +30,7 @@ func (p *regionsReport) printJSON() error {
 	}
 	if !p.f.summary {
 		b = append(b, `,"regions":[`...)
-		err := p.found.Each(p.s.ctx, func(id int64, r *region.Region) error {
+		err := p.each(func(id int64, r *region.Region) error {
 			b = p.appendRegion(appendLineBreak(b, id == 1), id, r)
 			_, err := p.s.out.Write(b)
 			b = b[:0]

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 
 	"github.com/gridflood/gridflood/grid"
@@ -100,16 +102,25 @@ func lookUp[T label](dst []T, pieces []uint32, numbers []uint64, workers int) {
 	})
 }
 
+// writeOutlines goes through the regions in step with the outlines, which come
+// in the order of their labels, so that no list of them is held.
 func (p *regionsReport) writeOutlines(labels *grid.Grid[uint32]) error {
-	var properties []json.RawMessage
-	err := p.found.Each(p.s.ctx, func(id int64, r *region.Region) error {
-		properties = append(properties, p.appendRegion(nil, id, r))
-		return nil
+	var listErr error
+	next, stop := iter.Pull(func(yield func(json.RawMessage) bool) {
+		var properties []byte
+		listErr = p.found.Each(p.s.ctx, func(id int64, r *region.Region) error {
+			if properties = p.appendRegion(properties[:0], id, r); !yield(properties) {
+				return io.ErrClosedPipe
+			}
+			return nil
+		})
 	})
-	if err != nil {
-		return err
-	}
+	defer stop()
 	return atomicfile.Write(p.f.output, func(w io.Writer) error {
-		return geojson.WriteRegions(w, geoPlace(p.h.World), labels, func(label uint32) any { return properties[label-1] })
+		err := geojson.WriteRegions(w, geoPlace(p.h.World), labels, func(uint32) any {
+			properties, _ := next()
+			return properties
+		})
+		return cmp.Or(listErr, err)
 	})
 }

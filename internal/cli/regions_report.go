@@ -55,6 +55,22 @@ func (p *regionsReport) print() error {
 	return p.printForPeople()
 }
 
+// each visits the regions in order, to list them. A progress line would tear a
+// list that goes to the terminal.
+func (p *regionsReport) each(visit func(id int64, r *region.Region) error) error {
+	if terminalWidth(p.s.stdout) > 0 {
+		return p.found.Each(p.s.ctx, visit)
+	}
+	report := p.s.startProgress("listing", "regions")
+	defer p.s.endProgress()
+	return p.found.Each(p.s.ctx, func(id int64, r *region.Region) error {
+		if id%4096 == 0 {
+			report(id, p.count)
+		}
+		return visit(id, r)
+	})
+}
+
 // worldArea returns the area of so many cells in the world's units.
 func (p *regionsReport) worldArea(cells int64) float64 { return float64(cells) * p.world.CellArea() }
 
@@ -115,14 +131,19 @@ func (r *row) numbers(numbers ...float64) {
 	}
 }
 
-func (p *regionsReport) countHeadings() []string {
+// withCounts puts the names of --count between other headings. One that is taken
+// gets a prefix, since a reader of CSV would keep only one of the two columns.
+func (p *regionsReport) withCounts(left, right []string) []string {
 	names := slices.Clone(p.f.countNames)
 	for i := range names {
+		for slices.Contains(slices.Concat(left, names[:i], names[i+1:], right), names[i]) {
+			names[i] = "count_" + names[i]
+		}
 		if p.f.csv {
 			names[i] = csvText(names[i])
 		}
 	}
-	return names
+	return slices.Concat(left, names, right)
 }
 
 func (p *regionsReport) regionHeadings() []string {
@@ -130,14 +151,14 @@ func (p *regionsReport) regionHeadings() []string {
 	if p.f.byValue {
 		names = append(names, "value")
 	}
-	names = append(names, p.countHeadings()...)
+	var last []string
 	if p.f.measure != "" {
-		names = append(names, measuredNames[:]...)
+		last = append(last, measuredNames[:]...)
 	}
 	if p.world != nil {
-		names = append(names, "world_area", "world_x", "world_y", "world_perimeter")
+		last = append(last, "world_area", "world_x", "world_y", "world_perimeter")
 	}
-	return names
+	return p.withCounts(names, last)
 }
 
 // regionFields fills dst in the order of regionHeadings.
@@ -186,21 +207,21 @@ func (p *regionsReport) printCSV() error {
 	case p.f.summary && p.classes != nil:
 		return p.s.printCSV(p.classTable(p.sortedClasses(p.h))...)
 	case p.f.summary:
-		headings := append([]string{"width", "height", "count", "area"}, p.countHeadings()...)
+		var last []string
 		r.wholes(int64(p.h.Width), int64(p.h.Height), p.count, p.area)
 		r.wholes(p.counts...)
 		if p.world != nil {
-			headings = append(headings, "world_area")
+			last = append(last, "world_area")
 			r.numbers(p.worldArea(p.area))
 		}
-		return p.s.printCSV(headings, r.fields)
+		return p.s.printCSV(p.withCounts([]string{"width", "height", "count", "area"}, last), r.fields)
 	}
 	w := csv.NewWriter(p.s.out)
 	defer w.Flush()
 	if err := w.Write(p.regionHeadings()); err != nil {
 		return err
 	}
-	return p.found.Each(p.s.ctx, func(id int64, region *region.Region) error { return w.Write(p.regionFields(r, id, region)) })
+	return p.each(func(id int64, region *region.Region) error { return w.Write(p.regionFields(r, id, region)) })
 }
 
 func (p *regionsReport) printForPeople() error {

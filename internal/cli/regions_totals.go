@@ -15,12 +15,14 @@ import (
 type regionTotals struct {
 	count, area int64
 	counts      []int64
+	measuredAny bool
 	// classes has a row for each value, or is nil once there are too many.
 	classes    map[any]*class
 	maxClasses int
 	// largest holds at least the fewRegions greatest, in no set order.
-	largest   []region.Region
-	leastArea int64
+	largest []region.Region
+	// A region must beat these to be one of them.
+	leastArea, lastPiece int64
 }
 
 // class is the regions of one value.
@@ -38,17 +40,19 @@ type nan struct{}
 func (t *regionTotals) add(r *region.Region) {
 	t.count++
 	t.area += r.Area
+	t.measuredAny = t.measuredAny || r.Measurement.Cells > 0
 	for i, n := range r.Counts {
 		t.counts[i] += n
 	}
 	if r.Value != nil && t.classes != nil {
 		t.addToClass(r)
 	}
-	if r.Area >= t.leastArea {
+	if r.Area > t.leastArea || r.Area == t.leastArea && r.Piece < t.lastPiece {
 		t.largest = append(t.largest, *r)
 		t.largest[len(t.largest)-1].Counts = slices.Clone(r.Counts)
 		if len(t.largest) > 8*fewRegions {
-			t.leastArea = t.keepLargest(fewRegions)[fewRegions-1].Area
+			least := &t.keepLargest(fewRegions)[fewRegions-1]
+			t.leastArea, t.lastPiece = least.Area, least.Piece
 		}
 	}
 }
