@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +38,8 @@ to spare. The exit status is 1 if somebody cannot.
 
 The margin of a route is the least, over its cells, of the hazard's arrival time
 minus the person's, and must be above 0. -o writes the best margin of every cell,
-or the routes to a .geojson file. --picture FILE.gif plays the escape.
+or the routes to a .geojson file. --show and --picture draw the routes over those
+margins, and --picture FILE.gif plays the escape.
 
 A step's cost is the time that a person takes for it.
 ` + movingHelp + "\n\n" + placeHelp + "\n\n" + selectorHelp,
@@ -261,9 +264,6 @@ func (s *session) drawEscape(j *escapeJob, race *escape.Race, cells marginCounts
 	}
 	scene := j.newScene(j.summary(cells))
 	scene.AddHazard("hazard arrives", func(x, y int) float64 { return max(arrival.At(x, y), 0) })
-	if len(j.people) == 0 || j.f.output != "" && !isGeoJSON(j.f.output) {
-		scene.AddMargin("margin", picture.Of(j.margins))
-	}
 	var saved, trapped []image.Point
 	for i, r := range j.routes {
 		if scene.AddTimedRoute("way out", r.Path(), r.Times()); r.Found {
@@ -276,5 +276,14 @@ func (s *session) drawEscape(j *escapeJob, race *escape.Race, cells marginCounts
 	scene.AddCells(picture.Hazard, "hazard starts", j.race.Hazard)
 	scene.AddPoints(picture.Person, "gets out", saved...)
 	scene.AddPoints(picture.Trapped, "trapped", trapped...)
-	return s.draw(scene, &j.f.drawFlags)
+	stills := j.f.drawFlags
+	if strings.EqualFold(filepath.Ext(stills.picture), ".gif") {
+		// A film's hazard could not be told from the cells that are too late.
+		if err := stills.writePicture(scene); err != nil {
+			return err
+		}
+		stills.picture = ""
+	}
+	scene.AddMargin("margin", picture.Of(j.margins))
+	return s.draw(scene, &stills)
 }
