@@ -62,6 +62,7 @@ that are cut off, and the exit status is 1.
 }
 
 func (s *session) breach(path string, f *breachFlags) error {
+	defer limitGarbage(f.maxMemory())()
 	b, err := s.readBuilding(path, &f.commonFlags, &f.doorFlags)
 	if err != nil {
 		return err
@@ -70,8 +71,13 @@ func (s *session) breach(path string, f *breachFlags) error {
 	if p.world, err = f.worldOf(&b.m.Header); err != nil {
 		return err
 	}
-	reader := places{m: b.m, world: p.world, open: b.usable, whyClosed: b.whyClosed}
-	from, err := reader.read("--from", f.from)
+	memory, err := b.allowance(&f.commonFlags)
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.m.Name, err)
+	}
+	const bytesPerPlace = listedBytes + 8
+	reader := places{m: b.m, world: p.world, open: b.usable, whyClosed: b.whyClosed, warnf: s.warnf, memory: memory, cellBytes: bytesPerPlace}
+	from, err := reader.readAll("--from", f.from)
 	if err != nil {
 		return err
 	}
@@ -81,9 +87,7 @@ func (s *session) breach(path string, f *breachFlags) error {
 	}
 
 	o := breach.Options{Conn: f.conn, To: p.to, Together: f.together, Heuristic: f.heuristic, Workers: f.read.Workers}
-	if o.MaxMemory, err = b.spareMemory(&f.commonFlags); err != nil {
-		return err
-	}
+	o.MaxMemory = max(f.maxMemory()-int64(memory.used), 1) // for the exact search
 	report := s.startProgress("searching", "")
 	o.Progress = func(done float64) { report(int64(1000*done), 1000) }
 	if p.Plan, err = b.plan(s.ctx, p.from, o); err != nil {
@@ -93,10 +97,21 @@ func (s *session) breach(path string, f *breachFlags) error {
 	if !p.Found && len(f.doors) == 0 {
 		s.hintf("walls stay shut unless --door names them, as in --door %s", anyWall(b.m))
 	}
+	if p.Found && !p.Optimal && !f.heuristic && p.Groups <= f.mostExactGroups() {
+		s.hintf("the exact search ran out of memory; a larger --max-memory or a --window may let it finish")
+	}
 	if err := s.reportBreach(p); err != nil || p.Found {
 		return err
 	}
 	return errNo
+}
+
+// mostExactGroups is what package breach promises. With --together, one group is the target.
+func (f *breachFlags) mostExactGroups() int {
+	if f.together {
+		return 9
+	}
+	return 8
 }
 
 // breachTargets returns nil for the border alone, which may be all wall.

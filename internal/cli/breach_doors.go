@@ -35,7 +35,7 @@ type doorFlag struct {
 
 func (f *doorFlags) add(cmd *cobra.Command) {
 	funcFlag(cmd.Flags(), "door", "SEL[:COST]", "the cells SEL can be opened, each for COST (default 1, or what --cost-map says)", f.parseDoor)
-	cmd.Flags().StringVar(&f.costMap, "cost-map", "", "take the doors' costs from the raster `FILE`; without --door, all but walls are doors")
+	fileFlag(cmd.Flags(), &f.costMap, "cost-map", "", "take the doors' costs from the raster `FILE`; without --door, all but walls are doors")
 	f.open.add(cmd, "open", "the cells `SEL` are open already (default all but # in text, else non-zero)")
 }
 
@@ -197,15 +197,10 @@ func (b *building) whyClosed(p image.Point) string {
 	return "which is a wall; --door, --open or --wall would change that"
 }
 
-// spareMemory returns what --max-memory leaves for the exact search.
-func (b *building) spareMemory(f *commonFlags) (int64, error) {
-	doors, doorBytes := b.doors.Count(), float64(80+12*neighbours(f.conn))
-	need := float64(b.m.Width)*float64(b.m.Height)*(float64(b.m.CellBytes())+b.cellBytes) + float64(doors)*doorBytes
-	if limit := float64(f.maxMemory()); need >= limit {
-		return 0, fmt.Errorf("%s: too large: its %s need about %sB of memory, and the limit is %sB; raise --max-memory, or take a part with --window",
-			b.m.Name, counted(doors, "door"), withPrefix(need), withPrefix(limit))
-	}
-	return max(f.maxMemory()-int64(need), 1), nil
+// allowance counts the map and its doors against --max-memory.
+func (b *building) allowance(f *commonFlags) (*allowance, error) {
+	a := &allowance{used: float64(b.m.Width) * float64(b.m.Height) * (float64(b.m.CellBytes()) + b.cellBytes), limit: float64(f.maxMemory())}
+	return a, a.take(b.doors.Count(), "door", float64(80+12*neighbours(f.conn)))
 }
 
 func (b *building) plan(ctx context.Context, from []image.Point, o breach.Options) (*breach.Plan, error) {

@@ -142,7 +142,11 @@ func (s *session) printBreach(p *breachAnswer) {
 		s.printf("no door to open: the places are joined %s already\n", printable(goal))
 		return
 	}
-	s.printf("%s, to join %s of places %s\n", p.headline(), counted(p.Groups, "group"), printable(goal))
+	joined := "the places" // They may all lie on doors that are at the target.
+	if p.Groups > 0 {
+		joined = counted(p.Groups, "group") + " of places"
+	}
+	s.printf("%s, to join %s %s\n", p.headline(), joined, printable(goal))
 	if p.Optimal {
 		s.printf("this is the least possible\n")
 	} else {

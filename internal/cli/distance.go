@@ -46,7 +46,7 @@ selector one number for each connected patch. The lowest wins a tie.
 		f.max = &limit
 		return err
 	})
-	cmd.Flags().StringVar(&f.nearest, "nearest", "", "write the number of each cell's nearest source to `FILE`, with 0 for none")
+	fileFlag(cmd.Flags(), &f.nearest, "nearest", "", "write the number of each cell's nearest source to `FILE`, with 0 for none")
 	f.moving.add(cmd)
 	f.commonFlags.add(cmd, "the distances")
 	before(cmd, func() error {
@@ -55,6 +55,9 @@ selector one number for each connected patch. The lowest wins a tie.
 		}
 		if f.nearest != "" && filepath.Clean(f.nearest) == filepath.Clean(f.output) {
 			return errors.New("-o and --nearest name the same file")
+		}
+		if f.nearest != "" && filepath.Clean(f.nearest) == filepath.Clean(f.picture) {
+			return errors.New("--picture and --nearest name the same file")
 		}
 		if err := checkRasterOutput(f.output); err != nil {
 			return err
@@ -89,20 +92,17 @@ type distanceJob struct {
 }
 
 func (s *session) distance(path string, f *distanceFlags) error {
+	defer limitGarbage(f.maxMemory())()
 	t, err := s.readTerrain(path, &f.commonFlags, &f.moving, f.bytesPerCell())
 	if err != nil {
 		return err
 	}
-	sources, err := t.places().read("--from", f.from)
+	const bytesPerSource = 12
+	sources, err := t.places().needing(bytesPerSource).read("--from", f.from)
 	if err != nil {
 		return err
 	}
 	j := &distanceJob{terrain: t, f: f, from: allCells(sources)}
-	const bytesPerSource = 44
-	ofSources := bytesPerSource * float64(len(j.from)) / float64(t.m.Width) / float64(t.m.Height)
-	if err := f.checkFits(&t.m.Header, f.bytesPerCell()+f.moving.bytesPerCell()+ofSources); err != nil {
-		return err
-	}
 	if t.options.Max = f.max; f.max != nil && t.world != nil {
 		// Three steps of 0.05 add up to a little more than 0.15.
 		t.options.Max = new(*f.max * (1 + 1e-12))

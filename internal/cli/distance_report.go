@@ -96,14 +96,12 @@ func (s *session) printDistance(j *distanceJob, r distanceReport) error {
 	}
 	s.printTerrain(j.terrain)
 	s.printf("reached %d of %s", r.Reached, counted(r.Open, "open cell"))
-	x, y := float64(r.Farthest[0]), float64(r.Farthest[1])
 	if r.World != nil {
 		s.printf(" (%s %s²)", rounded(r.World.Reached), unitOf(j.world))
-		x, y = r.World.Farthest[0], r.World.Farthest[1]
 	}
 	name, unit := j.measure()
 	s.printf(" from %s\n", counted(len(j.from), "source cell"))
-	s.printf("greatest %s %s%s, at %s,%s", name, rounded(r.Max), unit, rounded(x), rounded(y))
+	s.printf("greatest %s %s%s, at %s", name, rounded(r.Max), unit, j.position(image.Pt(r.Farthest[0], r.Farthest[1])))
 	if f.output == "" && f.nearest == "" && !f.draws() {
 		s.printf("; -o FILE writes the field, and --show draws it")
 	}

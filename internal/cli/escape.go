@@ -64,7 +64,7 @@ A step's cost is the time that a person takes for it.
 		}
 		return nil
 	})
-	flags.StringVar(&f.arrival, "arrival", "", "take the hazard's arrival times from the raster `FILE`, where no-data is never")
+	fileFlag(flags, &f.arrival, "arrival", "", "take the hazard's arrival times from the raster `FILE`, where no-data is never")
 	flags.StringArrayVar(&f.exits, "exit", nil, "people are out at `PLACE` (default border, where stepping off takes 1)")
 	flags.BoolVar(&f.safest, "safest", false, "take the route of greatest margin, not the quickest")
 	f.moving.add(cmd)
@@ -106,11 +106,13 @@ type escapeJob struct {
 }
 
 func (s *session) escape(file string, f *escapeFlags) error {
+	defer limitGarbage(f.maxMemory())()
 	t, err := s.readTerrain(file, &f.commonFlags, &f.moving, f.bytesPerCell())
 	if err != nil {
 		return err
 	}
-	people, err := t.places().read("--from", f.from)
+	const bytesPerPerson = 270
+	people, err := t.places().needing(bytesPerPerson).readAll("--from", f.from)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -92,7 +94,7 @@ func (s *session) printEscape(j *escapeJob, cells marginCounts) error {
 	case j.f.json:
 		return s.printEscapeJSON(j, cells)
 	case j.f.csv:
-		return s.printCSV(j.csvRows(cells)...)
+		return s.printEscapeCSV(j, cells)
 	}
 	s.printTerrain(j.terrain)
 	if len(j.people) > 0 {
@@ -144,11 +146,15 @@ func (s *session) printEscapeJSON(j *escapeJob, cells marginCounts) error {
 	return nil
 }
 
-func (j *escapeJob) csvRows(cells marginCounts) [][]string {
+// printEscapeCSV too takes one person at a time.
+func (s *session) printEscapeCSV(j *escapeJob, cells marginCounts) error {
 	if len(j.people) == 0 {
-		return [][]string{{"safe", "too_late", "cut_off"}, {fmt.Sprint(cells.Safe), fmt.Sprint(cells.TooLate), fmt.Sprint(cells.CutOff)}}
+		return s.printCSV([]string{"safe", "too_late", "cut_off"}, []string{fmt.Sprint(cells.Safe), fmt.Sprint(cells.TooLate), fmt.Sprint(cells.CutOff)})
 	}
-	rows := [][]string{j.withWorld([]string{"x", "y", "found", "time", "margin", "reason", "late_by"}, "world_x", "world_y")}
+	w := csv.NewWriter(s.out)
+	if err := w.Write(j.withWorld([]string{"x", "y", "found", "time", "margin", "reason", "late_by"}, "world_x", "world_y")); err != nil {
+		return err
+	}
 	for i, p := range j.people {
 		var time, margin, lateBy string
 		o := j.outcome(i)
@@ -161,7 +167,11 @@ func (j *escapeJob) csvRows(cells marginCounts) [][]string {
 		if o.LateBy != nil {
 			lateBy = exact(*o.LateBy)
 		}
-		rows = append(rows, j.withWorld(append(cellFields(p), strconv.FormatBool(o.Found), time, margin, o.Reason, lateBy), j.worldFields(p)...))
+		row := j.withWorld(append(cellFields(p), strconv.FormatBool(o.Found), time, margin, o.Reason, lateBy), j.worldFields(p)...)
+		if err := cmp.Or(w.Write(row), s.ctx.Err()); err != nil {
+			return err
+		}
 	}
-	return rows
+	w.Flush()
+	return w.Error()
 }

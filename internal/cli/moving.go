@@ -42,7 +42,7 @@ func (f *movingFlags) add(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.options
 	f.open.add(cmd, "open", "one may enter the cells `SEL` (default all but # in text, else non-zero)")
 	funcFlag(flags, "cost", "SEL:N", "open the cells SEL at cost N, where others cost 1; or 'values' for the map's own numbers", f.parseCost)
-	flags.StringVar(&f.costMap, "cost-map", "", "take each cell's cost from the raster `FILE`")
+	fileFlag(flags, &f.costMap, "cost-map", "", "take each cell's cost from the raster `FILE`")
 	choiceFlag(cmd, &o.Rule, "rule", "a step pays the mean of both cells' costs, or that of the cell entered", []string{"mean", "enter"}, travel.Mean, travel.Enter)
 	funcFlag(flags, "diagonal", "N", "a diagonal step is so many cells long (default √2)", func(text string) (err error) {
 		if o.Diagonal, err = parseAmount(text); err != nil || o.Diagonal == 0 {
@@ -106,6 +106,8 @@ type terrain struct {
 	passable *grid.Mask   // open, before the clearance
 	values   *mapfile.Map // the map of costs, or nil if they are not a file's numbers
 	reals    *grid.Grid[float64]
+	memory   allowance
+	warnf    func(format string, args ...any)
 }
 
 // readTerrain reads a map and what the moving flags name. The command needs
@@ -116,7 +118,7 @@ func (s *session) readTerrain(path string, common *commonFlags, f *movingFlags, 
 	if err != nil {
 		return nil, err
 	}
-	t := &terrain{m: m, flags: f, options: f.options}
+	t := &terrain{m: m, flags: f, options: f.options, warnf: s.warnf}
 	if t.world, err = common.worldOf(&m.Header); err != nil {
 		return nil, err
 	}
@@ -143,6 +145,14 @@ func (s *session) readTerrain(path string, common *commonFlags, f *movingFlags, 
 	if err := s.readCosts(t, common, workBytes); err != nil {
 		return nil, err
 	}
+	workBytes += float64(m.CellBytes())
+	if f.costMap != "" {
+		workBytes += float64(t.values.CellBytes())
+	}
+	t.memory = allowance{used: float64(m.Width) * float64(m.Height) * workBytes, limit: float64(common.maxMemory())}
+	if f.costMap != "" && sameFile(path, f.costMap) && t.selected.isDefault && t.selected.leftAny && !t.places().holdsSymbols() {
+		s.hintf("the selection, %s, closes some cells of %s; with --cost values, a 0 is free ground", t.selected, m.Name)
+	}
 	t.open = t.passable
 	if f.clearance > 0 {
 		if t.open, err = travel.Clearance(t.passable, f.clearance, t.options); err != nil {
@@ -163,7 +173,7 @@ func (f *movingFlags) bytesPerCell() float64 {
 
 // places reads PLACE flags on the terrain.
 func (t *terrain) places() places {
-	return places{m: t.m, world: t.world, open: t.open, whyClosed: t.whyClosed}
+	return places{m: t.m, world: t.world, open: t.open, whyClosed: t.whyClosed, warnf: t.warnf, memory: &t.memory, cellBytes: listedBytes}
 }
 
 func (t *terrain) whyClosed(p image.Point) string {

@@ -37,7 +37,7 @@ func (s *session) readCosts(t *terrain, common *commonFlags, workBytes float64) 
 		}
 		source = t.values
 	case len(f.prices) > 0:
-		if err := t.applyPrices(); err != nil {
+		if err := s.applyPrices(t); err != nil {
 			return err
 		}
 	default:
@@ -92,7 +92,7 @@ func (s *session) readCostMap(t *terrain, common *commonFlags, workBytes float64
 
 // applyPrices makes the costs from the --cost flags, of which the last wins. A
 // price opens its cells, unless --wall names them.
-func (t *terrain) applyPrices() error {
+func (s *session) applyPrices(t *terrain) error {
 	t.reals = grid.New[float64](t.m.Width, t.m.Height)
 	for i := range t.reals.Cells {
 		t.reals.Cells[i] = 1
@@ -112,9 +112,17 @@ func (t *terrain) applyPrices() error {
 		if err != nil {
 			return err
 		}
+		if walls != nil {
+			if err := cells.AndNot(walls); err != nil {
+				return err
+			}
+			if cells.Count() == 0 {
+				s.hintf("--cost %s does nothing, since --wall names the same cells", p.selector)
+			}
+		}
 		for y := range t.m.Height {
 			for x := range t.m.Width {
-				if cells.At(x, y) && (walls == nil || !walls.At(x, y)) {
+				if cells.At(x, y) {
 					t.reals.Set(x, y, p.cost)
 					t.chosen.Set(x, y, true)
 				}

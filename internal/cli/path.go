@@ -47,7 +47,7 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 	}
 	cmd.Flags().StringArrayVar(&f.from, "from", nil, "start from `PLACE`")
 	cmd.Flags().StringArrayVar(&f.to, "to", nil, "go to the nearest cell of `PLACE`")
-	cmd.Flags().StringVar(&f.queries, "queries", "", "answer each query in `FILE`, a .scen or CSV file")
+	fileFlag(cmd.Flags(), &f.queries, "queries", "", "answer each query in `FILE`, a .scen or CSV file")
 	f.moving.add(cmd)
 	f.commonFlags.add(cmd, "the route")
 	before(cmd, func() error {
@@ -101,15 +101,18 @@ func (p places) readGoals(flag string, texts []string) ([]place, error) {
 }
 
 func (s *session) path(file string, f *pathFlags) error {
+	defer limitGarbage(f.maxMemory())()
 	t, err := s.readTerrain(file, &f.commonFlags, &f.moving, f.bytesPerCell(1))
 	if err != nil {
 		return err
 	}
-	starts, err := t.places().read("--from", f.from)
+	const bytesPerEnd = 56 // a node of the search, and its place in the queue
+	ends := t.places().needing(bytesPerEnd)
+	starts, err := ends.read("--from", f.from)
 	if err != nil {
 		return err
 	}
-	goals, err := t.places().readGoals("--to", f.to)
+	goals, err := ends.readGoals("--to", f.to)
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,7 @@ func (q *query) result(t *terrain) queryResult {
 }
 
 func (s *session) pathQueries(file string, f *pathFlags, connGiven bool) error {
+	defer limitGarbage(f.maxMemory())()
 	list, name, err := s.readQueries(f)
 	if err != nil {
 		return fmt.Errorf("--queries %s: %w", name, err)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -26,6 +27,33 @@ type places struct {
 	// whyClosed says why a cell is closed and which flag would open it, as in
 	// "which is a wall; --open or --wall would change that".
 	whyClosed func(image.Point) string
+	warnf     func(format string, args ...any)
+	// memory is charged cellBytes for each cell that a selector or the border has.
+	memory    *allowance
+	cellBytes float64
+}
+
+// allowance is --max-memory, and how much of it is spoken for.
+type allowance struct{ used, limit float64 }
+
+// take counts so many things of some bytes each, unless they would not fit.
+func (a *allowance) take(count int64, thing string, bytesEach float64) error {
+	need := a.used + float64(count)*bytesEach
+	if need > a.limit {
+		return fmt.Errorf("too large: with %s this needs about %sB of memory, and the limit is %sB; raise --max-memory, or take a part with --window",
+			counted(count, thing), withPrefix(need), withPrefix(a.limit))
+	}
+	a.used = need
+	return nil
+}
+
+// listedBytes is the memory of a cell in its place, and again in allCells.
+const listedBytes = 32
+
+// needing returns p for places whose cells each take so many more bytes in the search.
+func (p places) needing(bytes float64) places {
+	p.cellBytes += bytes
+	return p
 }
 
 // place is one PLACE.
@@ -36,6 +64,9 @@ type place struct {
 	// mask holds the cells of a selector or the border, and is nil for a position.
 	mask     *grid.Mask
 	isBorder bool
+	// passedOver counts the closed cells that the selector matched.
+	passedOver  int64
+	firstClosed image.Point
 }
 
 // read reads the values of a flag such as "--from". Each has an open cell.
@@ -48,6 +79,18 @@ func (p places) readOptional(flag string, texts []string) ([]place, error) {
 	return p.readEach(flag, texts, true)
 }
 
+// readAll is read where each cell is owed an answer, as a person is. It warns of
+// those that a selector passed over, or the report would count them as no loss.
+func (p places) readAll(flag string, texts []string) ([]place, error) {
+	list, err := p.read(flag, texts)
+	for _, one := range list {
+		if one.passedOver > 0 && !one.isBorder {
+			p.warnf("%s %s leaves out %s: %v", flag, one.text, counted(one.passedOver, "closed cell"), p.closedError(one.firstClosed))
+		}
+	}
+	return list, err
+}
+
 func (p places) readEach(flag string, texts []string, mayBeEmpty bool) ([]place, error) {
 	list := make([]place, len(texts))
 	for i, text := range texts {
@@ -55,8 +98,19 @@ func (p places) readEach(flag string, texts []string, mayBeEmpty bool) ([]place,
 		if list[i], err = p.readOne(text, mayBeEmpty); err != nil {
 			return nil, fmt.Errorf("%s: %s %s: %w", p.m.Name, flag, text, err)
 		}
+		if p.m.Kind == mapfile.Characters && list[i].mask != nil && hasDotAmongDigits(text) {
+			p.warnf("%s %s is read as a set of characters, '.' among them; a position is X,Y, and a map of characters has no ranges", flag, text)
+		}
 	}
 	return list, nil
+}
+
+const digits = "0123456789"
+
+// hasDotAmongDigits reports whether text is like 3.4 or 1..9.
+func hasDotAmongDigits(text string) bool {
+	first, last := strings.IndexAny(text, digits), strings.LastIndexAny(text, digits)
+	return first >= 0 && strings.Contains(text[first:last], ".")
 }
 
 func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
@@ -68,29 +122,37 @@ func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	first, matches := firstCell(mask)
-	if err := mask.And(p.open); err != nil {
+	closed := mask.Clone()
+	if err := cmp.Or(closed.AndNot(p.open), mask.And(p.open), p.memory.take(mask.Count(), "cell", p.cellBytes)); err != nil {
 		return place{}, err
 	}
-	found := place{text: text, cells: slices.Collect(mask.Cells()), mask: mask, isBorder: text == "border"}
+	found := place{text: text, cells: slices.Collect(mask.Cells()), mask: mask, isBorder: text == "border", passedOver: closed.Count()}
+	found.firstClosed, _ = firstCell(closed)
 	switch {
 	case len(found.cells) > 0 || mayBeEmpty:
 		return found, nil
-	case matches:
-		return place{}, fmt.Errorf("all its cells are closed: %w", p.closedError(first))
+	case found.passedOver > 0:
+		return place{}, fmt.Errorf("all its cells are closed: %w", p.closedError(found.firstClosed))
 	}
 	holdings, err := mapfile.Summarize(p.m)
 	if err != nil {
 		return place{}, err
 	}
+	if p.holdsSymbols() && strings.IndexAny(text, digits) < strings.LastIndexAny(text, digits) {
+		return place{}, fmt.Errorf("it matches no cell, and is not a position X,Y; the map holds %s", holdings)
+	}
 	return place{}, fmt.Errorf("it matches no cell; the map holds %s", holdings)
+}
+
+func (p places) holdsSymbols() bool {
+	return p.m.Kind == mapfile.Characters || p.m.Kind == mapfile.Words
 }
 
 func (p places) match(text string) (*grid.Mask, error) {
 	if text == "border" {
 		return borderOf(p.m.Width, p.m.Height), nil
 	}
-	if holdsSymbols := p.m.Kind == mapfile.Characters || p.m.Kind == mapfile.Words; !holdsSymbols && strings.IndexAny(text, "0123456789.-+") == 0 {
+	if !p.holdsSymbols() && strings.IndexAny(text, digits+".-+") == 0 {
 		return nil, fmt.Errorf("a position is X,Y; for the cells that hold a value, write =%s", text)
 	}
 	selector, err := mapfile.ParseSelector(p.m, text)
@@ -118,7 +180,7 @@ func (p places) cellAt(x, y float64) (image.Point, error) {
 		return cell, fmt.Errorf("it is off the map, whose cells run from 0,0 to %d,%d%s", p.m.Width-1, p.m.Height-1, p.worldHint())
 	case !onMap:
 		box := worldBox(p.world, image.Rect(0, 0, p.m.Width, p.m.Height))
-		return cell, fmt.Errorf("it is off the map, which lies within %s,%s and %s,%s", rounded(box[0]), rounded(box[1]), rounded(box[2]), rounded(box[3]))
+		return cell, fmt.Errorf("it is off the map, which lies within %.10g,%.10g and %.10g,%.10g", box[0], box[1], box[2], box[3])
 	case !p.open.At(cell.X, cell.Y):
 		return cell, p.closedError(cell)
 	}

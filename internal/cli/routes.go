@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"image"
 	"io"
 	"strconv"
@@ -33,13 +34,18 @@ func (s *session) writeRoutes(t *terrain, f *commonFlags, routes ...geojson.Rout
 	return mapfile.WriteFile(f.output, m, s.fileOptions(&f.readFlags))
 }
 
-// position writes a cell for people, in the units in which they gave theirs.
+// position writes a cell for people, in the units in which they gave theirs, with
+// digits enough to name that cell and no other.
 func (t *terrain) position(p image.Point) string {
 	x, y := float64(p.X), float64(p.Y)
 	if t.world != nil {
 		x, y = t.world.Centre(p)
 	}
-	return rounded(x) + "," + rounded(y)
+	short := rounded(x) + "," + rounded(y)
+	if nearX, nearY, _ := parsePosition(short); t.world.Cell(nearX, nearY) == p {
+		return short
+	}
+	return fmt.Sprintf("%.10g,%.10g", x, y)
 }
 
 func cellFields(p image.Point) []string { return []string{strconv.Itoa(p.X), strconv.Itoa(p.Y)} }
