@@ -82,8 +82,9 @@ func (b *bands) plan(maxMemory int64, twice bool) {
 		worstBytes *= 2
 	}
 	cells := min(bandBytes/min(cellBytes, 2), maxMemory/worstBytes)
-	b.rows = int(max(1, cells/int64(max(b.r.Width, 1))))
-	size := float64(b.r.Width) * float64(b.r.Height) * (float64(cellBytes) + float64(1+len(b.marks))/8)
+	// A row of a mask takes a whole word, however narrow the map is.
+	b.rows = int(max(1, cells/int64(max(b.r.Width, 64))))
+	size := float64(b.r.Height) * (float64(b.r.Width)*float64(cellBytes) + float64(max(b.r.Width, 64))*float64(1+len(b.marks))/8)
 	b.hold, b.keptBytes = twice && size <= float64(min(maxMemory/4, smallBytes)), maxMemory/4
 	if size > smallBytes {
 		b.keptBytes = min(b.keptBytes, largeKeptBytes)

@@ -166,3 +166,16 @@ func TestTheCollectorIsToldOfTheLimit(t *testing.T) {
 		t.Errorf("the limit went from %d to %d to %d", before, during, after)
 	}
 }
+
+func TestTheMasksOfANarrowMapFitInMemory(t *testing.T) {
+	const height, maxMemory, maskBytesPerRow = 1 << 20, 8 << 20, 8
+	r, err := mapfile.NewReader(bytes.NewReader(pgmOf(grid.New[uint8](1, height))), "column", mapfile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	b := &bands{r: r}
+	if b.plan(maxMemory, true); b.hold {
+		t.Errorf("masks of %d bytes are held, beside the map, in %d", height*maskBytesPerRow, maxMemory)
+	}
+}
