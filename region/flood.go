@@ -12,9 +12,12 @@ import (
 type flood struct {
 	dst, solid *grid.Mask
 	diagonals  bool
-	budget     int // steps left
+	budget     int // in words visited
 	pending    []seed
 }
+
+// stretchCost is how many words take as long as starting on a stretch of a row.
+const stretchCost = 12
 
 // seed is some cells of one word from which the flood goes on.
 type seed struct {
@@ -23,7 +26,7 @@ type seed struct {
 }
 
 // fillInside sets all of dst but the gaps of solid that have a path to the
-// border. It gives up if that takes many more steps than the mask has words.
+// border. It gives up after about a quarter of the time that labelling takes.
 func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 	width, height := dst.Width(), dst.Height()
 	if width == 0 || height == 0 || height > maxWidth {
@@ -39,7 +42,7 @@ func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 		copy(dst.Row(y), top)
 	}
 
-	f.dst, f.solid, f.diagonals, f.budget = dst, solid, conn == grid.Eight, words*height*3/2+64
+	f.dst, f.solid, f.diagonals, f.budget = dst, solid, conn == grid.Eight, (words+stretchCost)*height*5/4+64*stretchCost
 	for word := range words {
 		f.spreadFrom(word, 0, ^uint64(0))
 		f.spreadFrom(word, height-1, ^uint64(0))
@@ -90,7 +93,7 @@ func (f *flood) spread(s seed) {
 		inLast = open &^ (open + 1)
 		row[last] &^= inLast
 	}
-	f.budget -= last - first + 1
+	f.budget -= stretchCost + last - first + 1
 
 	for _, y := range [...]int{y - 1, y + 1} {
 		if y < 0 || y >= f.dst.Height() {

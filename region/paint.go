@@ -67,19 +67,38 @@ func (s *Set) maskBand(w *worker, b *band) {
 	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)
-		w.findEnds()
-		dst, labels, rank := s.mask.Row(w.y), w.labels, 0
-		var carry uint64
-		for i, c := range w.cells {
-			var kept, sum uint64
-			for rest := w.Starts[i]; rest != 0; rest &= rest - 1 {
-				rank++
-				kept |= rest & -rest & uint64(-int64(labels[rank])>>63)
+		kept := s.mask.Row(w.y)
+		w.startsOfLabelled(kept)
+		var carry, sum uint64
+		if !s.byValue {
+			for i, c := range w.cells[:len(kept)] {
+				sum, carry = bits.Add64(c, kept[i], carry)
+				kept[i] = c &^ sum
 			}
-			track := c &^ w.ends[i]
-			sum, carry = bits.Add64(track, kept, carry)
-			dst[i] = sum ^ track
+			continue
 		}
+		for i, c := range w.cells {
+			track := c &^ w.ends[i]
+			sum, carry = bits.Add64(track, kept[i], carry)
+			kept[i] = sum ^ track
+		}
+	}
+}
+
+// startsOfLabelled writes to dst the starts of the runs whose label is not 0.
+func (w *worker) startsOfLabelled(dst []uint64) {
+	labels := w.labels[1 : w.runs+1]
+	var anyLabel uint32
+	for _, label := range labels {
+		anyLabel |= label
+	}
+	clear(dst)
+	if anyLabel == 0 {
+		return
+	}
+	for i, start := range w.ranks(w.Starts, w.Starts, w.Starts) {
+		x := uint(start.X)
+		dst[x/64] |= uint64(min(labels[i], 1)) << (x % 64)
 	}
 }
 
