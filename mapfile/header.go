@@ -2,6 +2,7 @@ package mapfile
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -43,7 +44,9 @@ type Header struct {
 	// World is nil if the map has no place in the world.
 	World *World
 
-	stored  raster.Header
+	stored raster.Header
+	// uncut is the size in the file, or zero for a map made from a grid.
+	uncut   image.Point
 	workers int
 	// values is what the cells hold, if that has been found along the way.
 	values *Range
@@ -59,10 +62,18 @@ func newHeader(name, format string, stored raster.Header, workers int) Header {
 
 // with returns the header of a map that comes of h's and is stored otherwise.
 func (h *Header) with(stored raster.Header) Header {
-	return newHeader(h.Name, h.Format, stored, h.workers)
+	derived := newHeader(h.Name, h.Format, stored, h.workers)
+	derived.uncut = image.Pt(h.FullSize())
+	return derived
 }
 
 func (h *Header) header() *Header { return h }
+
+// FullSize returns the size of the map in its file, of which Options.Window may
+// have taken a part.
+func (h *Header) FullSize() (width, height int) {
+	return max(h.uncut.X, h.Width), max(h.uncut.Y, h.Height)
+}
 
 // Type returns the Go name of the samples' type, such as "uint8" or "float32".
 func (h *Header) Type() string { return h.stored.Type.String() }

@@ -120,7 +120,8 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 		r.options.Warn("its place in the world is ignored, as it gives cells no size")
 		stored.Geo = nil
 	}
-	r.window = image.Rect(0, 0, stored.Width, stored.Height)
+	uncut := image.Pt(stored.Width, stored.Height)
+	r.window = image.Rectangle{Max: uncut}
 	if w := o.Window; w != (image.Rectangle{}) {
 		if w.Empty() || !w.In(r.window) {
 			return fmt.Errorf("the window %d,%d,%d,%d is not a part of the map, which is %d×%d", w.Min.X, w.Min.Y, w.Dx(), w.Dy(), stored.Width, stored.Height)
@@ -129,6 +130,7 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 		stored.Width, stored.Height, stored.Geo = w.Dx(), w.Dy(), stored.Geo.Moved(w.Min.X, w.Min.Y)
 	}
 	r.Header = newHeader(r.Name, format, stored, o.Workers)
+	r.uncut = uncut
 	r.start()
 	return nil
 }

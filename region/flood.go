@@ -12,12 +12,11 @@ import (
 type flood struct {
 	dst, solid *grid.Mask
 	diagonals  bool
-	budget     int // in words visited
 	pending    []seed
 }
 
-// stretchCost is how many words take as long as starting on a stretch of a row.
-const stretchCost = 12
+// stretchCost is how many cells can be labelled in the time of one step of the flood.
+const stretchCost = 32
 
 // seed is some cells of one word from which the flood goes on.
 type seed struct {
@@ -26,7 +25,7 @@ type seed struct {
 }
 
 // fillInside sets all of dst but the gaps of solid that have a path to the
-// border. It gives up after about a quarter of the time that labelling takes.
+// border. It gives up once it has fallen well behind the pace of labelling.
 func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 	width, height := dst.Width(), dst.Height()
 	if width == 0 || height == 0 || height > maxWidth {
@@ -42,27 +41,26 @@ func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 		copy(dst.Row(y), top)
 	}
 
-	f.dst, f.solid, f.diagonals, f.budget = dst, solid, conn == grid.Eight, (words+stretchCost)*height*5/4+64*stretchCost
+	f.dst, f.solid, f.diagonals, f.pending = dst, solid, conn == grid.Eight, f.pending[:0]
 	for word := range words {
-		f.spreadFrom(word, 0, ^uint64(0))
-		f.spreadFrom(word, height-1, ^uint64(0))
+		f.offer(top, solid.Row(0), word, 0, ^uint64(0))
+		f.offer(top, solid.Row(height-1), word, height-1, ^uint64(0))
 	}
 	for y := range height {
-		f.spreadFrom(0, y, 1)
-		f.spreadFrom(words-1, y, lastCell)
+		f.offer(top, solid.Row(y), 0, y, 1)
+		f.offer(top, solid.Row(y), words-1, y, lastCell)
 	}
-	f.dst, f.solid = nil, nil
-	return f.budget > 0
-}
-
-func (f *flood) spreadFrom(word, y int, cells uint64) {
-	f.pending = f.pending[:0]
-	f.offer(f.dst.Row(y), f.solid.Row(y), word, y, cells)
-	for len(f.pending) > 0 && f.budget > 0 {
+	most := stretchCost * (words*height/4 + 2*(width+height))
+	credit := most
+	for len(f.pending) > 0 && credit > 0 {
 		next := f.pending[len(f.pending)-1]
 		f.pending = f.pending[:len(f.pending)-1]
-		f.spread(next)
+		if cells := f.spread(next); cells > 0 {
+			credit = min(most, credit+cells-stretchCost)
+		}
 	}
+	f.dst, f.solid = nil, nil
+	return len(f.pending) == 0
 }
 
 func (f *flood) offer(row, solid []uint64, word, y int, cells uint64) {
@@ -72,12 +70,12 @@ func (f *flood) offer(row, solid []uint64, word, y int, cells uint64) {
 }
 
 // spread clears the runs that hold s, through as many words as they span, and
-// offers the rows above and below them.
-func (f *flood) spread(s seed) {
+// offers the rows above and below them. It returns about how many cells that was.
+func (f *flood) spread(s seed) (cells int) {
 	middle, y := int(s.word), int(s.y)
 	row, solid := f.dst.Row(y), f.solid.Row(y)
 	if s.cells&row[middle] == 0 {
-		return
+		return 0
 	}
 	inMiddle := runsHolding(row[middle]&^solid[middle], s.cells)
 	row[middle] &^= inMiddle
@@ -93,7 +91,6 @@ func (f *flood) spread(s seed) {
 		inLast = open &^ (open + 1)
 		row[last] &^= inLast
 	}
-	f.budget -= stretchCost + last - first + 1
 
 	for _, y := range [...]int{y - 1, y + 1} {
 		if y < 0 || y >= f.dst.Height() {
@@ -122,6 +119,7 @@ func (f *flood) spread(s seed) {
 			f.offer(row, solid, last+1, y, inLast>>63)
 		}
 	}
+	return bits.OnesCount64(inMiddle) + 64*(last-first)
 }
 
 // runsHolding returns the runs of word that hold any of cells: upward by a

@@ -94,6 +94,7 @@ func (c trial) plainStats(cells []image.Point) region.Stats {
 			q, joins := c.neighbour(p, step)
 			if !joins {
 				s.Perimeter++
+				s.Upright += int64(step.X * step.X)
 			}
 			s.Enclosed = s.Enclosed && q.In(whole)
 		}

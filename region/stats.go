@@ -13,6 +13,9 @@ type Stats struct {
 	// Perimeter counts the cell sides that face anything but the region itself,
 	// the map's edge included.
 	Perimeter int64
+	// Upright is how many of those sides are left or right ones, for measuring
+	// the perimeter where cells are not square.
+	Upright int64
 	// Box is the smallest rectangle that holds the region.
 	Box image.Rectangle
 	// First is the region's first cell, row by row.
@@ -80,7 +83,7 @@ func (s *Set) tallyBand(w *worker, b *band) {
 		w.addRuns(pieces)
 		if s.options.Wrap&WrapX != 0 {
 			if left, right := w.atSides(w.cells); left && right && w.labels[1] == w.labels[w.runs] {
-				pieces[w.labels[1]].halfPerimeter--
+				pieces[w.labels[1]].runs--
 			}
 		}
 	}
@@ -97,8 +100,8 @@ func (s *Set) tallyBand(w *worker, b *band) {
 	}
 }
 
-// addRuns adds the row's runs to their pieces. A run of n cells has 2n+2 sides,
-// and each cell that is joined upward takes two away.
+// addRuns adds the row's runs to their pieces. Each run has two upright sides,
+// and a piece has as many bottom sides as top ones.
 func (w *worker) addRuns(pieces []sums) {
 	spans := w.spans(w.joinedUp())
 	labels := w.labels[1:][:len(spans)]
@@ -109,7 +112,8 @@ func (w *worker) addRuns(pieces []sums) {
 		left := right - n
 		p := &pieces[labels[i]]
 		p.area += n
-		p.halfPerimeter += int64(n) + 1 - int64(span.B-joinedBefore)
+		p.runs++
+		p.tops += n - uint32(span.B-joinedBefore)
 		p.twiceSumX += uint64(n) * uint64(left+right-1)
 		p.sumY += uint64(n) * uint64(y)
 		p.notFirst = max(p.notFirst, ^(uint64(y)<<32 | uint64(left)))

@@ -119,7 +119,7 @@ func TestStreamOfMoreThan2To31Cells(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	want := region.Stats{Area: 2147488281, Perimeter: 4 * side, Box: image.Rect(0, 0, side, side)}
+	want := region.Stats{Area: 2147488281, Perimeter: 4 * side, Upright: 2 * side, Box: image.Rect(0, 0, side, side)}
 	want.Centroid.X, want.Centroid.Y = 23170, 23170
 	if err := stream.Close(t.Context()); err != nil || !slices.Equal(got, []region.Stats{want}) {
 		t.Errorf("got %+v and error %v, want %+v", got, err, want)

@@ -23,16 +23,17 @@ func (a uint128) float() float64 {
 // tally is the statistics of a piece in integers, so that pieces add up to the
 // same in any order.
 type tally struct {
-	area, perimeter int64
-	twiceSumX, sumY uint128
-	box             image.Rectangle
-	firstX          int
+	area, perimeter, upright int64
+	twiceSumX, sumY          uint128
+	box                      image.Rectangle
+	firstX                   int
 }
 
 // add adds a piece whose first cell comes later.
 func (t *tally) add(later *tally) {
 	t.area += later.area
 	t.perimeter += later.perimeter
+	t.upright += later.upright
 	t.twiceSumX, t.sumY = t.twiceSumX.plus(later.twiceSumX), t.sumY.plus(later.sumY)
 	t.box.Min.X = min(t.box.Min.X, later.box.Min.X)
 	t.box.Max.X = max(t.box.Max.X, later.box.Max.X)
@@ -48,7 +49,7 @@ func (t *tally) moveDown(rows int) {
 
 // finish writes the statistics of a whole region of a map of the given size.
 func (t *tally) finish(dst *Stats, width, height int, wrap Wrap) {
-	dst.Area, dst.Perimeter, dst.Box = t.area, t.perimeter, t.box
+	dst.Area, dst.Perimeter, dst.Upright, dst.Box = t.area, t.perimeter, t.upright, t.box
 	dst.First = image.Pt(t.firstX, t.box.Min.Y)
 	dst.Centroid.X = t.twiceSumX.float() / float64(2*t.area)
 	dst.Centroid.Y = t.sumY.float() / float64(t.area)
@@ -60,7 +61,7 @@ func (t *tally) finish(dst *Stats, width, height int, wrap Wrap) {
 // values are kept as the greatest of their complements, so zero is empty.
 type sums struct {
 	twiceSumX, sumY uint64
-	halfPerimeter   int64
+	runs, tops      uint32 // tops are the cells that are not joined upward
 	notFirst        uint64 // ^(y<<32 | x)
 	area            uint32
 	notLeft         uint32
@@ -69,7 +70,7 @@ type sums struct {
 
 func (s *sums) widen(t *tally, top int) {
 	first := ^s.notFirst
-	t.area, t.perimeter = int64(s.area), 2*s.halfPerimeter
+	t.area, t.upright, t.perimeter = int64(s.area), 2*int64(s.runs), 2*(int64(s.runs)+int64(s.tops))
 	t.twiceSumX, t.sumY = uint128{lo: s.twiceSumX}, uint128{lo: s.sumY}
 	t.box.Min.X, t.box.Min.Y = int(^s.notLeft), int(first>>32)
 	t.box.Max.X, t.box.Max.Y = int(s.right), int(s.lastY)+1

@@ -78,10 +78,11 @@ func (b *bands) plan(maxMemory int64, twice bool) {
 		cellBytes += int64(b.measured.CellBytes()) + 8
 	}
 	worstBytes := worstBytesPerCell + 8*int64(len(b.marks))
+	cells := bandBytes / min(cellBytes, 2)
 	if b.byValue {
-		worstBytes *= 2
+		worstBytes, cells = 2*worstBytes, bandBytes/4
 	}
-	cells := min(bandBytes/min(cellBytes, 2), maxMemory/worstBytes)
+	cells = min(cells, maxMemory/worstBytes)
 	// A row of a mask takes a whole word, however narrow the map is.
 	b.rows = int(max(1, cells/int64(max(b.r.Width, 64))))
 	size := float64(b.r.Height) * (float64(b.r.Width)*float64(cellBytes) + float64(max(b.r.Width, 64))*float64(1+len(b.marks))/8)

@@ -45,6 +45,7 @@ and 0 for any other.
 	cmd.Flags().StringVar(&f.to, "to", "", "with - for OUT, print in this `FORMAT` (default text)")
 	f.drawFlags.add(cmd)
 	f.readFlags.add(cmd)
+	acceptUnused(cmd)
 	return cmd
 }
 

@@ -49,6 +49,13 @@ func fileFlag(flags *pflag.FlagSet, dst *string, name, shorthand, usage string) 
 	}}, name, shorthand, usage)
 }
 
+// acceptUnused lets a command that has no use for --conn and --world take them,
+// so that a script can give the same flags to every command.
+func acceptUnused(cmd *cobra.Command) {
+	choiceFlag(cmd, new(grid.Conn), "conn", "has no effect here", []string{"4", "8"}, grid.Four, grid.Eight)
+	cmd.Flags().Bool("world", false, "has no effect here")
+}
+
 // parsedFlag is a flag whose value a function takes in.
 type parsedFlag struct {
 	kind, text string

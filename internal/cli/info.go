@@ -66,6 +66,7 @@ Of a map with more than 256 values it gives only the least and the greatest.`,
 	f.reportFlags.add(cmd)
 	f.drawFlags.add(cmd)
 	f.readFlags.add(cmd)
+	acceptUnused(cmd)
 	return cmd
 }
 

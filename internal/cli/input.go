@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"image"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -112,9 +113,9 @@ func (s *session) openBeside(flag, path string, of *mapfile.Header, f *readFlags
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
-	if r.Width != of.Width || r.Height != of.Height {
+	if got, want := image.Pt(r.FullSize()), image.Pt(of.FullSize()); got != want {
 		r.Close()
-		return nil, fmt.Errorf("%s: %s is %d×%d, but %s is %d×%d", flag, r.Name, r.Width, r.Height, of.Name, of.Width, of.Height)
+		return nil, fmt.Errorf("%s: %s is %d×%d, but %s is %d×%d", flag, r.Name, got.X, got.Y, of.Name, want.X, want.Y)
 	}
 	if r.World != nil && of.World != nil && !liesOn(r.World, of.World, of.Width, of.Height) {
 		s.warnf("%s: %s does not lie where %s does; their cells are paired by position in the grid", flag, r.Name, of.Name)

@@ -52,7 +52,7 @@ func (p *regionsReport) appendClass(b []byte, c *class) []byte {
 	b = appendWhole(b, `,"edge":`, c.edge)
 	if p.world != nil {
 		b = appendNumber(b, `,"world":{"area":`, p.worldArea(c.area))
-		b = append(appendNumber(b, `,"edge":`, p.worldEdge(c.edge)), '}')
+		b = append(appendNumber(b, `,"edge":`, p.worldEdge(c.edge, c.upright)), '}')
 	}
 	return append(b, '}')
 }
@@ -88,7 +88,7 @@ func (p *regionsReport) appendRegion(b []byte, id int64, r *region.Region) []byt
 		b = appendNumber(appendNumber(b, `,"box":[`, box[0]), ",", box[1])
 		b = appendNumber(appendNumber(b, ",", box[2]), ",", box[3])
 		b = appendNumber(appendNumber(b, `],"centroid":[`, x), ",", y)
-		b = append(appendNumber(b, `],"perimeter":`, p.worldEdge(r.Perimeter)), '}')
+		b = append(appendNumber(b, `],"perimeter":`, p.worldEdge(r.Perimeter, r.Upright)), '}')
 	}
 	return append(b, '}')
 }

@@ -74,13 +74,10 @@ func (p *regionsReport) each(visit func(id int64, r *region.Region) error) error
 // worldArea returns the area of so many cells in the world's units.
 func (p *regionsReport) worldArea(cells int64) float64 { return float64(cells) * p.world.CellArea() }
 
-// worldEdge returns the length of so many cell sides, which is known only if
-// the cells are square.
-func (p *regionsReport) worldEdge(sides int64) float64 {
-	if width, height := p.world.CellSize(); math.Abs(width-height) <= 1e-9*width {
-		return float64(sides) * width
-	}
-	return math.NaN()
+// worldEdge returns the length of so many cell sides, of which some are upright.
+func (p *regionsReport) worldEdge(sides, upright int64) float64 {
+	width, height := p.world.CellSize()
+	return float64(float64(sides-upright)*width) + float64(float64(upright)*height)
 }
 
 func (p *regionsReport) worldCentroid(r *region.Region) (x, y float64) {
@@ -178,7 +175,7 @@ func (p *regionsReport) regionFields(dst *row, id int64, r *region.Region) []str
 	}
 	if p.world != nil {
 		x, y := p.worldCentroid(r)
-		dst.numbers(p.worldArea(r.Area), x, y, p.worldEdge(r.Perimeter))
+		dst.numbers(p.worldArea(r.Area), x, y, p.worldEdge(r.Perimeter, r.Upright))
 	}
 	return dst.fields
 }
@@ -193,7 +190,7 @@ func (p *regionsReport) classTable(classes []*class) [][]string {
 		r.add(r.text(valueOf(p.h, c.value)))
 		r.wholes(c.patches, c.area, c.edge)
 		if p.world != nil {
-			r.numbers(p.worldArea(c.area), p.worldEdge(c.edge))
+			r.numbers(p.worldArea(c.area), p.worldEdge(c.edge, c.upright))
 		}
 		table = append(table, r.fields)
 	}

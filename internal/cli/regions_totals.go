@@ -27,8 +27,8 @@ type regionTotals struct {
 
 // class is the regions of one value.
 type class struct {
-	value               any
-	patches, area, edge int64
+	value                        any
+	patches, area, edge, upright int64
 }
 
 // fewRegions is how many regions a report for people lists in full.
@@ -71,7 +71,7 @@ func (t *regionTotals) addToClass(r *region.Region) {
 		c = &class{value: r.Value}
 		t.classes[key] = c
 	}
-	c.patches, c.area, c.edge = c.patches+1, c.area+r.Area, c.edge+r.Perimeter
+	c.patches, c.area, c.edge, c.upright = c.patches+1, c.area+r.Area, c.edge+r.Perimeter, c.upright+r.Upright
 }
 
 // keepLargest returns at most n regions, the greatest first.

@@ -28,6 +28,7 @@ command uses it.
 	f.drawFlags.add(cmd)
 	cmd.Flags().Lookup("show").Usage = "draw in the terminal, even with --picture"
 	f.readFlags.add(cmd)
+	acceptUnused(cmd)
 	return cmd
 }
 

@@ -43,7 +43,7 @@ func (c codec) encode(record []uint64, r *region.Region) {
 	*(*[fixedWords]uint64)(record) = [...]uint64{
 		uint64(r.Area), uint64(r.Perimeter),
 		uint64(r.Box.Min.X)<<32 | uint64(r.Box.Max.X), uint64(r.Box.Min.Y), uint64(r.Box.Max.Y),
-		uint64(r.First.X), enclosed, bits(r.Centroid.X), bits(r.Centroid.Y),
+		uint64(r.First.X)<<1 | enclosed, uint64(r.Upright), bits(r.Centroid.X), bits(r.Centroid.Y),
 		value, uint64(m.Cells), bits(m.Sum), bits(m.Min), bits(m.Max),
 	}
 	for i, n := range r.Counts {
@@ -55,7 +55,7 @@ func (c codec) decode(r *region.Region, w []uint64) {
 	float := math.Float64frombits
 	r.Area, r.Perimeter = int64(w[0]), int64(w[1])
 	r.Box = image.Rect(int(w[2]>>32), int(w[3]), int(uint32(w[2])), int(w[4]))
-	r.First, r.Enclosed = image.Pt(int(w[5]), int(w[3])), w[6] != 0
+	r.First, r.Enclosed, r.Upright = image.Pt(int(w[5]>>1), int(w[3])), w[5]&1 != 0, int64(w[6])
 	r.Centroid.X, r.Centroid.Y = float(w[7]), float(w[8])
 	switch value := w[9]; {
 	case c.value.CanInt():
