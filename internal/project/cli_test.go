@@ -1,0 +1,61 @@
+package project
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestCommandLineMatchesItsListing(t *testing.T) {
+	w := newWorkplace(t, buildBinary(t))
+	var flags []string
+	for _, command := range append(w.commands(), "") {
+		_, help, _ := strings.Cut(w.gridflood(append(strings.Fields(command), "--help")...), "\nFlags:\n")
+		for _, match := range regexp.MustCompile(`(?m)^  (?:(-\w),|   ) (--[\w-]+)`).FindAllStringSubmatch(help, -1) {
+			flags = append(flags, strings.Join(strings.Fields("gridflood "+command+" "+match[2]+" "+match[1]), " "))
+		}
+	}
+	checkListing(t, "flags.txt", flags)
+
+	w.write("site.asc", "ncols 5\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -1\n2 1 3 0 1\n1 1 0 4 0\n5 1 1 0 -1\n")
+	w.write("site.prj", "EPSG:32632")
+	w.write("queries.csv", "0.5,0.5,1.5,1.5\n")
+	var keys []string
+	// Between them, these must bring out every key.
+	for _, line := range []string{
+		"regions site.asc --world --by-value --count NAME==1 --measure site.asc",
+		"fill site.asc --world",
+		"info site.asc",
+		"distance site.asc --world --from =2",
+		"path site.asc --world --from =2 --to =5",
+		"path site.asc --world --queries queries.csv",
+		"breach site.asc --world --from =4 --door 0",
+		"breach site.asc --world --from =4",
+		"escape site.asc --world --from =2 --from =4 --hazard =3 -o margins.tif",
+		"stress fire --runs 5 -- gridflood solve sheep",
+	} {
+		args := slices.Insert(strings.Fields(line), 1, "--json")
+		var report any
+		if err := json.Unmarshal([]byte(w.gridflood(args...)), &report); err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		keys = appendKeys(keys, args[0]+" ", report)
+	}
+	checkListing(t, "json.txt", keys)
+}
+
+func appendKeys(keys []string, path string, value any) []string {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, member := range value {
+			keys = appendKeys(append(keys, path+"."+key), path+"."+key, member)
+		}
+	case []any:
+		for _, element := range value {
+			keys = appendKeys(keys, path+"[]", element)
+		}
+	}
+	return keys
+}
