@@ -17,8 +17,9 @@ type hazardSteps struct {
 	least []uint32
 	above []simd.Tile
 
-	board *board
-	width int
+	board  *board
+	width  int
+	warmth uint32 // keeps the reads of warm from being compiled away
 }
 
 func (h *hazardSteps) tile(b *board, width, height, workers int) {
@@ -56,6 +57,15 @@ func narrow(above *simd.Tile, block *[8][8]int32) uint32 {
 			over(r[4])<<32|over(r[5])<<40|over(r[6])<<48|over(r[7])<<56)
 	}
 	return least
+}
+
+// warm brings a front's tiles into the cache. In a loop this short the reads overlap.
+func (h *hazardSteps) warm(front []simd.Stamp) {
+	var sum uint32
+	for _, v := range front {
+		sum += h.least[v.Tile()] + uint32(h.above[v.Tile()][0])
+	}
+	h.warmth = sum
 }
 
 // reachedBy returns the cells of p that the hazard takes within so many steps.

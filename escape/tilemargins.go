@@ -125,6 +125,7 @@ func (t *tileMargins) write(tick int64) int {
 // holdBack takes out of the front the cells that the hazard reaches in so many steps.
 func (t *tileMargins) holdBack(steps int32) {
 	front, kept := t.board.waiting(), 0
+	t.hazard.warm(front)
 	for _, v := range front {
 		if early := t.hazard.reachedBy(steps, patch{v.Cells, int(v.Tile())}); early != 0 {
 			v.Cells &^= early

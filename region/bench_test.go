@@ -59,3 +59,10 @@ func BenchmarkByValue(b *testing.B) {
 		must(0, must(region.FindByValue(cover, nil, region.Options{Conn: grid.Eight})).Paint(labels))
 	}
 }
+
+func BenchmarkSmall(b *testing.B) {
+	cells, labels := must(gen.Blobs.Make(gen.Options{Width: 64, Height: 64, Seed: 1})), grid.New[uint32](64, 64)
+	for b.Loop() {
+		must(0, must(region.Find(grid.NonZero(cells), region.Options{Conn: grid.Eight})).Paint(labels))
+	}
+}
