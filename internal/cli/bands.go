@@ -25,6 +25,7 @@ type bands struct {
 	rows int
 	// keptBytes is the memory for what is kept of each region.
 	keptBytes int64
+	large     bool
 	passes    int
 	// A small map that is needed twice is held, which is quicker than reading it again.
 	hold bool
@@ -87,7 +88,7 @@ func (b *bands) plan(maxMemory int64, twice bool) {
 	b.rows = int(max(1, cells/int64(max(b.r.Width, 64))))
 	size := float64(b.r.Height) * (float64(b.r.Width)*float64(cellBytes) + float64(max(b.r.Width, 64))*float64(1+len(b.marks))/8)
 	b.hold, b.keptBytes = twice && size <= float64(min(maxMemory/4, smallBytes)), maxMemory/4
-	if size > smallBytes {
+	if b.large = size > smallBytes; b.large {
 		b.keptBytes = min(b.keptBytes, largeKeptBytes)
 	}
 	if twice && (!b.hold || b.rows < b.r.Height) {
@@ -107,6 +108,11 @@ func limitGarbage(maxMemory int64) (undo func()) {
 // each is one pass. After the first, bands have neither marks nor measures.
 func (b *bands) each(task string, use func(*band) error) error {
 	b.passes++
+	if b.large {
+		// Garbage would otherwise double the memory of a long run. The heap is
+		// mostly buffers without pointers, so collecting often costs little.
+		defer debug.SetGCPercent(debug.SetGCPercent(10))
+	}
 	report := b.s.startProgress(task, "cells")
 	defer b.s.endProgress()
 	useAndReport := func(next *band) error {

@@ -125,5 +125,5 @@ func page(sections []section) string {
 		}
 		bodies = append(bodies, s.markdown())
 	}
-	return introduction + "\n## Targets\n\nA speed-up is the geometric mean over a job's cases.\n\n" + summary.markdown() + "\n" + strings.Join(bodies, "\n")
+	return introduction + "\n## Targets\n\nA speed-up is the geometric mean over a job's cases. Against a limit, the figure is the worst case.\n\n" + summary.markdown() + "\n" + strings.Join(bodies, "\n")
 }
