@@ -17,7 +17,7 @@ import (
 
 func init() {
 	register(harness.Job{Name: "stream", Order: 650, Title: "Maps larger than memory", Run: runStream,
-		About: "The whole `gridflood regions` process, on all cores and with no `--max-memory`, at a tenth of the height and at all of it. The blobs come as a PBM through a pipe, for `--summary`. The land cover is a tiled Deflate GeoTIFF, for `--by-value -o labels.tif`. Counts, areas and every label must equal those of `region.Find` on the whole map in memory."})
+		About: "The whole `gridflood regions` process, on all cores and with no `--max-memory`, at a tenth of the height (the mean of ten runs) and at all of it (one run). The blobs come as a PBM through a pipe, for `--summary`. The land cover is a tiled Deflate GeoTIFF, for `--by-value -o labels.tif`. Counts, areas and every label must equal those of `region.Find` on the whole map in memory."})
 }
 
 func runStream(r *harness.Run) {
@@ -25,7 +25,7 @@ func runStream(r *harness.Run) {
 	for _, job := range []struct {
 		name    string
 		side    int
-		measure func(r *harness.Run, width, height int) streamed
+		measure func(r *harness.Run, width, height, runs int) streamed
 		most    int64
 	}{
 		{"blobs", r.Scale(100_000), streamBlobs, 128e6},
@@ -36,7 +36,7 @@ func runStream(r *harness.Run) {
 		}
 		var runs [2]streamed
 		for i, height := range []int{job.side / 10, job.side} {
-			runs[i] = job.measure(r, job.side, height)
+			runs[i] = job.measure(r, job.side, height, job.side/height)
 			table.Row(job.name, fmt.Sprintf("%d×%d", job.side, height), runs[i].regions, runs[i].Time,
 				fmt.Sprintf("%.0f", millionsPerSecond(job.side, height, runs[i].Time)), harness.Bytes(runs[i].Peak))
 		}
@@ -57,6 +57,16 @@ type streamed struct {
 	harness.Process
 	regions  int
 	inMemory time.Duration // to count the regions of the mask, if that was timed
+}
+
+// meanOf runs c so many times, and gives the mean time and the greatest peak. The
+// best of several short runs would escape noise that one long run cannot.
+func meanOf(r *harness.Run, runs int, c harness.Command) (mean harness.Process) {
+	for range runs {
+		p := r.Exec(c)
+		mean = harness.Process{Time: mean.Time + p.Time/time.Duration(runs), Peak: max(mean.Peak, p.Peak), Stdout: p.Stdout}
+	}
+	return mean
 }
 
 func millionsPerSecond(width, height int, d time.Duration) float64 {
@@ -104,7 +114,7 @@ func checkTotals(r *harness.Run, report []byte, count int, area int64) {
 	}
 }
 
-func streamBlobs(r *harness.Run, width, height int) (run streamed) {
+func streamBlobs(r *harness.Run, width, height, runs int) (run streamed) {
 	mask := grid.NewMask(width, height)
 	path := writeInBands(r, "blobs.pbm", gen.Blobs, width, height, func(top int, band *grid.Grid[uint8]) {
 		for y, rows := 0, grid.NonZero(band); y < band.Height; y++ {
@@ -118,7 +128,7 @@ func streamBlobs(r *harness.Run, width, height int) (run streamed) {
 		}
 		return err
 	})
-	run.Process = r.TimeProcess(harness.Command{Path: r.Gridflood(), Args: []string{"regions", "-", "--summary", "--json"}, Feed: func(pipe *os.File) error {
+	run.Process = meanOf(r, runs, harness.Command{Path: r.Gridflood(), Args: []string{"regions", "-", "--summary", "--json"}, Feed: func(pipe *os.File) error {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
@@ -131,13 +141,13 @@ func streamBlobs(r *harness.Run, width, height int) (run streamed) {
 	return run
 }
 
-func streamLandCover(r *harness.Run, width, height int) (run streamed) {
+func streamLandCover(r *harness.Run, width, height, runs int) (run streamed) {
 	cover := grid.New[uint8](width, height)
 	path := writeInBands(r, "cover.tif", gen.LandCover, width, height, func(top int, band *grid.Grid[uint8]) {
 		copy(cover.Cells[top*width:], band.Cells)
 	})
 	labelsPath := r.Path("labels.tif")
-	run.Process = r.TimeProcess(harness.Command{Path: r.Gridflood(), Args: []string{"regions", path, "--by-value", "--summary", "--json", "-o", labelsPath}})
+	run.Process = meanOf(r, runs, harness.Command{Path: r.Gridflood(), Args: []string{"regions", path, "--by-value", "--summary", "--json", "-o", labelsPath}})
 	set, err := region.FindByValue(cover, nil, region.Options{})
 	r.Check(err)
 	run.regions = set.Len()

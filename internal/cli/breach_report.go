@@ -175,14 +175,16 @@ func (p *breachAnswer) scene() *picture.Scene {
 	scene := newScene(p.m, p.headline())
 	scene.Workers = p.f.read.Workers
 	scene.AddCells(picture.Wall, "wall", p.walls)
-	if p.costs != nil && p.m.Kind != mapfile.Characters && p.m.Kind != mapfile.Words {
+	isText := p.m.Kind == mapfile.Characters || p.m.Kind == mapfile.Words
+	if p.costs != nil && !isText {
 		scene.AddField("cost to open", func(x, y int) float64 {
 			if !p.doors.At(x, y) {
 				return math.NaN()
 			}
 			return p.costs.At(x, y)
 		})
-	} else {
+	} else if isText || 2*p.doors.Count() < int64(p.m.Width)*int64(p.m.Height) {
+		// Where most cells are doors, marking them would hide the map.
 		scene.AddCells(picture.Shut, "left shut", p.doors)
 	}
 	scene.AddPoints(picture.Door, "door to open", p.Doors...)

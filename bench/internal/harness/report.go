@@ -109,7 +109,7 @@ func replaceFile(path, text string) error {
 
 const introduction = `# Benchmarks
 
-Gridflood and its peers are timed in the same run, on the same input, with the same number of threads, and their answers are checked against each other. Each time is the best of several. Gridflood's runs from the caller's bytes to the result, through the plain calls; peers get their best settings and reused buffers. Ratios carry over to other machines better than times do.
+Gridflood and its peers are timed in the same run, on the same input, with the same number of threads, and their answers are checked against each other. Each time is the best of several. Gridflood's runs from the caller's bytes to the result, through the plain calls; peers get their best settings and reused buffers. Ratios carry over to other machines better than times do. On a shared machine, a single case can move by a third from run to run.
 
 ` + "`go run .`" + ` in [bench/](../bench/README.md) writes this page. Each section ends with its machine and versions.
 
