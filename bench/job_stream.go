@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 
 func init() {
 	register(harness.Job{Name: "stream", Order: 650, Title: "Maps larger than memory", Run: runStream,
-		About: "The whole `gridflood regions` process, on all cores and with no `--max-memory`, at a tenth of the height (the mean of ten runs) and at all of it (one run). The blobs come as a PBM through a pipe, for `--summary`. The land cover is a tiled Deflate GeoTIFF, for `--by-value -o labels.tif`. Counts, areas and every label must equal those of `region.Find` on the whole map in memory."})
+		About: "The whole `gridflood regions` process, on all cores and with no `--max-memory`, at a tenth of the height (the mean of ten runs) and at all of it (one run). The blobs come as a PBM through a pipe, fed from memory on the same cores, for `--summary`. The land cover is a tiled Deflate GeoTIFF, for `--by-value -o labels.tif`. Counts, areas and every label must equal those of `region.Find` on the whole map in memory."})
 }
 
 func runStream(r *harness.Run) {
@@ -128,13 +127,10 @@ func streamBlobs(r *harness.Run, width, height, runs int) (run streamed) {
 		}
 		return err
 	})
+	pbm, err := os.ReadFile(path) // so that no disk is timed
+	r.Check(err)
 	run.Process = meanOf(r, runs, harness.Command{Path: r.Gridflood(), Args: []string{"regions", "-", "--summary", "--json"}, Feed: func(pipe *os.File) error {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		_, err = io.Copy(pipe, file)
+		_, err := pipe.Write(pbm)
 		return err
 	}})
 	checkTotals(r, run.Stdout, run.regions, mask.Count())
