@@ -56,15 +56,10 @@ const (
 // first pass, as for '>otsu', gets a progress line of its own.
 func (s *session) openBands(path string, f readFlags) (b *bands, err error) {
 	b = &bands{s: s}
-	var report func(done, total int64)
+	report := s.readingProgress("reading")
 	f.read.Progress = func(done, total int64) error {
 		if b.passes == 0 {
-			if report == nil {
-				report = s.startProgress("reading", "cells")
-			}
-			if report(done, total); done == total {
-				report = nil
-			}
+			return report(done, total)
 		}
 		return s.ctx.Err()
 	}
@@ -177,14 +172,15 @@ func (b *bands) read(dst *band, top int) (err error) {
 	if dst.m, err = b.r.ReadBand(dst.m, b.rows); err != nil {
 		return noEarlyEnd(err)
 	}
-	if dst.Mask, err = b.selection.mask(dst.Mask, dst.m); err != nil {
-		return err
-	}
 	if b.byValue {
 		dst.Values = dst.m.Classes()
 	}
 	if b.passes > 1 {
-		return nil
+		dst.Mask, err = b.selection.Mask(dst.Mask, dst.m)
+		return err
+	}
+	if dst.Mask, err = b.selection.mask(dst.Mask, dst.m); err != nil {
+		return err
 	}
 	if dst.Marks == nil {
 		dst.Marks = make([]*grid.Mask, len(b.marks))

@@ -96,14 +96,16 @@ func choiceFlag[T comparable](cmd *cobra.Command, dst *T, name, usage string, na
 
 // wholeFlag adds a flag that takes a whole number from least up.
 func wholeFlag[T int | int64](flags *pflag.FlagSet, dst *T, name string, least T, usage string) {
-	funcFlag(flags, name, "N", usage, func(text string) error {
-		n, err := strconv.ParseInt(text, 10, 64)
-		if err != nil || int64(T(n)) != n || T(n) < least {
-			return fmt.Errorf("it must be a whole number from %d up", least)
-		}
-		*dst = T(n)
-		return nil
-	})
+	funcFlag(flags, name, "N", usage, func(text string) error { return parseWhole(dst, text, least) })
+}
+
+func parseWhole[T int | int64](dst *T, text string, least T) error {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || int64(T(n)) != n || T(n) < least {
+		return fmt.Errorf("it must be a whole number from %d up", least)
+	}
+	*dst = T(n)
+	return nil
 }
 
 // atMostOne returns an error if more than one of the flags was given.

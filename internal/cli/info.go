@@ -72,17 +72,7 @@ Of a map with more than 256 values it gives only the least and the greatest.`,
 
 // openWithProgress is openMap for a command that leaves the reading to package mapfile.
 func (s *session) openWithProgress(path string, f *readFlags, task string) (*mapfile.Reader, error) {
-	var report func(done, total int64)
-	f.read.Progress = func(done, total int64) error {
-		if report == nil {
-			report = s.startProgress(task, "cells")
-		}
-		if report(done, total); done == total {
-			report = nil
-			s.endProgress()
-		}
-		return s.ctx.Err()
-	}
+	f.read.Progress = s.readingProgress(task)
 	return s.openMap(path, f)
 }
 

@@ -30,14 +30,10 @@ func (f *readFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&o.Text.Decimal, "decimal", "", "text: the decimal `MARK`, point or comma")
 	flags.StringVar(&o.Text.Encoding, "encoding", "", "text: the `NAME` of its encoding, such as windows-1251")
 	skip := func(dst **int, name, usage string) {
-		n := new(int)
-		wholeFlag(flags, n, name, 0, usage)
-		flag := flags.Lookup(name).Value.(*parsedFlag)
-		parse := flag.parse
-		flag.parse = func(text string) error {
-			*dst = n
-			return parse(text)
-		}
+		funcFlag(flags, name, "N", usage, func(text string) error {
+			*dst = new(int)
+			return parseWhole(*dst, text, 0)
+		})
 	}
 	skip(&o.Text.SkipRows, "skip-rows", "text: the number of lines above the map")
 	skip(&o.Text.SkipColumns, "skip-columns", "text: the number of columns to the left of the map")

@@ -45,6 +45,22 @@ func (s *session) startProgress(task, unit string) (report func(done, total int6
 	}
 }
 
+// readingProgress returns a mapfile.Options.Progress that gives each pass over a
+// map a line of its own, and stops the reading at Ctrl-C.
+func (s *session) readingProgress(task string) func(done, total int64) error {
+	var report func(done, total int64)
+	return func(done, total int64) error {
+		if report == nil {
+			report = s.startProgress(task, "cells")
+		}
+		if report(done, total); done == total {
+			report = nil
+			s.endProgress()
+		}
+		return s.ctx.Err()
+	}
+}
+
 // endProgress takes the line away. Call it before printing results.
 func (s *session) endProgress() {
 	s.errLock.Lock()
