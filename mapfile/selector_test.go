@@ -185,7 +185,7 @@ func TestLargeMapIsSelectedInParallel(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
-	many := make([]float64, 300)
+	many := make([]float64, 1<<16+1)
 	for i := range many {
 		many[i] = float64(i) / 2
 	}
@@ -195,7 +195,7 @@ func TestSummary(t *testing.T) {
 		parse(t, "7,7"):        "only 7: 2 0 [{7 2}]",
 		parse(t, "NaN,NaN"):    "only nodata: 0 2 []",
 		rowOf[int8](t, 3, -3):  "-3 and 3: 2 0 [{-3 1} {3 1}]",
-		rowOf(t, many...):      "values from 0 to 149.5: 300 0 []",
+		rowOf(t, many...):      "values from 0 to 32768: 65537 0 []",
 		parse(t, trueColour(t, red, red, white, transparent)): "'#ff0000', '#ffffff' and nodata: 3 1 [{'#ff0000' 2} {'#ffffff' 1}]",
 	} {
 		s, err := mapfile.Summarize(m)

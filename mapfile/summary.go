@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// maxCounts is the most values that a Summary counts.
-const maxCounts = 256
+// maxCounts is the most values that a Summary counts. No map has more symbols.
+const maxCounts = 1 << 16
 
 // Summary tells what a map holds.
 type Summary struct {
@@ -17,7 +17,7 @@ type Summary struct {
 	// Least and Greatest are of the cells with data, and are missing if there is
 	// none or the map holds symbols. Of true colour they are a brightness.
 	Least, Greatest Value
-	// Counts has each value in order, or is nil if there are more than 256.
+	// Counts has each value in order, or is nil if there are more than 65,536.
 	Counts []Count
 }
 
@@ -66,8 +66,6 @@ func (s *Summary) String() string {
 	case len(parts) == len(s.Counts) && (s.Counts != nil || s.WithData == 0):
 	case !s.Least.Missing:
 		parts = []string{fmt.Sprintf("values from %s to %s", s.Least, s.Greatest)}
-	case s.Counts == nil:
-		parts = []string{fmt.Sprintf("more than %d different symbols", maxCounts)}
 	default:
 		parts = append(parts, fmt.Sprintf("%d more", len(s.Counts)-listed))
 	}

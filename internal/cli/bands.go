@@ -20,6 +20,7 @@ type bands struct {
 	selection *selection
 	byValue   bool
 	marks     []*mapfile.Selector
+	marked    []bool // whether each of marks has picked a cell
 	measured  *mapfile.Reader
 
 	rows int
@@ -89,15 +90,6 @@ func (b *bands) plan(maxMemory int64, twice bool) {
 	if twice && (!b.hold || b.rows < b.r.Height) {
 		b.r.Keep()
 	}
-}
-
-// limitGarbage has the collector work harder as the process nears maxMemory,
-// where it would otherwise let the heap double. The function returned undoes that.
-func limitGarbage(maxMemory int64) (undo func()) {
-	const runtimeBytes, leastBytes = 8 << 20, 32 << 20
-	before := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(before-runtimeBytes, max(maxMemory, leastBytes)) + runtimeBytes)
-	return func() { debug.SetMemoryLimit(before) }
 }
 
 // each is one pass. After the first, bands have neither marks nor measures.
@@ -188,6 +180,9 @@ func (b *bands) read(dst *band, top int) (err error) {
 	for i, marks := range b.marks {
 		if dst.Marks[i], err = marks.Mask(dst.Marks[i], dst.m); err != nil {
 			return err
+		}
+		if !b.marked[i] {
+			_, b.marked[i] = firstCell(dst.Marks[i])
 		}
 	}
 	if b.measured != nil {

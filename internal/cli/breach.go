@@ -76,7 +76,7 @@ func (s *session) breach(path string, f *breachFlags) error {
 		return fmt.Errorf("%s: %w", b.m.Name, err)
 	}
 	const bytesPerPlace = listedBytes + 8
-	reader := places{m: b.m, world: p.world, open: b.usable, whyClosed: b.whyClosed, warnf: s.warnf, memory: memory, cellBytes: bytesPerPlace}
+	reader := places{s: s, m: b.m, world: p.world, open: b.usable, whyClosed: b.whyClosed, memory: memory, cellBytes: bytesPerPlace}
 	from, err := reader.readAll("--from", f.from)
 	if err != nil {
 		return err

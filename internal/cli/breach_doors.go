@@ -75,18 +75,21 @@ func (s *session) readBuilding(path string, common *commonFlags, f *doorFlags) (
 	if common.output != "" {
 		b.cellBytes += 4
 	}
-	if b.m, err = s.readMap(path, &common.readFlags, b.cellBytes); err != nil {
+	if b.m, err = s.readMap(path, common, b.cellBytes); err != nil {
 		return nil, err
 	}
 	byDefault, ownCosts := b.m.DefaultSelector(), sameFile(path, f.costMap)
 	if ownCosts && len(f.doors) == 0 {
 		byDefault = b.m.DefaultCosts() // A 0 is free ground then, not a wall.
 	}
-	if b.selected, err = f.open.parse(b.m, byDefault); err != nil {
+	if b.selected, err = s.choose(&f.open, b.m, byDefault); err != nil {
 		return nil, err
 	}
 	if b.open, err = b.selected.mask(nil, b.m); err != nil {
 		return nil, err
+	}
+	if !b.selected.isDefault {
+		s.hintAtExtremes(b.selected, &b.m.Header)
 	}
 	if err := s.findDoors(b, f); err != nil {
 		return nil, err
@@ -120,12 +123,12 @@ func (s *session) findDoors(b *building, f *doorFlags) (err error) {
 	b.doors = grid.NewMask(b.m.Width, b.m.Height)
 	named := b.doors.Clone()
 	if f.open.cmd.Flags().Changed("wall") {
-		if named, err = b.cells("--wall", f.open.wall); err != nil {
+		if named, err = s.selectCells("--wall", b.m, f.open.wall); err != nil {
 			return err
 		}
 	}
 	for _, door := range f.doors {
-		cells, err := b.cells("--door", door.selector)
+		cells, err := s.selectCells("--door", b.m, door.selector)
 		if err != nil {
 			return err
 		}
@@ -139,14 +142,6 @@ func (s *session) findDoors(b *building, f *doorFlags) (err error) {
 		b.kinds = append(b.kinds, breach.Door{Cells: cells, Cost: door.cost})
 	}
 	return b.open.AndNot(b.doors)
-}
-
-func (b *building) cells(flag, text string) (*grid.Mask, error) {
-	selector, err := parseSelector(flag, b.m, text)
-	if err != nil {
-		return nil, err
-	}
-	return selector.Mask(nil, b.m)
 }
 
 // kindAt returns the last kind of door that has the cell, or -1.
@@ -199,7 +194,7 @@ func (b *building) whyClosed(p image.Point) string {
 
 // allowance counts the map and its doors against --max-memory.
 func (b *building) allowance(f *commonFlags) (*allowance, error) {
-	a := &allowance{used: float64(b.m.Width) * float64(b.m.Height) * (float64(b.m.CellBytes()) + b.cellBytes), limit: float64(f.maxMemory())}
+	a := f.allowanceFor(&b.m.Header, b.cellBytes)
 	return a, a.take(b.doors.Count(), "door", float64(80+12*neighbours(f.conn)))
 }
 

@@ -206,7 +206,7 @@ func (s *session) writeDoors(p *breachAnswer) error {
 	if err != nil {
 		return err
 	}
-	return mapfile.WriteFile(p.f.output, m, s.fileOptions(&p.f.readFlags))
+	return s.writeMap(target{path: p.f.output}, m, &p.f.readFlags)
 }
 
 // writeOutlines writes a feature for each connected stretch of doors.

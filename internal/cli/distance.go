@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -53,11 +52,11 @@ selector one number for each connected patch. The lowest wins a tie.
 		if len(f.from) == 0 {
 			return errors.New("--from is missing: say where to start, as X,Y, border or a selector")
 		}
-		if f.nearest != "" && filepath.Clean(f.nearest) == filepath.Clean(f.output) {
+		if sameOutput(f.nearest, f.output) {
 			return errors.New("-o and --nearest name the same file")
 		}
-		if f.nearest != "" && filepath.Clean(f.nearest) == filepath.Clean(f.picture) {
-			return errors.New("--picture and --nearest name the same file")
+		if err := f.keepApart(cmd, "--nearest", f.nearest); err != nil {
+			return err
 		}
 		if err := checkRasterOutput(f.output); err != nil {
 			return err
@@ -72,9 +71,12 @@ func (f *distanceFlags) countsSteps() bool {
 	return !f.moving.hasCosts() && !f.world && (f.conn == grid.Four || f.moving.options.Diagonal == 1)
 }
 
+// The memory of a field of costs, for each cell and for each source.
+const fieldBytes, sourceBytes = 9.5, 12
+
 // bytesPerCell is the memory of the search, with its result.
 func (f *distanceFlags) bytesPerCell() float64 {
-	bytes := 9.5
+	bytes := fieldBytes
 	if f.countsSteps() {
 		bytes = 6.5
 	}
@@ -97,8 +99,7 @@ func (s *session) distance(path string, f *distanceFlags) error {
 	if err != nil {
 		return err
 	}
-	const bytesPerSource = 12
-	sources, err := t.places().needing(bytesPerSource).read("--from", f.from)
+	sources, err := t.places().needing(sourceBytes).read("--from", f.from)
 	if err != nil {
 		return err
 	}
@@ -121,33 +122,33 @@ func (s *session) distance(path string, f *distanceFlags) error {
 		}
 		return answerDistance(s, j, field, -1)
 	}
-	field, err := s.weighField(j)
+	field, err := s.weighField(t, j.from)
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.m.Name, err)
 	}
 	return answerDistance(s, j, field, math.Inf(1))
 }
 
-func (s *session) weighField(j *distanceJob) (*travel.Field[float64], error) {
+func (s *session) weighField(t *terrain, from []image.Point) (*travel.Field[float64], error) {
 	searcher := new(travel.Searcher)
-	if !j.flags.hasCosts() {
-		return searcher.Lengths(s.ctx, j.open, j.from, j.options)
+	if !t.flags.hasCosts() {
+		return searcher.Lengths(s.ctx, t.open, from, t.options)
 	}
-	switch costs := j.costSamples().(type) {
+	switch costs := t.costSamples().(type) {
 	case *grid.Grid[uint8]:
-		return travel.SearchCosts(s.ctx, searcher, costs, j.from, j.options)
+		return travel.SearchCosts(s.ctx, searcher, costs, from, t.options)
 	case *grid.Grid[uint16]:
-		return travel.SearchCosts(s.ctx, searcher, costs, j.from, j.options)
+		return travel.SearchCosts(s.ctx, searcher, costs, from, t.options)
 	case *grid.Grid[int16]:
-		return travel.SearchCosts(s.ctx, searcher, costs, j.from, j.options)
+		return travel.SearchCosts(s.ctx, searcher, costs, from, t.options)
 	case *grid.Grid[int32]:
-		return travel.SearchCosts(s.ctx, searcher, costs, j.from, j.options)
+		return travel.SearchCosts(s.ctx, searcher, costs, from, t.options)
 	case *grid.Grid[float32]:
-		return travel.SearchCosts(s.ctx, searcher, costs, j.from, j.options)
+		return travel.SearchCosts(s.ctx, searcher, costs, from, t.options)
 	case *grid.Grid[float64]:
-		return searcher.Costs(s.ctx, costs, j.from, j.options)
+		return searcher.Costs(s.ctx, costs, from, t.options)
 	}
-	return searcher.Costs(s.ctx, j.costs(), j.from, j.options)
+	return searcher.Costs(s.ctx, t.costs(), from, t.options)
 }
 
 // numberSources returns a number for each cell of the places: one for a

@@ -55,7 +55,7 @@ func answerDistance[T grid.Number](s *session, j *distanceJob, field *travel.Fie
 				return err
 			}
 		}
-		if err := mapfile.WriteFile(f.output, m, s.fileOptions(&f.readFlags)); err != nil {
+		if err := s.writeMap(target{path: f.output}, m, &f.readFlags); err != nil {
 			return err
 		}
 	}
@@ -64,7 +64,7 @@ func answerDistance[T grid.Number](s *session, j *distanceJob, field *travel.Fie
 		if err != nil {
 			return err
 		}
-		if err := mapfile.WriteFile(f.nearest, m, s.fileOptions(&f.readFlags)); err != nil {
+		if err := s.writeMap(target{path: f.nearest}, m, &f.readFlags); err != nil {
 			return err
 		}
 	}

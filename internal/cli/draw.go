@@ -38,7 +38,7 @@ func (f *drawFlags) add(cmd *cobra.Command) {
 		if f.picture == "" {
 			return nil
 		}
-		if f.writer() == nil {
+		if pictureWriterOf(f.picture) == nil {
 			return fmt.Errorf("--picture %s: the name must end in .png, .svg or .gif", f.picture)
 		}
 		return checkFolderOf(f.picture)
@@ -47,8 +47,8 @@ func (f *drawFlags) add(cmd *cobra.Command) {
 
 func (f *drawFlags) draws() bool { return f.show || f.picture != "" }
 
-func (f *drawFlags) writer() func(*picture.Scene, io.Writer) error {
-	return pictureWriters[strings.ToLower(filepath.Ext(f.picture))]
+func pictureWriterOf(path string) func(*picture.Scene, io.Writer) error {
+	return pictureWriters[strings.ToLower(filepath.Ext(path))]
 }
 
 // newScene starts a picture of an answer about m.
@@ -60,56 +60,24 @@ func (f *drawFlags) writePicture(scene *picture.Scene) error {
 	if f.picture == "" {
 		return nil
 	}
-	return atomicfile.Write(f.picture, func(w io.Writer) error { return f.writer()(scene, w) })
+	return atomicfile.Write(f.picture, func(w io.Writer) error { return pictureWriterOf(f.picture)(scene, w) })
 }
 
-// draw writes the scene where the flags ask for it. It comes before the report.
+// drawAlone writes the scene where the flags ask for it.
+func (s *session) drawAlone(scene *picture.Scene, f *drawFlags) error {
+	if err := f.writePicture(scene); err != nil || !f.show {
+		return err
+	}
+	return scene.WriteText(s.out, terminalOf(s.stdout))
+}
+
+// draw is drawAlone before a report.
 func (s *session) draw(scene *picture.Scene, f *drawFlags) error {
-	if err := f.writePicture(scene); err != nil {
-		return err
+	err := s.drawAlone(scene, f)
+	if f.show {
+		s.printf("\n")
 	}
-	if !f.show {
-		return nil
-	}
-	if err := scene.WriteText(s.out, terminalOf(s.stdout)); err != nil {
-		return err
-	}
-	s.printf("\n")
-	return nil
-}
-
-// drawingBytes is what the masks of a drawn map take for each cell.
-const drawingBytes = 0.5
-
-// drawAhead draws the map of a command that has yet to read it, if the flags ask
-// for that, and leaves r at its first row. of may be nil.
-func (s *session) drawAhead(r *mapfile.Reader, read *readFlags, of *selectFlags, f *drawFlags) error {
-	if !f.draws() {
-		return nil
-	}
-	if err := read.checkFits(&r.Header, drawingBytes); err != nil {
-		return err
-	}
-	r.Keep()
-	m, err := r.ReadAll()
-	if err != nil {
-		return err
-	}
-	var chosen *selection
-	if of != nil {
-		if chosen, err = of.parse(m, nil); err != nil {
-			return err
-		}
-	}
-	scene, err := selectionScene(m, chosen)
-	if err != nil {
-		return err
-	}
-	scene.Workers = read.read.Workers
-	if err := s.draw(scene, f); err != nil {
-		return err
-	}
-	return r.Rewind()
+	return err
 }
 
 func terminalOf(w io.Writer) picture.Terminal {

@@ -255,7 +255,7 @@ func (s *session) writeEscape(j *escapeJob) error {
 	if err != nil {
 		return err
 	}
-	return mapfile.WriteFile(f.output, m, s.fileOptions(&f.readFlags))
+	return s.writeMap(target{path: f.output}, m, &f.readFlags)
 }
 
 func (s *session) drawEscape(j *escapeJob, race *escape.Race, cells marginCounts) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -73,7 +74,7 @@ func (s *session) fill(path string, f *fillFlags) error {
 			return err
 		}
 	}
-	if b.selection, err = f.of.parse(r, r.DefaultHoles()); err != nil {
+	if b.selection, err = s.choose(&f.of, r, r.DefaultHoles()); err != nil {
 		return err
 	}
 	prints := r.IsText() && f.output == "" && f.forPeople() && !f.show
@@ -141,10 +142,8 @@ func (s *session) startFilled(r *mapfile.Reader, f *fillFlags, prints bool) (out
 			return out, err
 		}
 	}
-	if o := s.fileOptions(&f.readFlags); prints {
-		out.w, err = mapfile.NewWriter(s.out, "", &out.fill.Header, nil, o)
-	} else if f.output != "" {
-		out.w, err = mapfile.Create(f.output, &out.fill.Header, nil, o)
+	if prints || f.output != "" {
+		out.w, err = s.createMap(target{path: cmp.Or(f.output, "-")}, &out.fill.Header, nil, &f.readFlags)
 	}
 	return out, err
 }

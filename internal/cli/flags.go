@@ -15,7 +15,7 @@ import (
 	"github.com/gridflood/gridflood/grid"
 )
 
-// commonFlags are the flags of every command that answers a question about a map.
+// commonFlags are the flags of every command that reads a map.
 type commonFlags struct {
 	readFlags
 	reportFlags
@@ -31,11 +31,11 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	flags := cmd.Flags()
 	choiceFlag(cmd, &f.conn, "conn", "neighbours of a cell: 4, or 8 with the diagonals", []string{"4", "8"}, grid.Four, grid.Eight)
 	flags.BoolVar(&f.world, "world", false, "give positions and lengths in the map's own units, such as metres")
-	fileFlag(flags, &f.output, "output", "o", "write "+output+" to `FILE`, in the format that its extension names")
+	fileFlag(flags, &f.output, "output", "o", "write "+output+" to `FILE`, in the format that its extension names; - prints text")
 	f.reportFlags.add(cmd)
 	f.drawFlags.add(cmd)
 	f.readFlags.add(cmd)
-	before(cmd, func() error { return f.keepOutputsApart(cmd) })
+	before(cmd, func() error { return f.keepApart(cmd, "-o", f.output) })
 }
 
 // fileFlag adds a flag that names a file. An empty name, as an unset shell
@@ -47,13 +47,6 @@ func fileFlag(flags *pflag.FlagSet, dst *string, name, shorthand, usage string) 
 		}
 		return nil
 	}}, name, shorthand, usage)
-}
-
-// acceptUnused lets a command that has no use for --conn and --world take them,
-// so that a script can give the same flags to every command.
-func acceptUnused(cmd *cobra.Command) {
-	choiceFlag(cmd, new(grid.Conn), "conn", "has no effect here", []string{"4", "8"}, grid.Four, grid.Eight)
-	cmd.Flags().Bool("world", false, "has no effect here")
 }
 
 // parsedFlag is a flag whose value a function takes in.

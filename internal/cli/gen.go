@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 	"github.com/gridflood/gridflood/internal/casegen"
 	"github.com/gridflood/gridflood/internal/gen"
 	"github.com/gridflood/gridflood/internal/judge"
-	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/internal/si"
 )
 
 type genFlags struct {
@@ -25,6 +26,7 @@ type genFlags struct {
 	output, format string
 	shape          string
 	cases          int
+	limits         readFlags
 }
 
 func genCommand(s *session) *cobra.Command {
@@ -65,6 +67,7 @@ func genCommand(s *session) *cobra.Command {
 	})
 	flags.StringVar(&f.shape, "shape", "random", "problems: the `NAME` of the maps' shape")
 	wholeFlag(flags, &f.cases, "cases", 1, "problems: the number of cases, where an input has several (default 1)")
+	f.limits.addLimits(cmd)
 	return cmd
 }
 
@@ -108,7 +111,8 @@ func (f *genFlags) parseSize(text string) error {
 }
 
 func (s *session) gen(cmd *cobra.Command, name string, f *genFlags) error {
-	if f.output == "-" {
+	f.Workers = f.limits.read.Workers
+	if isStandardOutput(f.output) {
 		f.output = ""
 	}
 	kind, notMap := gen.Lookup(name)
@@ -144,7 +148,7 @@ func (s *session) genProblem(p judge.Problem, f *genFlags) error {
 	}
 	// All cases and their text are held at once, and some shapes list a map's cells.
 	cells := float64(f.Width) * float64(f.Height)
-	if err := checkGenFits(float64(f.cases)*(8*cells+100) + 40*cells); err != nil {
+	if err := f.checkFits(float64(f.cases)*(8*cells+100) + 40*cells); err != nil {
 		return err
 	}
 	if max(f.Width, f.Height) > p.MaxSide {
@@ -164,17 +168,18 @@ func (s *session) genProblem(p judge.Problem, f *genFlags) error {
 	})
 }
 
-func checkGenFits(need float64) error {
-	if limit := float64(mapfile.DefaultMaxMemory()); need > limit {
-		return fmt.Errorf("too large: this needs about %sB of memory, and the limit is %sB", withPrefix(need), withPrefix(limit))
+func (f *genFlags) checkFits(need float64) error {
+	if limit := float64(f.limits.maxMemory()); need > limit {
+		return fmt.Errorf("too large: this needs about %s of memory, and the limit is %s (--max-memory)", si.Bytes(need), si.Bytes(limit))
 	}
 	return nil
 }
 
-// writeTo sends what write makes to the file at path, or with "" to standard output.
+// writeTo sends what write makes to the file at path, or with "" or - to standard output.
 func (s *session) writeTo(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return write(s.out)
+	if path == "" || isStandardOutput(path) {
+		out := bufio.NewWriterSize(s.stdout, 1<<16)
+		return cmp.Or(write(out), out.Flush())
 	}
 	return atomicfile.Write(path, write)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -43,13 +44,7 @@ func (s *session) genMap(kind gen.Kind, f *genFlags) error {
 	if whiten {
 		values.Greatest = 255
 	}
-	header, o := mapfile.HeaderOf[uint8](f.Width, f.Height, nil), s.fileOptions(new(readFlags))
-	var w *mapfile.Writer
-	if f.output == "" {
-		w, err = mapfile.NewWriter(s.out, f.format, header, values, o)
-	} else {
-		w, err = mapfile.Create(f.output, header, values, o)
-	}
+	w, err := s.createMap(f.target(), mapfile.HeaderOf[uint8](f.Width, f.Height, nil), values, &f.limits)
 	if err != nil {
 		return err
 	}
@@ -79,18 +74,17 @@ func (s *session) genDrawing(f *genFlags, draw func(io.Writer) error) error {
 	drawing, pen := io.Pipe()
 	defer drawing.Close()
 	go func() { pen.CloseWithError(draw(pen)) }()
-	o := s.fileOptions(new(readFlags))
+	o := s.fileOptions(&f.limits)
 	o.Format, o.Text.Separator = "text", "none"
 	r, err := mapfile.NewReader(drawing, "the map", o)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	if f.output == "" {
-		return mapfile.Write(s.out, f.format, r, o)
-	}
-	return mapfile.WriteFile(f.output, r, o)
+	return s.writeMap(f.target(), r, &f.limits)
 }
+
+func (f *genFlags) target() target { return target{cmp.Or(f.output, "-"), f.format} }
 
 func isCompressed(path string) bool {
 	return slices.Contains([]string{".gz", ".zst"}, strings.ToLower(filepath.Ext(path)))
@@ -111,13 +105,13 @@ func (f *genFlags) formatName() string {
 // band has no gaps between its rows, and write may change it.
 func (s *session) genBands(kind gen.Kind, f *genFlags) (func(write func(*grid.Grid[uint8]) error) error, error) {
 	if !kind.Banded() {
-		if err := checkGenFits(4 * float64(f.Width) * float64(f.Height)); err != nil {
+		if err := f.checkFits(4 * float64(f.Width) * float64(f.Height)); err != nil {
 			return nil, err
 		}
 		whole, err := kind.Make(f.Options)
 		return func(write func(*grid.Grid[uint8]) error) error { return write(whole) }, err
 	}
-	if err := checkGenFits(16 * float64(f.Width)); err != nil {
+	if err := f.checkFits(16 * float64(f.Width)); err != nil {
 		return nil, err
 	}
 	bands, err := kind.Bands(f.Options)

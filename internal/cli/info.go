@@ -12,12 +12,6 @@ import (
 	"github.com/gridflood/gridflood/mapfile"
 )
 
-type infoFlags struct {
-	readFlags
-	reportFlags
-	drawFlags
-}
-
 type infoReport struct {
 	Format string `json:"format"`
 	Width  int    `json:"width"`
@@ -26,12 +20,14 @@ type infoReport struct {
 	Type   string `json:"type"`
 	// Selects says which cells the other commands take by default.
 	Selects string `json:"selects"`
-	// NoData is text, since it may be NaN or an infinity.
-	NoData   string        `json:"nodata,omitempty"`
+	// Selected counts the cells that --of or --wall picks.
+	Selected *int64 `json:"selected,omitempty"`
+	// NoData is a number, or text if JSON has no such number.
+	NoData   mapfile.Value `json:"nodata,omitzero"`
 	Missing  int64         `json:"missing"`
 	Least    mapfile.Value `json:"min"`
 	Greatest mapfile.Value `json:"max"`
-	// Values is empty if TooMany.
+	// If TooMany, Values has one entry: their range, as a selector.
 	Values  []infoValue `json:"values"`
 	TooMany bool        `json:"too_many_values,omitempty"`
 	World   *infoWorld  `json:"world,omitempty"`
@@ -51,50 +47,41 @@ type infoWorld struct {
 }
 
 func infoCommand(s *session) *cobra.Command {
-	f := new(infoFlags)
+	f := &inspectFlags{reports: true}
 	cmd := &cobra.Command{
 		Use:   "info MAP",
 		Short: "Tell a map's format, size, values and place in the world",
 		Long: `Tell how a map is read: its format, its size, its place in the world, the cells
 that the other commands select by default, and how many cells hold each value.
-Of a map with more than 256 values it gives only the least and the greatest.`,
+Of a map with more than 65,536 values it gives only their range.
+
+` + selectorHelp,
 		Example: `  gridflood info examples/yard.txt
   gridflood info examples/yard.txt --json`,
 		Args: arguments("MAP"),
-		RunE: func(_ *cobra.Command, args []string) error { return s.info(args[0], f) },
+		RunE: func(_ *cobra.Command, args []string) error { return s.inspect(args[0], f) },
 	}
-	f.reportFlags.add(cmd)
-	f.drawFlags.add(cmd)
-	f.readFlags.add(cmd)
-	acceptUnused(cmd)
+	f.add(cmd, "count the cells `SEL`")
 	return cmd
 }
 
-// openWithProgress is openMap for a command that leaves the reading to package mapfile.
-func (s *session) openWithProgress(path string, f *readFlags, task string) (*mapfile.Reader, error) {
-	f.read.Progress = s.readingProgress(task)
-	return s.openMap(path, f)
-}
-
-func (s *session) info(path string, f *infoFlags) error {
-	r, err := s.openWithProgress(path, &f.readFlags, "counting")
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	if err := s.drawAhead(r, &f.readFlags, nil, &f.drawFlags); err != nil {
-		return err
-	}
+// reportInfo takes the number of chosen cells, unless they are the default.
+func (s *session) reportInfo(r *mapfile.Reader, chosen *selection, selected int64, f *reportFlags) error {
 	summary, err := mapfile.Summarize(r)
 	if err != nil {
 		return err
 	}
+	s.endProgress()
 	report := infoReportOf(&r.Header, summary)
+	if !chosen.isDefault {
+		report.Selected = &selected
+	}
+	if report.TooMany && !f.forPeople() {
+		s.warnf("%s holds too many values to list, so they are given as one range", r.Name)
+	}
 	switch {
 	case f.json:
 		return s.printJSON(report)
-	case f.csv && report.TooMany:
-		return fmt.Errorf("%s holds %s, too many to list; --json gives the rest", r.Name, summary)
 	case f.csv:
 		rows := [][]string{{"value", "cells"}}
 		for _, v := range report.Values {
@@ -105,7 +92,7 @@ func (s *session) info(path string, f *infoFlags) error {
 		}
 		return s.printCSV(rows...)
 	}
-	s.printInfo(r.Name, report, summary, r.World)
+	s.printInfo(&r.Header, report, summary, chosen)
 	return nil
 }
 
@@ -116,10 +103,13 @@ func infoReportOf(h *mapfile.Header, summary *mapfile.Summary) infoReport {
 		Values: []infoValue{}, TooMany: summary.Counts == nil && summary.WithData > 0,
 	}
 	if noData, ok := h.NoData(); ok {
-		report.NoData = noData.Text
+		report.NoData = mapfile.Value{Text: noData.Text, IsNumber: noData.IsNumber}
 	}
 	for _, count := range summary.Counts {
 		report.Values = append(report.Values, infoValue(count))
+	}
+	if report.TooMany {
+		report.Values = []infoValue{{mapfile.Value{Text: summary.Least.Text + ".." + summary.Greatest.Text}, summary.WithData}}
 	}
 	if w := h.World; w != nil {
 		width, height := w.CellSize()
@@ -128,11 +118,11 @@ func infoReportOf(h *mapfile.Header, summary *mapfile.Summary) infoReport {
 	return report
 }
 
-func (s *session) printInfo(name string, report infoReport, summary *mapfile.Summary, world *mapfile.World) {
+func (s *session) printInfo(h *mapfile.Header, report infoReport, summary *mapfile.Summary, chosen *selection) {
 	line := func(label, format string, args ...any) {
 		s.printf("%-9s%s\n", label, printable(fmt.Sprintf(format, args...)))
 	}
-	line("file", "%s", name)
+	line("file", "%s", h.Name)
 	line("format", "%s", report.Format)
 	line("size", "%d×%d", report.Width, report.Height)
 	if report.Kind == mapfile.Characters.String() || report.Kind == mapfile.Words.String() {
@@ -140,20 +130,25 @@ func (s *session) printInfo(name string, report infoReport, summary *mapfile.Sum
 	} else {
 		line("cells", "%s, %s", report.Kind, report.Type)
 	}
-	if report.NoData != "" || report.Missing > 0 {
-		line("no data", "%s, in %s", cmp.Or(report.NoData, "NaN or transparent"), counted(report.Missing, "cell"))
+	if report.NoData.Text != "" || report.Missing > 0 {
+		line("no data", "%s, in %s", cmp.Or(report.NoData.Text, "NaN or transparent"), counted(report.Missing, "cell"))
 	}
 	if w := report.World; w != nil {
 		system := ""
 		if w.EPSG != 0 {
 			system = fmt.Sprint(", EPSG:", w.EPSG)
 		}
-		line("world", "cells of %.6g × %.6g %s%s", w.CellSize[0], w.CellSize[1], unitOf(world), system)
+		line("world", "cells of %.6g × %.6g %s%s", w.CellSize[0], w.CellSize[1], unitOf(h.World), system)
 		line("", "x from %.10g to %.10g, y from %.10g to %.10g", w.Box[0], w.Box[2], w.Box[1], w.Box[3])
 	}
 	line("default", "selects %s", report.Selects)
+	if report.Selected != nil {
+		line("selected", "%s, in %s", chosen, counted(*report.Selected, "cell"))
+	}
 	line("holds", "%s", summary)
-	s.printValues(report.Values, summary.WithData+summary.Missing)
+	if !report.TooMany {
+		s.printValues(report.Values, summary.WithData+summary.Missing)
+	}
 }
 
 func (s *session) printValues(values []infoValue, cells int64) {

@@ -37,6 +37,11 @@ func (f *readFlags) add(cmd *cobra.Command) {
 	}
 	skip(&o.Text.SkipRows, "skip-rows", "text: the number of lines above the map")
 	skip(&o.Text.SkipColumns, "skip-columns", "text: the number of columns to the left of the map")
+	f.addLimits(cmd)
+}
+
+func (f *readFlags) addLimits(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.read
 	wholeFlag(flags, &o.Workers, "workers", 0, "use at most so many cores (default all)")
 	funcFlag(flags, "max-memory", "SIZE", "use at most so much memory, as 32MB or 2GiB (default half of the machine's)", func(text string) (err error) {
 		o.MaxMemory, err = parseBytes(text)
@@ -77,8 +82,8 @@ func (s *session) open(path string, o mapfile.Options) (*mapfile.Reader, error) 
 
 // readMap reads a whole map, for a command that needs workBytes for each cell
 // beside the map itself. It refuses from the header if that would not fit.
-func (s *session) readMap(path string, f *readFlags, workBytes float64) (*mapfile.Map, error) {
-	r, err := s.openMap(path, f)
+func (s *session) readMap(path string, f *commonFlags, workBytes float64) (*mapfile.Map, error) {
+	r, err := s.openMap(path, &f.readFlags)
 	if err != nil {
 		return nil, err
 	}
@@ -87,17 +92,6 @@ func (s *session) readMap(path string, f *readFlags, workBytes float64) (*mapfil
 		return nil, err
 	}
 	return r.ReadAll()
-}
-
-// checkFits returns an error unless the whole map fits in memory, with workBytes
-// more for each cell.
-func (f *readFlags) checkFits(h *mapfile.Header, workBytes float64) error {
-	need := float64(h.Width) * float64(h.Height) * (float64(h.CellBytes()) + workBytes)
-	if limit := float64(f.maxMemory()); need > limit {
-		return fmt.Errorf("%s: too large: this needs the whole %d×%d map in about %sB of memory, and the limit is %sB; raise --max-memory, or take a part with --window",
-			h.Name, h.Width, h.Height, withPrefix(need), withPrefix(limit))
-	}
-	return nil
 }
 
 // openBeside opens the raster that a flag such as --cost-map names. It must be of

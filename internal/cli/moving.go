@@ -92,6 +92,7 @@ func (f *movingFlags) hasCosts() bool { return f.costValues || f.costMap != "" |
 
 // terrain is a map as the moving flags make it.
 type terrain struct {
+	s *session
 	m *mapfile.Map
 	// world is nil without --world.
 	world *mapfile.World
@@ -106,19 +107,18 @@ type terrain struct {
 	passable *grid.Mask   // open, before the clearance
 	values   *mapfile.Map // the map of costs, or nil if they are not a file's numbers
 	reals    *grid.Grid[float64]
-	memory   allowance
-	warnf    func(format string, args ...any)
+	memory   *allowance
 }
 
 // readTerrain reads a map and what the moving flags name. The command needs
 // workBytes for each cell beside the terrain, whose costs are counted here.
 func (s *session) readTerrain(path string, common *commonFlags, f *movingFlags, workBytes float64) (*terrain, error) {
 	workBytes += f.bytesPerCell()
-	m, err := s.readMap(path, &common.readFlags, workBytes)
+	m, err := s.readMap(path, common, workBytes)
 	if err != nil {
 		return nil, err
 	}
-	t := &terrain{m: m, flags: f, options: f.options, warnf: s.warnf}
+	t := &terrain{s: s, m: m, flags: f, options: f.options}
 	if t.world, err = common.worldOf(&m.Header); err != nil {
 		return nil, err
 	}
@@ -133,23 +133,22 @@ func (s *session) readTerrain(path string, common *commonFlags, f *movingFlags, 
 	if f.costValues {
 		byDefault = m.DefaultCosts()
 	}
-	if t.selected, err = f.open.parse(m, byDefault); err != nil {
+	if t.selected, err = s.choose(&f.open, m, byDefault); err != nil {
 		return nil, err
 	}
 	if t.chosen, err = t.selected.mask(nil, m); err != nil {
 		return nil, err
 	}
-	if !f.hasCosts() {
+	if !f.hasCosts() || !t.selected.isDefault {
 		s.hintAtExtremes(t.selected, &m.Header)
 	}
 	if err := s.readCosts(t, common, workBytes); err != nil {
 		return nil, err
 	}
-	workBytes += float64(m.CellBytes())
 	if f.costMap != "" {
 		workBytes += float64(t.values.CellBytes())
 	}
-	t.memory = allowance{used: float64(m.Width) * float64(m.Height) * workBytes, limit: float64(common.maxMemory())}
+	t.memory = common.allowanceFor(&m.Header, workBytes)
 	if f.costMap != "" && sameFile(path, f.costMap) && t.selected.isDefault && t.selected.leftAny && !t.places().holdsSymbols() {
 		s.hintf("the selection, %s, closes some cells of %s; with --cost values, a 0 is free ground", t.selected, m.Name)
 	}
@@ -173,7 +172,7 @@ func (f *movingFlags) bytesPerCell() float64 {
 
 // places reads PLACE flags on the terrain.
 func (t *terrain) places() places {
-	return places{m: t.m, world: t.world, open: t.open, whyClosed: t.whyClosed, warnf: t.warnf, memory: &t.memory, cellBytes: listedBytes}
+	return places{s: t.s, m: t.m, world: t.world, open: t.open, whyClosed: t.whyClosed, memory: t.memory, cellBytes: listedBytes}
 }
 
 func (t *terrain) whyClosed(p image.Point) string {

@@ -92,18 +92,14 @@ func (s *session) readCostMap(t *terrain, common *commonFlags, workBytes float64
 
 // applyPrices makes the costs from the --cost flags, of which the last wins. A
 // price opens its cells, unless --wall names them.
-func (s *session) applyPrices(t *terrain) error {
+func (s *session) applyPrices(t *terrain) (err error) {
 	t.reals = grid.New[float64](t.m.Width, t.m.Height)
 	for i := range t.reals.Cells {
 		t.reals.Cells[i] = 1
 	}
 	var walls *grid.Mask
 	if t.flags.open.cmd.Flags().Changed("wall") {
-		selector, err := parseSelector("--wall", t.m, t.flags.open.wall)
-		if err != nil {
-			return err
-		}
-		if walls, err = selector.Mask(nil, t.m); err != nil {
+		if walls, err = s.selectCells("--wall", t.m, t.flags.open.wall); err != nil {
 			return err
 		}
 	}
@@ -133,11 +129,7 @@ func (s *session) applyPrices(t *terrain) error {
 }
 
 func (t *terrain) pricedCells(p price) (*grid.Mask, error) {
-	selector, err := parseSelector("--cost", t.m, p.selector)
-	if err != nil {
-		return nil, err
-	}
-	cells, err := selector.Mask(nil, t.m)
+	cells, err := t.s.selectCells("--cost", t.m, p.selector)
 	if err != nil {
 		return nil, err
 	}

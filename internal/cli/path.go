@@ -64,13 +64,20 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 	return cmd
 }
 
-// bytesPerCell is the memory of a router with so many queries in progress. A*
-// over costs may well queue every cell, and jumps queue few.
+// The memory of a search, for each cell. A* over costs may well queue every cell,
+// in a list that is copied as it grows. Jumps queue few.
+const (
+	routerBytes = 2
+	jumpBytes   = 6
+	queuedBytes = 100
+)
+
+// bytesPerCell is the memory of a router with so many queries in progress.
 func (f *pathFlags) bytesPerCell(searches int) float64 {
 	if f.moving.hasCosts() {
-		return 2 + 40*float64(searches)
+		return routerBytes + queuedBytes*float64(searches)
 	}
-	return 2 + 6*float64(searches)
+	return routerBytes + jumpBytes*float64(searches)
 }
 
 func (t *terrain) newRouter() (*travel.Router, error) {
@@ -102,12 +109,15 @@ func (p places) readGoals(flag string, texts []string) ([]place, error) {
 
 func (s *session) path(file string, f *pathFlags) error {
 	defer limitGarbage(f.maxMemory())()
-	t, err := s.readTerrain(file, &f.commonFlags, &f.moving, f.bytesPerCell(1))
+	workBytes, endBytes := f.bytesPerCell(1), float64(queuedBytes)
+	if f.moving.hasCosts() {
+		workBytes, endBytes = fieldBytes, sourceBytes // findRoute takes more if there is more.
+	}
+	t, err := s.readTerrain(file, &f.commonFlags, &f.moving, workBytes)
 	if err != nil {
 		return err
 	}
-	const bytesPerEnd = 56 // a node of the search, and its place in the queue
-	ends := t.places().needing(bytesPerEnd)
+	ends := t.places().needing(endBytes)
 	starts, err := ends.read("--from", f.from)
 	if err != nil {
 		return err
@@ -116,14 +126,10 @@ func (s *session) path(file string, f *pathFlags) error {
 	if err != nil {
 		return err
 	}
-	router, err := t.newRouter()
+	from, to := allCells(starts), allCells(goals)
+	cells, cost, err := s.findRoute(t, from, to)
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.m.Name, err)
-	}
-	from, to := allCells(starts), allCells(goals)
-	cells, cost, err := router.Path(s.ctx, nil, from, to)
-	if err != nil {
-		return err
 	}
 
 	answer := answerOf(cost)
@@ -143,6 +149,33 @@ func (s *session) path(file string, f *pathFlags) error {
 		return err
 	}
 	return errNo
+}
+
+// findRoute uses A* if it is sure to fit. Otherwise it reads the route off a
+// whole field, which takes a tenth of the memory.
+func (s *session) findRoute(t *terrain, from, to []image.Point) ([]image.Point, float64, error) {
+	if !t.flags.hasCosts() || t.memory.take(t.open.Count(), "cell", queuedBytes) == nil {
+		router, err := t.newRouter()
+		if err != nil {
+			return nil, 0, err
+		}
+		return router.Path(s.ctx, nil, from, to)
+	}
+	field, err := s.weighField(t, from)
+	if err != nil {
+		return nil, 0, err
+	}
+	costs, least := field.Grid(), math.Inf(1)
+	var nearest image.Point
+	for _, goal := range to {
+		if cost := costs.At(goal.X, goal.Y); cost < least {
+			nearest, least = goal, cost
+		}
+	}
+	if math.IsInf(least, 1) {
+		return nil, least, nil
+	}
+	return field.Path(nearest), least, nil
 }
 
 // routeAnswer is what every report of a route starts with.

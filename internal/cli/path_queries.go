@@ -16,6 +16,7 @@ import (
 	"github.com/gridflood/gridflood/internal/parallel"
 	"github.com/gridflood/gridflood/internal/picture"
 	"github.com/gridflood/gridflood/internal/queries"
+	"github.com/gridflood/gridflood/internal/si"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -115,7 +116,7 @@ func (s *session) readQueries(f *pathFlags) (list *queries.List, name string, er
 		return nil, name, err
 	}
 	if int64(len(data)) > limit {
-		return nil, name, fmt.Errorf("too large: it has more than %sB; raise --max-memory, or split it", withPrefix(float64(limit)))
+		return nil, name, fmt.Errorf("too large: it has more than %s; raise --max-memory, or split it", si.Bytes(float64(limit)))
 	}
 	list, err = queries.Parse(data)
 	return list, name, err

@@ -19,6 +19,7 @@ border, or a selector such as S, '=2' or '>100'. Place flags can be repeated.`
 
 // places reads the PLACE flags of a command.
 type places struct {
+	s *session
 	m *mapfile.Map
 	// world, unless nil, is what positions are given in.
 	world *mapfile.World
@@ -27,24 +28,9 @@ type places struct {
 	// whyClosed says why a cell is closed and which flag would open it, as in
 	// "which is a wall; --open or --wall would change that".
 	whyClosed func(image.Point) string
-	warnf     func(format string, args ...any)
 	// memory is charged cellBytes for each cell that a selector or the border has.
 	memory    *allowance
 	cellBytes float64
-}
-
-// allowance is --max-memory, and how much of it is spoken for.
-type allowance struct{ used, limit float64 }
-
-// take counts so many things of some bytes each, unless they would not fit.
-func (a *allowance) take(count int64, thing string, bytesEach float64) error {
-	need := a.used + float64(count)*bytesEach
-	if need > a.limit {
-		return fmt.Errorf("too large: with %s this needs about %sB of memory, and the limit is %sB; raise --max-memory, or take a part with --window",
-			counted(count, thing), withPrefix(need), withPrefix(a.limit))
-	}
-	a.used = need
-	return nil
 }
 
 // listedBytes is the memory of a cell in its place, and again in allCells.
@@ -85,7 +71,7 @@ func (p places) readAll(flag string, texts []string) ([]place, error) {
 	list, err := p.read(flag, texts)
 	for _, one := range list {
 		if one.passedOver > 0 && !one.isBorder {
-			p.warnf("%s %s leaves out %s: %v", flag, one.text, counted(one.passedOver, "closed cell"), p.closedError(one.firstClosed))
+			p.s.warnf("%s %s leaves out %s: %v", flag, one.text, counted(one.passedOver, "closed cell"), p.closedError(one.firstClosed))
 		}
 	}
 	return list, err
@@ -98,20 +84,14 @@ func (p places) readEach(flag string, texts []string, mayBeEmpty bool) ([]place,
 		if list[i], err = p.readOne(text, mayBeEmpty); err != nil {
 			return nil, fmt.Errorf("%s: %s %s: %w", p.m.Name, flag, text, err)
 		}
-		if p.m.Kind == mapfile.Characters && list[i].mask != nil && hasDotAmongDigits(text) {
-			p.warnf("%s %s is read as a set of characters, '.' among them; a position is X,Y, and a map of characters has no ranges", flag, text)
+		if list[i].mask != nil {
+			p.s.warnOfOtherReading(flag, p.m, text)
 		}
 	}
 	return list, nil
 }
 
 const digits = "0123456789"
-
-// hasDotAmongDigits reports whether text is like 3.4 or 1..9.
-func hasDotAmongDigits(text string) bool {
-	first, last := strings.IndexAny(text, digits), strings.LastIndexAny(text, digits)
-	return first >= 0 && strings.Contains(text[first:last], ".")
-}
 
 func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 	if x, y, ok := parsePosition(text); ok {

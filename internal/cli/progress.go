@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/gridflood/gridflood/internal/si"
 )
 
 // progress is a line on standard error that says how far a long job has come.
@@ -82,7 +84,7 @@ func (p *progress) line(done, total int64, elapsed time.Duration) string {
 	filled := int(share * barWidth)
 	line := fmt.Sprintf("%s [%s%s] %2.0f%%", p.task, strings.Repeat("=", filled), strings.Repeat(" ", barWidth-filled), 100*share)
 	if p.unit != "" {
-		line += fmt.Sprintf(", %s%s/s", withPrefix(float64(done)/elapsed.Seconds()), p.unit)
+		line += fmt.Sprintf(", %s/s", si.Format(float64(done)/elapsed.Seconds(), p.unit))
 	}
 	if share > 0 {
 		left := time.Duration(float64(elapsed) * (1 - share) / share)

@@ -100,7 +100,7 @@ func (s *session) regions(path string, f *regionsFlags) error {
 		}
 		defer b.measured.Close()
 	}
-	if err := f.parseSelectors(b); err != nil {
+	if err := s.parseSelectors(b, f); err != nil {
 		return err
 	}
 	labelling := f.output != "" || f.draws()
@@ -143,13 +143,13 @@ func (s *session) labelAndDraw(b *bands, p *regionsReport) error {
 	return s.draw(regionsScene(m, labels, p), &p.f.drawFlags)
 }
 
-func (f *regionsFlags) parseSelectors(b *bands) (err error) {
-	if b.selection, err = f.of.parse(b.r, b.r.DefaultSelector()); err != nil {
+func (s *session) parseSelectors(b *bands, f *regionsFlags) (err error) {
+	if b.selection, err = s.choose(&f.of, b.r, b.r.DefaultSelector()); err != nil {
 		return err
 	}
-	b.marks = make([]*mapfile.Selector, len(f.countCells))
+	b.marks, b.marked = make([]*mapfile.Selector, len(f.countCells)), make([]bool, len(f.countCells))
 	for i, cells := range f.countCells {
-		if b.marks[i], err = parseSelector("--count "+f.countNames[i], b.r, cells); err != nil {
+		if b.marks[i], err = s.parseSelector("--count "+f.countNames[i], b.r, cells); err != nil {
 			return err
 		}
 	}
@@ -166,6 +166,11 @@ func (s *session) survey(found *survey.Survey, b *bands) error {
 
 func (s *session) hintAtRegions(b *bands, f *regionsFlags) {
 	chosen, h := b.selection, &b.r.Header
+	for i, marked := range b.marked {
+		if !marked {
+			s.hintf("--count %s=%s matches no cell of %s", f.countNames[i], f.countCells[i], h.Name)
+		}
+	}
 	// Taking every cell is the usual thing by value.
 	if !f.byValue || !chosen.tookAny {
 		s.hintAtExtremes(chosen, h)

@@ -45,7 +45,7 @@ func labelAs[T label](s *session, b *bands, p *regionsReport) (all *grid.Grid[ui
 	var w *mapfile.Writer
 	if f.output != "" && !isGeoJSON(f.output) {
 		values := &mapfile.Range{Greatest: float64(p.count)}
-		if w, err = mapfile.Create(f.output, mapfile.HeaderOf[T](h.Width, h.Height, h.World), values, s.fileOptions(&f.readFlags)); err != nil {
+		if w, err = s.createMap(target{path: f.output}, mapfile.HeaderOf[T](h.Width, h.Height, h.World), values, &f.readFlags); err != nil {
 			return nil, err
 		}
 		defer w.Abort()

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/si"
 	"github.com/gridflood/gridflood/mapfile"
 )
 
@@ -121,13 +122,7 @@ func rounded(x float64) string {
 }
 
 // withPrefix writes a large number as "1.5 G", to be followed by its unit.
-func withPrefix(x float64) string {
-	prefixes := []string{"", "k", "M", "G", "T", "P", "E"}
-	for x >= 999.5 && len(prefixes) > 1 {
-		x, prefixes = x/1000, prefixes[1:]
-	}
-	return fmt.Sprintf("%.3g %s", x, prefixes[0])
-}
+func withPrefix(x float64) string { return si.Format(x, "") }
 
 // counted writes "1 region" or "2 regions".
 func counted[T int | int64](n T, noun string) string {

@@ -31,7 +31,7 @@ func (s *session) writeRoutes(t *terrain, f *commonFlags, routes ...geojson.Rout
 	if err != nil {
 		return err
 	}
-	return mapfile.WriteFile(f.output, m, s.fileOptions(&f.readFlags))
+	return s.writeMap(target{path: f.output}, m, &f.readFlags)
 }
 
 // position writes a cell for people, in the units in which they gave theirs, with

@@ -20,7 +20,7 @@ func mapScene(m *mapfile.Map) *picture.Scene {
 
 // selectionScene marks the cells that --of or --wall picks, if either was given.
 func selectionScene(m *mapfile.Map, chosen *selection) (*picture.Scene, error) {
-	if chosen == nil || chosen.isDefault {
+	if chosen.isDefault {
 		return mapScene(m), nil
 	}
 	cells, err := chosen.mask(nil, m)

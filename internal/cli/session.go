@@ -24,6 +24,7 @@ type session struct {
 	stdout, stderr io.Writer
 
 	stdinTaken bool
+	warned     sync.Map
 	errLock    sync.Mutex // guards stderr and progress
 	progress   *progress
 }
@@ -35,9 +36,13 @@ func newSession(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) 
 // printf adds to the results. Text from users goes through printable first.
 func (s *session) printf(format string, args ...any) { fmt.Fprintf(s.out, format, args...) }
 
-// warnf writes a line about something that may make the answer wrong.
+// warnf writes a line about something that may make the answer wrong, unless it
+// has been written before.
 func (s *session) warnf(format string, args ...any) {
-	s.say("warning: " + fmt.Sprintf(format, args...))
+	line := "warning: " + fmt.Sprintf(format, args...)
+	if _, again := s.warned.LoadOrStore(line, true); !again {
+		s.say(line)
+	}
 }
 
 // hintf writes a line about what the user may have meant.

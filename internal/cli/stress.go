@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +57,7 @@ A board of surrounded is given, and expected, as JSON on one line.`,
 	wholeFlag(flags, &f.Workers, "workers", 0, "start at most so many runs at a time (default one for each core)")
 	flags.StringVarP(&f.output, "output", "o", "", "write the failing input to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "report as JSON")
-	before(cmd, func() error { return checkFolderOf(f.output) })
+	before(cmd, func() error { return cmp.Or(checkFolderOf(f.output), yieldStandardOutput(cmd, f.output, f.json)) })
 	return cmd
 }
 

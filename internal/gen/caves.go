@@ -7,10 +7,10 @@ func caves(dst *grid.Grid[uint8], o Options) {
 	// At this density the caverns join up across a map of any size.
 	o.Grain, o.Density = 1, 0.525
 	votes := grid.New[uint8](dst.Width, dst.Height)
-	fillInParallel(noise(o), votes, 0)
-	fillInParallel(majority(votes), dst, 0)
-	fillInParallel(majority(dst), votes, 0)
-	fillInParallel(majority(votes), dst, 0)
+	fillInParallel(noise(o), votes, 0, o.Workers)
+	fillInParallel(majority(votes), dst, 0, o.Workers)
+	fillInParallel(majority(dst), votes, 0, o.Workers)
+	fillInParallel(majority(votes), dst, 0, o.Workers)
 }
 
 func majority(votes *grid.Grid[uint8]) rowFiller {

@@ -21,6 +21,8 @@ type Options struct {
 	Grain int
 	// Density is the share of cells that are 1, or 0 for the kind's own.
 	Density float64
+	// Workers is 0 for all cores.
+	Workers int
 }
 
 const (
@@ -96,7 +98,7 @@ func (k Kind) Make(o Options) (*grid.Grid[uint8], error) {
 	switch {
 	case len(g.Cells) == 0:
 	case k.Banded():
-		fillInParallel(k.rows(o), g, 0)
+		fillInParallel(k.rows(o), g, 0, o.Workers)
 	default:
 		k.whole(g, o)
 	}
@@ -110,6 +112,7 @@ func (k Kind) Banded() bool { return k.rows != nil }
 type Bands struct {
 	fill          rowFiller
 	width, height int
+	workers       int
 }
 
 // Bands returns the map that Make would, to be read piece by piece.
@@ -121,7 +124,7 @@ func (k Kind) Bands(o Options) (*Bands, error) {
 	if !k.Banded() {
 		return nil, fmt.Errorf("%s cannot be made band by band", k.Name)
 	}
-	return &Bands{k.rows(o), o.Width, o.Height}, nil
+	return &Bands{k.rows(o), o.Width, o.Height, o.Workers}, nil
 }
 
 // Fill writes the rows from y0 on into dst, which must be as wide as the map
@@ -134,7 +137,7 @@ func (b *Bands) Fill(dst *grid.Grid[uint8], y0 int) error {
 		return fmt.Errorf("a %d×%d band at row %d does not fit a %d×%d map", dst.Width, dst.Height, y0, b.width, b.height)
 	}
 	if dst.Width > 0 && dst.Height > 0 {
-		fillInParallel(b.fill, dst, y0)
+		fillInParallel(b.fill, dst, y0, b.workers)
 	}
 	return nil
 }
@@ -153,10 +156,10 @@ func (k Kind) complete(o Options) (Options, error) {
 	return o, nil
 }
 
-func fillInParallel(fill rowFiller, dst *grid.Grid[uint8], y0 int) {
+func fillInParallel(fill rowFiller, dst *grid.Grid[uint8], y0, workers int) {
 	const cellsPerTask = 1 << 20
 	tasks := min(dst.Height, 1+dst.Width*dst.Height/cellsPerTask)
-	parallel.For(parallel.Workers(0), tasks, func(_, task int) {
+	parallel.For(parallel.Workers(workers), tasks, func(_, task int) {
 		from, to := parallel.Split(dst.Height, tasks, task)
 		fill(&grid.Grid[uint8]{Cells: dst.Cells[from*dst.Stride:], Width: dst.Width, Height: to - from, Stride: dst.Stride}, y0+from)
 	})

@@ -37,6 +37,14 @@ type budget struct{ enlargeTo, reduceTo int }
 
 var stillBudget = budget{1280, 1600}
 
+// Memory returns about the most bytes that a still or a film of a map takes.
+// Enlarging a small map takes a few megabytes, which are left out.
+func Memory(width, height int) float64 {
+	const bytesPerBlock = 22
+	step := ceilDiv(max(width, height, 1), stillBudget.reduceTo)
+	return float64(bytesPerBlock * ceilDiv(width, step) * ceilDiv(height, step))
+}
+
 // A page is a view with a place for everything.
 type page struct {
 	*view

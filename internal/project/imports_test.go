@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"breach", "escape"},
 	{"contest"},
 	// The layers above compute. Those below know of files, flags and pictures.
-	{"internal/atomicfile", "internal/lazy", "internal/spill", "internal/testmaps"},
+	{"internal/atomicfile", "internal/lazy", "internal/si", "internal/spill", "internal/testmaps"},
 	{"mapfile", "internal/survey", "internal/picture", "internal/geojson", "internal/gen", "internal/casegen"},
 	{"internal/basemap", "internal/stress", "internal/queries"},
 	{"internal/cli"},

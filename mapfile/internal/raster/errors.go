@@ -3,6 +3,8 @@ package raster
 import (
 	"errors"
 	"fmt"
+
+	"github.com/gridflood/gridflood/internal/si"
 )
 
 // The three ways in which a file can be refused. Package mapfile adds the
@@ -31,7 +33,7 @@ func (o Options) Reserve(bytes float64, what string) error {
 		limit = float64(o.MaxMemory)
 	}
 	if bytes > limit {
-		return fmt.Errorf("%w: %s needs %s, and the limit is %s (--max-memory)", ErrTooLarge, what, byteSize(bytes), byteSize(limit))
+		return fmt.Errorf("%w: %s needs %s, and the limit is %s (--max-memory)", ErrTooLarge, what, si.Bytes(bytes), si.Bytes(limit))
 	}
 	return nil
 }
@@ -41,12 +43,4 @@ func (o Options) Warn(format string, args ...any) {
 	if o.Warnings != nil {
 		o.Warnings(fmt.Sprintf(format, args...))
 	}
-}
-
-func byteSize(bytes float64) string {
-	units := []string{"B", "kB", "MB", "GB", "TB", "PB", "EB"}
-	for bytes >= 999.5 && len(units) > 1 {
-		bytes, units = bytes/1000, units[1:]
-	}
-	return fmt.Sprintf("%.3g %s", bytes, units[0])
 }
