@@ -13,7 +13,6 @@ type bitReader struct {
 	bits  uint64 // the next one is the highest
 	count int    // of bits; negative once the input has run out
 	err   error  // of src
-
 }
 
 // peek returns the next bits, at least 16 of them, with zeros after the end.

@@ -5,11 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridflood/gridflood/mapfile/internal/lzw"
 	"github.com/gridflood/gridflood/mapfile/internal/zlib"
 )
 
 // maxRatios gives the most bytes that one stored byte can stand for.
-var maxRatios = map[int]float64{uncompressed: 1, packBits: 64, deflated: zlib.MaxRatio, lzwCoded: 4096, zstdCoded: 1 << 15}
+var maxRatios = map[int]float64{uncompressed: 1, packBits: 64, deflated: zlib.MaxRatio, lzwCoded: lzw.MaxRatio, zstdCoded: 1 << 15}
 
 // largestSparseBlock keeps a file of a few bytes from standing for a map that
 // would take years to read.

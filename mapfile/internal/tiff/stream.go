@@ -6,9 +6,9 @@ import (
 	"io"
 	"math/bits"
 
-	"github.com/klauspost/compress/lzw"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/gridflood/gridflood/mapfile/internal/lzw"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/zlib"
 )
@@ -24,7 +24,7 @@ type stream struct {
 	stored   extent
 	buffered *bufio.Reader
 	zlib     zlib.Reader
-	lzw      *lzwReader
+	lzw      *lzw.Reader
 	zstd     *zstd.Decoder
 	fax      faxReader
 }
@@ -52,15 +52,15 @@ func (s *stream) start(r *reader, offset, size int64) (err error) {
 	case packBits:
 		s.rows = &packBitsReader{src: s.buffered}
 	case lzwCoded:
+		dialect := lzw.TIFF()
 		// Before TIFF 6, codes were packed as in a GIF. The first is Clear.
 		if head, _ := s.buffered.Peek(2); len(head) == 2 && head[0] == 0 && head[1]&1 == 1 {
-			s.rows = &libraryReader{lzw.NewReader(s.buffered, lzw.LSB, 8), &s.stored}
-			return nil
+			dialect = lzw.GIF(8)
 		}
 		if s.lzw == nil {
-			s.lzw = newLZWReader()
+			s.lzw = new(lzw.Reader)
 		}
-		s.lzw.reset(s.buffered)
+		s.lzw.Reset(s.buffered, dialect)
 		s.rows = s.lzw
 	case zstdCoded:
 		if s.zstd == nil {
@@ -81,7 +81,7 @@ func (s *stream) start(r *reader, offset, size int64) (err error) {
 
 // finish verifies the checksum of a block that has one, at most spare bytes on.
 func (s *stream) finish(spare int64) error {
-	if _, present := s.rows.(*libraryReader); s.rows == &s.zlib || present && s.zstd != nil {
+	if _, isZstd := s.rows.(*libraryReader); isZstd || s.rows == &s.zlib {
 		return zlib.Drain(s.rows, spare)
 	}
 	return nil
