@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 
 func init() {
 	register(harness.Job{Name: "read", Order: 600, Title: "Reading files", Run: runRead,
-		About: "From the path of a file in the system's cache to all its cells in new memory. The peers wrote the large files. Pillow's time ends when it has decoded the picture, before any copy to NumPy. Of a colour picture Gridflood makes the brightness too, which the peers are not asked for. All cells are compared, those of JPEG to within 2."})
+		About: "From the path of a file in the system's cache to all its cells in new memory. The peers wrote the large files. Pillow's time ends when it has decoded the picture, before any copy to NumPy. Of a colour picture Gridflood makes the brightness too, which the peers are not asked for. All cells are compared."})
 	register(harness.Job{Name: "landcover", Order: 610, Title: "Patches of land cover, from file to file", Run: runLandCover,
 		About: "The whole process of `gridflood regions FILE --by-value -o labels.tif`, which also reports on the patches. Python reads with tifffile, labels with scikit-image, counts the patches, area and edge of each class, and writes a GeoTIFF at Deflate's quickest level. Its start and its imports are not counted. Unlike Gridflood it finds no boxes or centroids. The label files and the tables of classes are compared."})
 }
@@ -32,7 +31,7 @@ var readCases = []struct {
 	}},
 	{"Pillow", "read_picture", []string{
 		"mask.png", "classes.png", "greys.png", "heights.png", "colours.png", "mask.pbm", "greys.pgm", "colours.ppm",
-		"greys.bmp", "greys.gif", "greys.jpg",
+		"greys.bmp", "greys.gif", "greys.jpg", "colours.jpg",
 		"images/feyn.tif", "images/rabi.png", "images/horse.png", "images/coins.png", "ros/stata_basement.png",
 	}},
 	{"numpy.load", "read_array", []string{"classes.npy", "heights.npy", "floats.npy"}},
@@ -53,11 +52,7 @@ func runRead(r *harness.Run) {
 					return err
 				})
 				peer := r.Python("files.py", c.function, harness.Args{"path": path})
-				if got, want := readSamples(r, path), harness.Answer[float32](r, peer); strings.HasSuffix(name, ".jpg") {
-					nearlySame(r, name, got, want)
-				} else {
-					harness.Close(r, name, got, want, 0)
-				}
+				harness.Close(r, name, readSamples(r, path), harness.Answer[float32](r, peer), 0)
 				table.Add(name, ours, peer.Time)
 			}
 		}
@@ -109,16 +104,6 @@ func asFloats[T grid.Number](g *grid.Grid[T]) *grid.Grid[float32] {
 		floats.Cells[i] = float32(v)
 	}
 	return floats
-}
-
-// nearlySame allows for the rounding that JPEG leaves to a decoder.
-func nearlySame(r *harness.Run, name string, got, want *grid.Grid[float32]) {
-	for i := range min(len(got.Cells), len(want.Cells)) {
-		if math.Abs(float64(got.Cells[i]-want.Cells[i])) <= 2 {
-			got.Cells[i] = want.Cells[i]
-		}
-	}
-	harness.Same(r, name, got, want)
 }
 
 func runLandCover(r *harness.Run) {

@@ -28,11 +28,11 @@ func openRuns(rows pixel.Rows, in io.Reader, o raster.Options) (raster.Reader, e
 		return nil, pixel.Cut(err, name, "its runs")
 	}
 	rows.Layout.Bits = 8
-	return pixel.Decoded{Format: name, Layout: rows.Layout, Width: width, Height: height, Row: func(y int) []byte {
+	return pixel.Decoded{Format: name, Layout: rows.Layout, Width: width, Height: height, Row: func(y int) ([]byte, error) {
 		if rows.BottomUp {
 			y = height - 1 - y
 		}
-		return indices[y*width:]
+		return indices[y*width:], nil
 	}}.Open(o)
 }
 

@@ -1,21 +1,18 @@
-// Package gif reads the first frame of a GIF, through the standard library.
+// Package gif reads the first frame of a GIF.
 package gif
 
 import (
-	"bufio"
 	"bytes"
 	"image"
 	"image/color"
-	"image/gif"
+	"io"
 
+	"github.com/gridflood/gridflood/mapfile/internal/lzw"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
 const name = "GIF"
-
-// cellsPerByte is the most that a byte of LZW can stand for.
-const cellsPerByte = 4096
 
 // Format is only read.
 var Format = &raster.Format{Name: "gif", Sniff: sniff, Open: open}
@@ -28,31 +25,36 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if o.Page > 1 {
 		return nil, raster.Unsupported(name, "frames after the first")
 	}
-	library := &pixel.Library{Format: name, Source: src}
-	screen, err := gif.DecodeConfig(library.Peeking())
-	if err != nil {
-		return nil, library.Explain(err)
+	var head [13]byte
+	if _, err := io.ReadFull(src.Stream, head[:]); err != nil {
+		return nil, pixel.Cut(err, name, "its header")
 	}
-	// An interlaced frame is held twice.
-	if err := library.Check(screen.Width, screen.Height, cellsPerByte, 2, o); err != nil {
+	if !sniff(head[:]) {
+		return nil, raster.Broken(name, "it does not start with GIF87a or GIF89a")
+	}
+	screen := pointAt(head[6:])
+	picture := pixel.Decoded{Format: name, Width: screen.X, Height: screen.Y}
+	if err := picture.Check(src, lzw.MaxRatio, o); err != nil {
 		return nil, err
 	}
-	in := bufio.NewReader(library.Whole())
-	decoded, err := gif.Decode(in)
-	if err != nil {
-		return nil, library.Explain(err)
+	if err := picture.Reserve(1, o); err != nil {
+		return nil, err
 	}
-	if hasFrame(in) && o.Page == 0 {
+	palette, err := readPalette(src.Stream, head[10])
+	if err != nil {
+		return nil, err
+	}
+	in := &blocks{stream: src.Stream}
+	frame, err := readFrame(in, screen, palette)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := findFrame(in); err == nil && o.Page == 0 {
 		o.Warn("the GIF is animated; reading its first frame")
 	}
-	frame := decoded.(*image.Paletted)
-	picture := pixel.Decoded{Format: name, Width: screen.Width, Height: screen.Height}
-	picture.Layout = pixel.Layout{Model: pixel.Indexed, Bits: 8, Channels: 1}
-	for _, c := range frame.Palette {
-		picture.Layout.Palette = append(picture.Layout.Palette, color.NRGBAModel.Convert(c).(color.NRGBA))
-	}
-	picture.Row = func(y int) []byte { return frame.Pix[y*frame.Stride:] }
-	if frame.Rect != image.Rect(0, 0, screen.Width, screen.Height) {
+	picture.Layout = pixel.Layout{Model: pixel.Indexed, Bits: 8, Channels: 1, Palette: frame.palette}
+	picture.Row = func(y int) ([]byte, error) { return frame.row(y), nil }
+	if frame.area != (image.Rectangle{Max: screen}) {
 		if err := surround(&picture, frame); err != nil {
 			return nil, err
 		}
@@ -61,27 +63,30 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 }
 
 // surround puts a frame that is smaller than the screen on a transparent ground.
-func surround(picture *pixel.Decoded, frame *image.Paletted) error {
+func surround(picture *pixel.Decoded, frame *frame) error {
 	palette := &picture.Layout.Palette
 	ground := 0
 	for ground < len(*palette) && (*palette)[ground].A != 0 {
 		ground++
 	}
 	if ground == 256 {
-		if ground = unusedIndex(frame.Pix); ground < 0 {
+		if ground = unusedIndex(frame.indices); ground < 0 {
 			return raster.Unsupported(name, "a frame that is smaller than the picture and uses all 256 colours")
 		}
 	}
 	if ground == len(*palette) {
+		if bytes.IndexByte(frame.indices, byte(ground)) >= 0 {
+			return raster.Broken(name, "the index %d is beyond a palette of %[1]d", ground)
+		}
 		*palette = append(*palette, color.NRGBA{})
 	}
 	(*palette)[ground] = color.NRGBA{}
 	empty, row := bytes.Repeat([]byte{byte(ground)}, picture.Width), make([]byte, picture.Width)
-	picture.Row = func(y int) []byte {
-		if copy(row, empty); y >= frame.Rect.Min.Y && y < frame.Rect.Max.Y {
-			copy(row[frame.Rect.Min.X:frame.Rect.Max.X], frame.Pix[frame.PixOffset(frame.Rect.Min.X, y):])
+	picture.Row = func(y int) ([]byte, error) {
+		if copy(row, empty); y >= frame.area.Min.Y && y < frame.area.Max.Y {
+			copy(row[frame.area.Min.X:], frame.row(y-frame.area.Min.Y))
 		}
-		return row
+		return row, nil
 	}
 	return nil
 }
@@ -92,17 +97,4 @@ func unusedIndex(indices []byte) int {
 		used[index] = 1
 	}
 	return bytes.IndexByte(used[:], 0)
-}
-
-// hasFrame reports whether a frame comes next, perhaps after some extensions.
-func hasFrame(in *bufio.Reader) bool {
-	for {
-		if kind, _ := in.ReadByte(); kind != '!' {
-			return kind == ','
-		}
-		in.Discard(1)
-		for size, _ := in.ReadByte(); size != 0; size, _ = in.ReadByte() {
-			in.Discard(int(size))
-		}
-	}
 }

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/color/palette"
 	"image/gif"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -23,6 +26,73 @@ func TestMatchesTheLibrary(t *testing.T) {
 		if m.LooksLike(t, want); m.Warnings != nil {
 			t.Errorf("warnings: %q", m.Warnings)
 		}
+	}
+}
+
+func TestPalettesTransparencyAndInterlacing(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for i := range 60 {
+		colours := slices.Clone(palette.Plan9[:1+rng.IntN(2<<(i%8))])
+		if i%3 == 0 {
+			colours[rng.IntN(len(colours))] = color.Transparent
+		}
+		picture := image.NewPaletted(image.Rect(0, 0, 1+rng.IntN(300), 1+i), colours)
+		for at := range picture.Pix {
+			picture.Pix[at] = uint8(rng.IntN(len(colours)))
+		}
+		// Without a palette for the screen, the frame gets its own.
+		g := &gif.GIF{Image: []*image.Paletted{picture}, Delay: []int{0}}
+		var out bytes.Buffer
+		gif.EncodeAll(&out, g)
+		data := out.Bytes()
+		if i%2 == 0 {
+			data[bytes.Index(data, []byte(",\x00\x00\x00\x00"))+9] |= isInterlaced
+		}
+		want, err := gif.Decode(bytes.NewReader(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		rastertest.Read(t, Format, data, raster.Options{}).LooksLike(t, want)
+	}
+}
+
+// The parts of a file of 2×1 cells. The codes are Clear, 0, 1 and End.
+const (
+	screen      = "GIF89a\x02\x00\x01\x00\x80\x00\x00" + "\x00\x00\x00\xff\xff\xff"
+	wholeFrame  = ",\x00\x00\x00\x00\x02\x00\x01\x00\x00"
+	halfFrame   = ",\x00\x00\x00\x00\x01\x00\x01\x00\x00"
+	blackWhite  = "\x02\x02\x44\x0a\x00;"
+	blackAndTwo = "\x02\x02\x84\x0a\x00;"
+)
+
+func TestQuirksOfWriters(t *testing.T) {
+	for data, want := range map[string]string{
+		screen + "!\xfe\x02hi\x01!\x00" + wholeFrame + blackWhite:           "0 255", // a comment
+		screen + wholeFrame + "\x02\x01\x44\x01\x0a\x02\x00\x00\x00":        "0 255", // spare bytes, and no end mark
+		screen + wholeFrame + "\x07\x03\x80\x00\x01\x00;":                   "0 255", // no End code
+		screen + "!\xf9\x04\x01\x00\x00\x02\x00" + wholeFrame + blackAndTwo: "0 1",   // transparent beyond the palette
+	} {
+		if m := rastertest.Read(t, Format, []byte(data), raster.Options{}); m.String() != want || m.Warnings != nil {
+			t.Errorf("%q: got %v and the warnings %q, want %s", data, m, m.Warnings, want)
+		}
+	}
+}
+
+func TestBrokenParts(t *testing.T) {
+	for data, cause := range map[string]string{
+		"GIF88a" + screen[6:]: "does not start",
+		screen + ";":          "no frame",
+		screen + "?":          "unknown byte 0x3f",
+		screen + "!\xf9\x01\x00\x00" + wholeFrame:      "control extension",
+		screen + ",\x01" + wholeFrame[2:] + blackWhite: "at 1,0 leaves the picture",
+		screen + wholeFrame + "\x09":                   "9 bits",
+		screen + wholeFrame + "\x02\x02\x3c\x0a\x00;":  "row 0: the LZW data is corrupt",
+		screen + wholeFrame + "\x02\x02\x44\x01\x00;":  "cut short in row 0",
+		screen + halfFrame + blackWhite:                "holds more",
+		screen + wholeFrame + blackAndTwo:              "index 2 is beyond",
+		screen + halfFrame + "\x02\x02\x54\x01\x00;":   "index 2 is beyond",
+	} {
+		rastertest.Refuses(t, Format, []byte(data), raster.Options{}, raster.ErrBroken, cause)
 	}
 }
 
@@ -50,9 +120,11 @@ func TestRefusals(t *testing.T) {
 	data := animation(1)
 	rastertest.RefusesCuts(t, Format, data[:len(data)-2])
 	rastertest.Refuses(t, Format, data, raster.Options{Page: 2}, raster.ErrUnsupported, "frames")
-	rastertest.Refuses(t, Format, data, raster.Options{MaxMemory: 10}, raster.ErrTooLarge, "a GIF of 3×2")
+	rastertest.Refuses(t, Format, data, raster.Options{MaxMemory: 5}, raster.ErrTooLarge, "a GIF of 3×2")
 	copy(data[6:], "\xff\xff\xff\xff")
 	rastertest.Refuses(t, Format, data, raster.Options{}, raster.ErrBroken, "cannot hold 65535×65535")
 }
 
-func FuzzRead(f *testing.F) { rastertest.Fuzz(f, Format, animation(1), animation(2)) }
+func FuzzRead(f *testing.F) {
+	rastertest.Fuzz(f, Format, animation(1), animation(2), []byte(screen+wholeFrame+blackWhite))
+}

@@ -99,6 +99,13 @@ func CheckChoice(what string, chosen, count int) error {
 	return nil
 }
 
+// WarnIfTurned takes the Orientation tag of a TIFF or of Exif, which is never applied.
+func WarnIfTurned(orientation int64, o raster.Options) {
+	if orientation > 1 {
+		o.Warn("the file asks to be shown turned or mirrored (orientation %d); reading its rows as they are stored", orientation)
+	}
+}
+
 // NewDecoder returns the decoder for the band that o chooses, and the header of
 // a map of that size. It checks that a row fits in memory, and allocates none.
 func NewDecoder(l Layout, width, height int, o raster.Options) (Decoder, *raster.Header, error) {

@@ -202,9 +202,7 @@ func (p *page) readModel(f *file, d directory) {
 	if missing, ok := readNoData(f, d, l); ok && !(l.Alpha && band == shown) {
 		l.Missing = slices.Repeat([]raster.Sample{missing}, l.ModelChannels())
 	}
-	if orientation := f.number(d, tagOrientation, 1); orientation > 1 {
-		f.options.Warn("the file asks to be shown turned or mirrored (orientation %d); reading its rows as they are stored", orientation)
-	}
+	pixel.WarnIfTurned(f.number(d, tagOrientation, 1), f.options)
 }
 
 func readPalette(f *file, d directory, bits int) []color.NRGBA {
