@@ -6,7 +6,9 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 
+	"github.com/gridflood/gridflood/mapfile/internal/movingai"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -56,9 +58,6 @@ type conversion struct {
 func (c *conversion) plan(narrow bool) error {
 	c.to = c.from
 	traits, t := traitsOf[c.format.Name], c.from.Type
-	if c.from.Coloured && !traits.colours {
-		c.options.Warn("the colours are written as their brightness; .png would keep them")
-	}
 	switch kind := c.from.Kind; {
 	case c.format.Types == nil:
 		return nil
@@ -84,6 +83,26 @@ func (c *conversion) plan(narrow bool) error {
 	c.planChecks()
 	c.planKept(narrow)
 	return nil
+}
+
+// warnOfMeaning warns if the file will read back with other cells selected by
+// default, or with another look.
+func (c *conversion) warnOfMeaning() {
+	h, traits, warn := &c.from, traitsOf[c.format.Name], c.options.Warn
+	switch {
+	case h.Coloured && !traits.colours:
+		warn("the colours are written as their brightness; .png would keep them")
+	case h.Kind == raster.Palette && traits.picture && !traits.colours:
+		warn("the palette's indices are written, and not its colours; .png would keep both")
+	case h.Kind == raster.Palette && traits.picture && !traits.palette:
+		warn("the palette's colours are written, and not its indices; .png would keep both")
+	case h.Open != nil && c.format != movingai.Format:
+		warn("without a MovingAI header only # is wall; --open '%s' says what is open", strings.Join(h.Open, ""))
+	case h.Kind == raster.Occupancy && traits.picture:
+		warn("free, occupied and unknown are written as 254, 0 and 205; without a YAML file, --of 254 or --open 254 selects the free cells")
+	case h.Kind == raster.Occupancy:
+		warn("free, occupied and unknown are written as 0, 100 and -1; --of 0 or --open 0 selects the free cells")
+	}
 }
 
 func isFinite(v float64) bool { return v-v == 0 }

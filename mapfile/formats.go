@@ -31,14 +31,15 @@ func formats(hints text.Hints) []*raster.Format {
 type traits struct {
 	picture bool // it is meant to be looked at
 	colours bool // it stores true colour
+	palette bool // it stores indices with their colours
 	noData  bool // it can say which value stands for no data
 	finite  bool // it has no NaN and no infinity
 	seeks   bool // its writer goes back in the file
 }
 
 var traitsOf = map[string]traits{
-	"tiff": {colours: true, noData: true, seeks: true},
-	"png":  {picture: true, colours: true, noData: true},
+	"tiff": {colours: true, palette: true, noData: true, seeks: true},
+	"png":  {picture: true, colours: true, palette: true, noData: true},
 	"pnm":  {picture: true, colours: true},
 	"ppm":  {picture: true, colours: true},
 	"pgm":  {picture: true},

@@ -54,6 +54,8 @@ type TextOptions struct {
 	// SkipRows is the number of lines above the map (--skip-rows), and
 	// SkipColumns that of the columns to its left (--skip-columns).
 	SkipRows, SkipColumns *int
+	// SkipFooter is the number of lines below the map, blank ones aside (--skip-footer).
+	SkipFooter *int
 }
 
 // forFormat returns what a format needs of o, for the file called name.

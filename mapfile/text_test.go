@@ -276,3 +276,35 @@ func TestMovingAI(t *testing.T) {
 		{content: "type octile\nheight 2000000000\nwidth 2000000000\nmap\n", want: "!too large"},
 	})
 }
+
+func TestFooters(t *testing.T) {
+	const table, cells, room = "1,0,3\n0,5,0\n4,2,0\n", "1 0 3/0 5 0/4 2 0", "#####\n# P #\n#####\n"
+	skip := func(lines int) mapfile.TextOptions { return mapfile.TextOptions{SkipFooter: &lines} }
+	long := strings.Repeat("1,0,3\n", 300)
+	runTextCases(t, []textCase{
+		{content: table + "5,7,3\n", want: cells + "/5 7 3", warning: `line 4 is read as a row; if "5,7,3" starts a footer, say --skip-footer 1`},
+		{content: table + "5,7,3\n", text: skip(0), want: cells + "/5 7 3"},
+		{content: table + "5,7,3\n\n", text: skip(1), want: cells},
+		{content: table + "5,7,4\n", want: cells + "/5 7 4"},
+		{content: table + "NaN,NaN,inf\n", want: cells + "/? ? inf"},
+		{content: table + "Total,7,3\n", want: cells + "/Total 7 3", warning: "--skip-footer 1"},
+		{content: ",a,b\nr1,1,0\nr2,0,3\nAll,1,3\n", want: "1 0/0 3/1 3", warning: "--skip-footer 1"},
+		{content: "a,b,Total\n1,0,1\n0,3,3\n", want: "1 0 1/0 3 3", warning: `the last column, "Total"`},
+		{content: table + "Source: survey\n", want: "!--skip-footer 1"},
+		{content: long + "\nSource: survey\n\nPrinted today\n", want: `!"Source: survey" starts a footer, say --skip-footer 2`},
+		{content: table + "\nSource: survey\n\nPrinted today\n", text: skip(2), want: cells},
+		{content: "```\n" + table + "Source: survey\n```\n", text: skip(1), want: cells},
+		{content: table, text: skip(3), want: "!no cells"},
+		{content: table, text: skip(-1), want: "!negative"},
+
+		{content: "W,W\nW,P\nDrawn by hand,\n", want: "W W/W P/Drawn by hand ∅", warning: "--skip-footer 1"},
+		{content: "wall,wall\nwall,door\ngrass,grass\n", want: "wall wall/wall door/grass grass"},
+		{content: room + "P: guard\n", want: "#####   /# P #   /#####   /P: guard", warning: "--skip-footer 1"},
+		{content: room + "\nP: guard\n", text: skip(1), want: "#####/# P #/#####"},
+		{content: room + "; 12\n", want: "#####/# P #/#####/; 12 ", warning: "--skip-footer 1"},
+		{content: "010\n110\nend\n", want: "010/110/end", warning: "--skip-footer 1"},
+		{content: "#.#\n...\n123\n", want: "#.#/.../123"},
+		{content: "WWWW\nW..W\nWEEW\n", want: "WWWW/W..W/WEEW"},
+		{content: "WWWWW\nW...W\nWWEWW\n", want: "WWWWW/W...W/WWEWW"},
+	})
+}

@@ -148,6 +148,7 @@ func planWriter(name string, format *raster.Format, h *Header, values func() (*R
 	} else if err != nil {
 		return nil, writeError(name, err)
 	}
+	w.conversion.warnOfMeaning()
 	return w, nil
 }
 

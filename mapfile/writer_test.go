@@ -45,6 +45,7 @@ func TestWhatEachFormatMakesOfAMap(t *testing.T) {
 		{parse(t, "#.o\n"), map[string]string{".tif": "!write .txt or .csv", ".map": "!write .txt"}},
 		{parse(t, "# ,\"\n#'.#\n"), map[string]string{".csv": "uint8 # ∅ , \"/# ' . #"}},
 		{parse(t, trueColour(t, red, transparent)), map[string]string{".png": "uint8 #ff0000 ?", ".tif": "uint8 #ff0000 ?", ".csv": "float32 76 ?+brightness", ".asc": "int16 76 ?+brightness"}},
+		{parse(t, paletted(t, white, red)), map[string]string{".png": "uint8 0 1", ".npy": "uint8 0 1", ".pgm": "uint8 0 1+not its colours", ".ppm": "uint8 #ffffff #ff0000+not its indices"}},
 		{rowOf(t, 1), map[string]string{".jpg": "!.png", "": "!extension"}},
 	} {
 		for extension, want := range c.want {

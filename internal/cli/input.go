@@ -36,6 +36,7 @@ func (f *readFlags) add(cmd *cobra.Command) {
 		})
 	}
 	skip(&o.Text.SkipRows, "skip-rows", "text: the number of lines above the map")
+	skip(&o.Text.SkipFooter, "skip-footer", "text: the number of lines below the map, blank ones aside")
 	skip(&o.Text.SkipColumns, "skip-columns", "text: the number of columns to the left of the map")
 	f.addLimits(cmd)
 }

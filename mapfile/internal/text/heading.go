@@ -207,6 +207,9 @@ func (r *reader) findHeadings(l *layout, lines []sampleLine) {
 	if len(header) == 3 && pointNames().MatchString(header[0]+" "+header[1]) {
 		r.note("this looks like a list of points, but is read as a map three cells wide; gdal_translate can make a raster of it")
 	}
+	if len(header) > 1 && totalLabel().MatchString(header[len(header)-1]) {
+		r.note("the last column, %s, is read as cells; --window can leave it out", excerpt(header[len(header)-1]))
+	}
 	if r.hints.SkipColumns == nil && h.width > 1 && h.hasIndex(header) {
 		l.skipColumns = 1
 		r.note("the first column is skipped as an index (--skip-columns 0 keeps it)")

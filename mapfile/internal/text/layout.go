@@ -137,6 +137,7 @@ func (r *reader) guessLayout() (layout, error) {
 	if err != nil {
 		return l, err
 	}
+	r.sampled = slices.Clone(lines)
 	if r.form == "json" {
 		l.separator, l.written, l.keepEmptyRows, l.keepEmptyColumns = ',', " ", true, true
 		if r.lines.(*jsonRows).ofStrings {

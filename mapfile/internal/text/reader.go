@@ -22,8 +22,8 @@ import (
 
 // Hints are the user's answers to what would otherwise be guessed.
 type Hints struct {
-	Separator, Encoding, Decimal string
-	SkipRows, SkipColumns        *int
+	Separator, Encoding, Decimal      string
+	SkipRows, SkipColumns, SkipFooter *int
 }
 
 // Formats returns the forms of text. The last, "text", accepts any file.
@@ -77,6 +77,11 @@ type reader struct {
 	body      body
 	header    raster.Header
 	firstLine int
+	// lastLine is where the text is taken to end, unless it is 0.
+	lastLine int
+	// sampled and tail are the first and the last lines, to tell a footer by.
+	sampled []sampleLine
+	tail    tail
 
 	lines lineSource
 	line  int // the number of the line last read
@@ -109,6 +114,9 @@ func (r *reader) note(format string, args ...any) {
 }
 
 func (r *reader) scan() (err error) {
+	if err := r.dropFooter(); err != nil {
+		return err
+	}
 	if r.layout, err = r.guessLayout(); err != nil {
 		return err
 	}
@@ -120,10 +128,12 @@ func (r *reader) scan() (err error) {
 	default:
 		err = r.scanTable()
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = r.checkSizeLine()
 	}
-	return r.checkSizeLine()
+	err = r.checkFooter(err)
+	r.sampled = nil
+	return err
 }
 
 func (r *reader) scanAs(b body) error {
@@ -156,7 +166,7 @@ func (r *reader) restart(skip int) error {
 	if err != nil {
 		return err
 	}
-	if r.line = 0; r.form == "json" {
+	if r.line, r.tail.count = 0, 0; r.form == "json" {
 		r.lines = &jsonRows{from: stream, options: r.options}
 	} else {
 		r.lines = NewLines(stream, r.options)
@@ -172,10 +182,16 @@ func (r *reader) restart(skip int) error {
 }
 
 func (r *reader) next() ([]byte, error) {
+	if r.lastLine > 0 && r.line >= r.lastLine {
+		return nil, io.EOF
+	}
 	line, err := r.lines.Next()
 	r.line++
 	if r.layout.fenced && isFence(string(line[:min(len(line), 20)])) && r.line > r.layout.skipRows {
 		return nil, nil
+	}
+	if r.sampled != nil && !isBlank(line) {
+		r.tail.add(r.line, line)
 	}
 	return line, err
 }

@@ -61,6 +61,7 @@ func (r *reader) scanNumbers(decimal byte) error {
 type numbers struct {
 	table
 	Numbers
+	sums columnSums
 }
 
 func (n *numbers) scan(r *reader) error {
@@ -73,6 +74,7 @@ func (n *numbers) scan(r *reader) error {
 		if word := n.Parse(line); word != nil {
 			return 0, 0, 0, &wordError{string(word), r.line, r.layout.skipColumns + len(n.Values)}
 		}
+		n.sums.add(n.Values)
 		long.add(n.long, n.Values)
 		extent.Add(n.Values)
 		used = len(n.Values)

@@ -31,7 +31,7 @@ type Style struct {
 
 // Create starts a text map in the layout of its header, or else as numbers or
 // words with spaces between them.
-func Create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writer, error) {
+func Create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writer, error) {
 	layout := raster.Layout{Separator: " "}
 	if h.Layout != nil {
 		layout = *h.Layout
@@ -39,7 +39,7 @@ func Create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 	if h.Kind == raster.Characters {
 		layout = raster.Layout{}
 	}
-	style := tableStyle(h, layout, o)
+	style := tableStyle(h, layout)
 	// Else a single column would read back as digits, or as characters.
 	style.Pointed = h.Width == 1 && layout.Separator != ""
 	if style.Pointed && h.Kind == raster.Words {
@@ -50,15 +50,12 @@ func Create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 }
 
 func createTable(separator string) func(io.WriteSeeker, *raster.Header, raster.Options) (raster.Writer, error) {
-	return func(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writer, error) {
-		return NewWriter(dst, h, tableStyle(h, raster.Layout{Separator: separator}, o)), nil
+	return func(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writer, error) {
+		return NewWriter(dst, h, tableStyle(h, raster.Layout{Separator: separator})), nil
 	}
 }
 
-func tableStyle(h *raster.Header, layout raster.Layout, o raster.Options) Style {
-	if h.Open != nil {
-		o.Warn("without a MovingAI header only # is wall; --open '%s' says what is open", strings.Join(h.Open, ""))
-	}
+func tableStyle(h *raster.Header, layout raster.Layout) Style {
 	layout.DecimalComma = layout.DecimalComma && !strings.HasPrefix(layout.Separator, ",")
 	return Style{Layout: layout, RowEnd: "\n", Missing: "NaN", Symbols: quoted(h.Symbols, layout.Separator)}
 }
