@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gridflood/gridflood/mapfile/internal/movingai"
+	"github.com/gridflood/gridflood/mapfile/internal/npy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -67,6 +68,14 @@ func (c *conversion) plan(narrow bool) error {
 		return c.planOccupancy()
 	case kind == raster.Occupancy:
 		c.to.Kind = raster.Numbers
+	}
+	if c.to.Bool = false; c.from.Bool && c.format == npy.Format {
+		// A caller may have put other values into the samples.
+		values, err := c.values()
+		if err != nil {
+			return err
+		}
+		c.to.Bool = values == nil || values.Greatest <= 1
 	}
 	hasOddNoData := t.IsFloat() && (!c.from.HasNoData || !isFinite(t.Float(c.from.NoData)))
 	if slices.Contains(c.format.Types, t) && !(narrow && !t.IsFloat() && t != raster.Uint8) && !(traits.finite && hasOddNoData) {

@@ -58,6 +58,7 @@ func NewFill(src Source, value string) (*Fill, error) {
 	if err := f.parse(value); err != nil {
 		return nil, h.errorf("cannot fill with %s: %w", Value{Text: value}, err)
 	}
+	f.stored.Bool = f.stored.Bool && slices.Contains([]string{"0", "1"}, f.Value().Text)
 	f.Header = f.with(f.stored)
 	return f, nil
 }

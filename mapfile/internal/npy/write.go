@@ -23,8 +23,12 @@ func create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writ
 	} else if pixel.NativeIsBig {
 		order = '>'
 	}
+	letter := h.Type.String()[0]
+	if h.Bool {
+		letter = 'b'
+	}
 	text := fmt.Sprintf("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (%d, %d), }",
-		order, h.Type.String()[0], h.Type.Size(), h.Height, h.Width)
+		order, letter, h.Type.Size(), h.Height, h.Width)
 	text += strings.Repeat(" ", alignment-1-(len(magic)+4+len(text))%alignment) + "\n"
 	header := binary.LittleEndian.AppendUint16([]byte(magic+"\x01\x00"), uint16(len(text)))
 	out := bufio.NewWriterSize(dst, 64<<10)

@@ -37,6 +37,8 @@ type Header struct {
 	Kind          Kind
 	Type          Type
 
+	// Bool is set if Uint8 samples stand for false and true.
+	Bool bool
 	// White is the brightness of white in a Picture.
 	White uint32
 	// Coloured is set if the bands of a Picture carry Colours as well.
