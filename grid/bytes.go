@@ -96,12 +96,19 @@ func convertRows(m *Mask, g *Grid[uint8], to direction, y0, y1 int) {
 	if m.width%64 == 0 && g.Stride == g.Width {
 		rows = y1 - y0 // Neither side has padding, so the rows are one long row.
 	}
+	bypass := to == toBytes && simd.WorthBypassing(g.Width*g.Height, rows*g.Width)
 	for y := y0; y < y1; y += rows {
 		words, cells := m.words[y*m.stride:][:rows*m.stride], g.Cells[y*g.Stride:][:rows*g.Width]
-		if to == toBytes {
+		switch {
+		case bypass:
+			simd.UnpackPastCache(cells, words)
+		case to == toBytes:
 			simd.Unpack(cells, words)
-		} else {
+		default:
 			simd.PackRange(words, cells, 1, 255)
 		}
+	}
+	if bypass {
+		simd.FinishBypass()
 	}
 }

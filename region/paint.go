@@ -32,10 +32,18 @@ func (s *Set) checkSize(what string, width, height int) error {
 }
 
 func (s *Set) paintBand(w *worker, b *band) {
+	bypass := simd.WorthBypassing(4*s.labels.Width*s.labels.Height, 4*s.labels.Width)
 	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)
-		simd.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
+		if bypass {
+			simd.PaintRunsPastCache(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
+		} else {
+			simd.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
+		}
+	}
+	if bypass {
+		simd.FinishBypass()
 	}
 }
 

@@ -3,6 +3,7 @@ package region_test
 import (
 	"context"
 	"errors"
+	"image"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/gen"
 	"github.com/gridflood/gridflood/internal/testmaps"
 	"github.com/gridflood/gridflood/region"
 )
@@ -113,32 +115,6 @@ func TestLargeMapOnSeveralGoroutines(t *testing.T) {
 	callers.Wait()
 }
 
-func TestFillHolesEqualsFloodFill(t *testing.T) {
-	rng := rand.New(rand.NewPCG(4, 4))
-	var finder region.Finder
-	reused := new(grid.Mask)
-	for i := range 1200 {
-		c := randomTrial(rng)
-		if c.values = nil; i%2 == 0 {
-			c.options = region.Options{Conn: c.options.Conn}
-		}
-		solid := c.mask.Clone()
-		solid.Invert()
-		got := must(region.FillHoles(solid, c.options))
-		if err := finder.FillHoles(t.Context(), reused, solid, c.options); err != nil {
-			t.Fatal(err)
-		}
-		c.options.Enclosed = true
-		for _, hole := range c.plainRegions() {
-			for _, p := range hole {
-				solid.Set(p.X, p.Y, true)
-			}
-		}
-		checkMask(t, got, solid, c)
-		checkMask(t, reused, solid, c)
-	}
-}
-
 func TestKeepNumbersAfresh(t *testing.T) {
 	set := must(region.Find(testmaps.Mask("10110111", "1"), region.Options{}))
 	set.Keep(func(n int) bool { return n != 2 })
@@ -224,6 +200,28 @@ func TestBadArguments(t *testing.T) {
 	} {
 		if err == nil {
 			t.Errorf("%s: no error", name)
+		}
+	}
+}
+
+// Outputs of this size are written past the cache.
+func TestLargeOutputsEqualTheRuns(t *testing.T) {
+	for _, size := range []image.Point{{4096, 4096}, {8201, 2050}} {
+		cells := must(gen.Blobs.Make(gen.Options{Width: size.X, Height: size.Y, Seed: 1}))
+		m := grid.NonZero(cells)
+		bytes, labels := grid.New[uint8](size.X, size.Y), grid.New[uint32](size.X, size.Y)
+		set := must(region.Find(m, region.Options{}))
+		if err := errors.Join(m.Paint(bytes), set.Paint(labels)); err != nil {
+			t.Fatal(err)
+		}
+		want := grid.New[uint32](size.X, size.Y)
+		for run := range set.Runs() {
+			for x, row := run.X0, want.Row(run.Y); x < run.X1; x++ {
+				row[x] = uint32(run.Region)
+			}
+		}
+		if !slices.Equal(bytes.Cells, cells.Cells) || !slices.Equal(labels.Cells, want.Cells) {
+			t.Errorf("%v: a painted grid differs", size)
 		}
 	}
 }

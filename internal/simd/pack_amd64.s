@@ -44,35 +44,44 @@ DATA byteOfLane<>+16(SB)/8, $0x0202020202020202
 DATA byteOfLane<>+24(SB)/8, $0x0303030303030303
 GLOBL byteOfLane<>(SB), RODATA|NOPTR, $32
 
-// Each of 32 lanes takes the byte that holds its bit, keeps that bit alone,
-// and is clamped to 1.
-//
+// UNPACK unpacks CX words. Each of 32 lanes takes the byte that holds its bit,
+// keeps that bit alone, and is clamped to 1.
+#define UNPACK(STORE) \
+	VMOVDQU      byteOfLane<>(SB), Y4    \
+	MOVQ         $0x8040201008040201, AX \
+	VMOVQ        AX, X5                  \
+	VPBROADCASTQ X5, Y5                  \
+	VPCMPEQB     Y6, Y6, Y6              \
+	VPABSB       Y6, Y6                  \
+word:                                    \
+	VPBROADCASTD (SI), Y0                \
+	VPBROADCASTD 4(SI), Y1               \
+	VPSHUFB      Y4, Y0, Y0              \
+	VPSHUFB      Y4, Y1, Y1              \
+	VPAND        Y5, Y0, Y0              \
+	VPAND        Y5, Y1, Y1              \
+	VPMINUB      Y6, Y0, Y0              \
+	VPMINUB      Y6, Y1, Y1              \
+	STORE        Y0, (DI)                \
+	STORE        Y1, 32(DI)              \
+	ADDQ         $8, SI                  \
+	ADDQ         $64, DI                 \
+	DECQ         CX                      \
+	JNZ          word                    \
+	VZEROUPPER
+
 // func unpackAVX2(dst *uint8, src *uint64, words int)
 TEXT ·unpackAVX2(SB), NOSPLIT, $0-24
-	MOVQ         dst+0(FP), DI
-	MOVQ         src+8(FP), SI
-	MOVQ         words+16(FP), CX
-	VMOVDQU      byteOfLane<>(SB), Y4
-	MOVQ         $0x8040201008040201, AX
-	VMOVQ        AX, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPEQB     Y6, Y6, Y6
-	VPABSB       Y6, Y6
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ words+16(FP), CX
+	UNPACK(VMOVDQU)
+	RET
 
-word:
-	VPBROADCASTD (SI), Y0
-	VPBROADCASTD 4(SI), Y1
-	VPSHUFB      Y4, Y0, Y0
-	VPSHUFB      Y4, Y1, Y1
-	VPAND        Y5, Y0, Y0
-	VPAND        Y5, Y1, Y1
-	VPMINUB      Y6, Y0, Y0
-	VPMINUB      Y6, Y1, Y1
-	VMOVDQU      Y0, (DI)
-	VMOVDQU      Y1, 32(DI)
-	ADDQ         $8, SI
-	ADDQ         $64, DI
-	DECQ         CX
-	JNZ          word
-	VZEROUPPER
+// func unpackPastCacheAVX2(dst *uint8, src *uint64, words int)
+TEXT ·unpackPastCacheAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ words+16(FP), CX
+	UNPACK(VMOVNTDQ)
 	RET
