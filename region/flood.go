@@ -4,138 +4,111 @@ import (
 	"math/bits"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/simd"
 )
 
-// flood is a flood fill that takes a word of 64 cells at each step. It clears
-// the cells of dst that it reaches, so it can enter those of dst &^ solid.
+// flood is a flood fill from the border that takes 256 cells at each step. It
+// sweeps down and up in turn, over the parts of rows that lie beside a change.
 type flood struct {
 	dst, solid *grid.Mask
 	diagonals  bool
-	pending    []seed
+	outside    []uint64 // a row that is all reached
+	// due[y+1] has a bit for each part of row y that is due a visit. All that
+	// have any lie from first to last.
+	due         []uint64
+	first, last int
+	partSize    int
+	allParts    uint64
+	// credit is how many cells the flood is ahead of the pace of labelling.
+	credit int
 }
 
-// stretchCost is how many cells can be labelled in the time of one step of the flood.
-const stretchCost = 32
-
-// seed is some cells of one word from which the flood goes on.
-type seed struct {
-	cells   uint64
-	word, y int32
-}
+// In the time of a pass over a row, and of a word within it, so many cells can be labelled.
+const passCost, wordCost = 32, 2
 
 // fillInside sets all of dst but the gaps of solid that have a path to the
 // border. It gives up once it has fallen well behind the pace of labelling.
 func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 	width, height := dst.Width(), dst.Height()
-	if width == 0 || height == 0 || height > maxWidth {
+	if width == 0 || height == 0 {
 		return false
 	}
-	words, lastCell := simd.Words(width), uint64(1)<<((width-1)%64)
-	top := dst.Row(0)
+	f.dst, f.solid, f.diagonals = dst, solid, conn == grid.Eight
+	defer func() { f.dst, f.solid = nil, nil }()
+	words := simd.Words(width)
+	f.outside, f.due = mem.Resize(f.outside, words), mem.Resize(f.due, height+2)
+	clear(f.outside)
+	clear(f.due)
+	f.partSize = simd.PartSize(words)
+	lastPart := uint64(1) << ((words - 1) / f.partSize)
+	f.allParts = lastPart<<1 - 1
+	f.due[1], f.due[height], f.first, f.last = f.allParts, f.allParts, height, -1
+
+	most := 4*words*height + 512*height + 16*width
+	f.credit = most
+	setAll(dst)
+	for y := range height {
+		f.visit(y, 1|lastPart)
+	}
+	for direction := -1; f.first <= f.last; direction = -direction {
+		y, end := f.first, f.last
+		if direction < 0 {
+			y, end = end, y
+		}
+		f.first, f.last = height, -1
+		for ; y >= 0 && y < height && (f.due[y+1] != 0 || (end-y)*direction > 0); y += direction {
+			if f.credit--; f.due[y+1] == 0 {
+				continue
+			}
+			f.visit(y, 0)
+			if f.credit = min(f.credit, most); f.credit < 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func setAll(m *grid.Mask) {
+	top := m.Row(0)
 	for i := range top {
 		top[i] = ^uint64(0)
 	}
-	top[words-1] = lastCell<<1 - 1
-	for y := 1; y < height; y++ {
-		copy(dst.Row(y), top)
-	}
-
-	f.dst, f.solid, f.diagonals, f.pending = dst, solid, conn == grid.Eight, f.pending[:0]
-	for word := range words {
-		f.offer(top, solid.Row(0), word, 0, ^uint64(0))
-		f.offer(top, solid.Row(height-1), word, height-1, ^uint64(0))
-	}
-	for y := range height {
-		f.offer(top, solid.Row(y), 0, y, 1)
-		f.offer(top, solid.Row(y), words-1, y, lastCell)
-	}
-	most := stretchCost * (words*height/4 + 2*(width+height))
-	credit := most
-	for len(f.pending) > 0 && credit > 0 {
-		next := f.pending[len(f.pending)-1]
-		f.pending = f.pending[:len(f.pending)-1]
-		if cells := f.spread(next); cells > 0 {
-			credit = min(most, credit+cells-stretchCost)
-		}
-	}
-	f.dst, f.solid = nil, nil
-	return len(f.pending) == 0
-}
-
-func (f *flood) offer(row, solid []uint64, word, y int, cells uint64) {
-	if cells &= row[word] &^ solid[word]; cells != 0 {
-		f.pending = append(f.pending, seed{cells, int32(word), int32(y)})
+	top[len(top)-1] >>= -m.Width() & 63
+	for y := 1; y < m.Height(); y++ {
+		copy(m.Row(y), top)
 	}
 }
 
-// spread clears the runs that hold s, through as many words as they span, and
-// offers the rows above and below them. It returns about how many cells that was.
-func (f *flood) spread(s seed) (cells int) {
-	middle, y := int(s.word), int(s.y)
-	row, solid := f.dst.Row(y), f.solid.Row(y)
-	if s.cells&row[middle] == 0 {
-		return 0
+// visit floods row y from the rows beside it, and from its own ends in the parts given.
+func (f *flood) visit(y int, ends uint64) {
+	row, above, below := simd.FloodRow{Left: f.dst.Row(y), Solid: f.solid.Row(y)}, f.outside, f.outside
+	if y > 0 {
+		above = f.dst.Row(y - 1)
 	}
-	inMiddle := runsHolding(row[middle]&^solid[middle], s.cells)
-	row[middle] &^= inMiddle
-	first, last, inFirst, inLast := middle, middle, inMiddle, inMiddle
-	for inFirst&1 != 0 && first > 0 && (row[first-1]&^solid[first-1])>>63 != 0 {
-		first--
-		inFirst = ^uint64(0) << bits.Len64(^row[first]|solid[first])
-		row[first] &^= inFirst
+	if y+1 < f.dst.Height() {
+		below = f.dst.Row(y + 1)
 	}
-	for inLast>>63 != 0 && last+1 < len(row) && row[last+1]&^solid[last+1]&1 != 0 {
-		last++
-		open := row[last] &^ solid[last]
-		inLast = open &^ (open + 1)
-		row[last] &^= inLast
+	var changed uint64
+	a, b, sideways := above, below, f.diagonals
+	for parts := f.due[y+1]; parts|ends != 0; {
+		more, atEnds, cleared := row.Enter(a, b, parts, sideways)
+		f.credit += cleared - passCost - wordCost*f.partSize*bits.OnesCount64(parts)
+		// Further passes take the flood from word to word along the row.
+		a, b, sideways = row.Left, row.Left, true
+		changed, parts, ends = changed|more, f.widened(atEnds)|ends, 0
 	}
-
-	for _, y := range [...]int{y - 1, y + 1} {
-		if y < 0 || y >= f.dst.Height() {
-			continue
-		}
-		row, solid := f.dst.Row(y), f.solid.Row(y)
-		for word := first; word <= last; word++ {
-			cleared := ^uint64(0)
-			switch word {
-			case middle:
-				cleared = inMiddle
-			case first:
-				cleared = inFirst
-			case last:
-				cleared = inLast
-			}
-			if f.diagonals {
-				cleared |= cleared<<1 | cleared>>1
-			}
-			f.offer(row, solid, word, y, cleared)
-		}
-		if f.diagonals && first > 0 {
-			f.offer(row, solid, first-1, y, inFirst<<63)
-		}
-		if f.diagonals && last+1 < len(row) {
-			f.offer(row, solid, last+1, y, inLast>>63)
-		}
+	f.due[y+1] = 0
+	if changed == 0 {
+		return
 	}
-	return bits.OnesCount64(inMiddle) + 64*(last-first)
+	if f.diagonals {
+		changed = f.widened(changed)
+	}
+	f.due[y] |= changed
+	f.due[y+2] |= changed
+	f.first, f.last = min(f.first, max(y-1, 0)), max(f.last, min(y+1, f.dst.Height()-1))
 }
 
-// runsHolding returns the runs of word that hold any of cells: upward by a
-// carry, and downward by shifts that double.
-func runsHolding(word, cells uint64) uint64 {
-	cells &= word
-	up := word &^ (word + cells)
-	cells |= word & (cells >> 1)
-	word &= word >> 1
-	cells |= word & (cells >> 2)
-	word &= word >> 2
-	cells |= word & (cells >> 4)
-	word &= word >> 4
-	cells |= word & (cells >> 8)
-	word &= word >> 8
-	cells |= word & (cells >> 16)
-	word &= word >> 16
-	return up | cells | word&(cells>>32)
-}
+func (f *flood) widened(parts uint64) uint64 { return (parts | parts<<1 | parts>>1) & f.allParts }

@@ -29,8 +29,8 @@ func (f *Finder) FillHoles(ctx context.Context, dst, solid *grid.Mask, o Options
 	if dst == nil || dst == solid {
 		return errBadDestination
 	}
-	// Flooding from the border visits only the outside, which is mostly small or
-	// simple. Where it is a maze, labelling every gap is quicker.
+	// Flooding from the border visits only the outside, and takes many runs at a
+	// step. Where it is a maze, labelling every gap is quicker.
 	if o.Wrap == 0 && !o.filtersByArea() && ctx.Err() == nil {
 		resize(dst, solid.Width(), solid.Height())
 		if f.flood.fillInside(dst, solid, o.Conn) {

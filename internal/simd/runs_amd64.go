@@ -18,3 +18,6 @@ func equalAVX2(dst *uint64, a, b unsafe.Pointer, words, size int)
 
 //go:noescape
 func linkAVX2(starts, contacts, landings, further, cells, above, startsAbove *uint64, words int, reach uint64) (runs int, carry, anyFurther uint64)
+
+//go:noescape
+func floodAVX2(left, solid, a, b *uint64, words, size int, parts uint64, sideways bool) (changed, atEnds uint64, cleared int)

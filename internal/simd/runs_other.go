@@ -12,3 +12,5 @@ func paintRunsAVX2(_, _ *uint32, _, _ *uint64, _ int) int     { return 0 }
 func equalAVX2(_ *uint64, _, _ unsafe.Pointer, _, _ int)      {}
 
 func linkAVX2(_, _, _, _, _, _, _ *uint64, _ int, _ uint64) (_ int, _, _ uint64) { return }
+
+func floodAVX2(_, _, _, _ *uint64, _, _ int, _ uint64, _ bool) (_, _ uint64, _ int) { return }
