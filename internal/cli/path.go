@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -111,7 +113,7 @@ func (s *session) path(file string, f *pathFlags) error {
 	defer limitGarbage(f.maxMemory())()
 	workBytes, endBytes := f.bytesPerCell(1), float64(queuedBytes)
 	if f.moving.hasCosts() {
-		workBytes, endBytes = fieldBytes, sourceBytes // findRoute takes more if there is more.
+		workBytes, endBytes = fieldBytes, sourceBytes
 	}
 	t, err := s.readTerrain(file, &f.commonFlags, &f.moving, workBytes)
 	if err != nil {
@@ -151,31 +153,32 @@ func (s *session) path(file string, f *pathFlags) error {
 	return errNo
 }
 
-// findRoute uses A* if it is sure to fit. Otherwise it reads the route off a
-// whole field, which takes a tenth of the memory.
+// findRoute reads a route over costs off a whole field. For one query that is
+// safer than A*, which takes ten times the time and the memory for each cell and
+// often covers most of the map.
 func (s *session) findRoute(t *terrain, from, to []image.Point) ([]image.Point, float64, error) {
-	if !t.flags.hasCosts() || t.memory.take(t.open.Count(), "cell", queuedBytes) == nil {
-		router, err := t.newRouter()
+	if t.flags.hasCosts() && len(to) > 0 {
+		field, err := s.weighField(t, from)
 		if err != nil {
 			return nil, 0, err
 		}
-		return router.Path(s.ctx, nil, from, to)
+		costs := field.Grid()
+		costTo := func(p image.Point) float64 { return costs.At(p.X, p.Y) }
+		goal := slices.MinFunc(to, func(a, b image.Point) int { return cmp.Compare(costTo(a), costTo(b)) })
+		cells, hasFreeStep := field.Path(goal), false
+		for i := 1; i < len(cells); i++ {
+			hasFreeStep = hasFreeStep || costTo(cells[i]) == costTo(cells[i-1])
+		}
+		// Over free ground, only the router is sure of the shortest of the cheapest routes.
+		if !hasFreeStep || t.memory.take(t.open.Count(), "cell", queuedBytes) != nil {
+			return cells, costTo(goal), nil
+		}
 	}
-	field, err := s.weighField(t, from)
+	router, err := t.newRouter()
 	if err != nil {
 		return nil, 0, err
 	}
-	costs, least := field.Grid(), math.Inf(1)
-	var nearest image.Point
-	for _, goal := range to {
-		if cost := costs.At(goal.X, goal.Y); cost < least {
-			nearest, least = goal, cost
-		}
-	}
-	if math.IsInf(least, 1) {
-		return nil, least, nil
-	}
-	return field.Path(nearest), least, nil
+	return router.Path(s.ctx, nil, from, to)
 }
 
 // routeAnswer is what every report of a route starts with.
