@@ -119,7 +119,8 @@ longs:
 	VPBROADCASTD x, y
 
 // A shuffle makes the colours. Blue and red are then weighted as a pair of words,
-// and green with half its weight, twice, since the weights are signed.
+// and green with half its weight, twice, since the weights are signed. Five bytes
+// are written for each pixel, so waiting for their memory is most of the time.
 //
 // func coloursAVX2(lumas *uint8, colours *uint32, pixels *uint8, eights, channels int, shuffle *[16]uint8, opaque uint32)
 TEXT ·coloursAVX2(SB), NOSPLIT, $0-52
@@ -143,6 +144,8 @@ next:
 	VPSHUFB      Y2, Y0, Y0
 	VPOR         Y3, Y0, Y0
 	VMOVDQU      Y0, (DX)
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   512(DI)
 	VPSRLW       $8, Y0, Y1
 	VPAND        Y4, Y0, Y0
 	VPMADDWD     Y5, Y0, Y0
