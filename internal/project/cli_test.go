@@ -27,7 +27,9 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 	for _, line := range []string{
 		"regions site.asc --world --by-value --count NAME==1 --measure site.asc",
 		"fill site.asc --world",
-		"info site.asc",
+		"info site.asc --of 1",
+		"show site.asc --of 1",
+		"convert site.asc mask.tif --of 1",
 		"distance site.asc --world --from =2",
 		"path site.asc --world --from =2 --to =5",
 		"path site.asc --world --queries queries.csv",

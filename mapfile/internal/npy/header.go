@@ -19,6 +19,7 @@ const longestHeader = 1 << 20
 type array struct {
 	pixel.Rows
 	fortran bool
+	isBool  bool
 	shape   string
 }
 
@@ -67,6 +68,7 @@ func (a *array) parseType(descr string) error {
 	l := &a.Layout
 	code := strings.TrimLeft(descr, "<>|=")
 	l.BigEndian = strings.HasPrefix(descr, ">") || pixel.NativeIsBig && !strings.HasPrefix(descr, "<")
+	a.isBool = code == "b1"
 	switch code {
 	case "b1", "u1", "u2", "u4", "u8":
 	case "i1", "i2", "i4", "i8":

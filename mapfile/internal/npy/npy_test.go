@@ -111,3 +111,14 @@ func FuzzRead(f *testing.F) {
 	}
 	rastertest.Fuzz(f, Format, seeds...)
 }
+
+func TestOnlyBoolsAreMarkedAsBools(t *testing.T) {
+	for descr, want := range map[string]bool{"'|b1'": true, "'|u1'": false} {
+		for _, fortran := range []string{"False", "True"} {
+			r, err := open(raster.SourceOf(file(descr, fortran, "1, 2", "\x00\x01")), raster.Options{})
+			if err != nil || r.Header().Bool != want {
+				t.Errorf("%s, Fortran order %s: Bool is not %v (%v)", descr, fortran, want, err)
+			}
+		}
+	}
+}

@@ -39,10 +39,17 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if o.Band == 0 && a.Layout.Channels > 1 {
 		o.Warn("the shape is %s; reading the first of %d bands on the last axis (--band chooses)", a.shape, a.Layout.Channels)
 	}
+	var r raster.Reader
 	if a.fortran && a.Width > 0 && a.Height > 0 {
-		return openColumns(a, in, o)
+		r, err = openColumns(a, in, o)
+	} else {
+		r, err = a.Open(in, o)
 	}
-	return a.Open(in, o)
+	if err != nil {
+		return nil, err
+	}
+	r.Header().Bool = a.isBool
+	return r, nil
 }
 
 // columnReader reads an array in Fortran order. Its first row ends with its last
