@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/si"
 	"github.com/gridflood/gridflood/mapfile"
 )
 
@@ -120,9 +119,6 @@ func rounded(x float64) string {
 	}
 	return exact(x)
 }
-
-// withPrefix writes a large number as "1.5 G", to be followed by its unit.
-func withPrefix(x float64) string { return si.Format(x, "") }
 
 // counted writes "1 region" or "2 regions".
 func counted[T int | int64](n T, noun string) string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridflood/gridflood/contest"
 	"github.com/gridflood/gridflood/internal/judge"
+	"github.com/gridflood/gridflood/internal/si"
 	"github.com/gridflood/gridflood/mapfile"
 )
 
@@ -114,7 +115,7 @@ func readWhole(r io.Reader) (data []byte, release func(), err error) {
 		}
 		if len(data) == cap(data) {
 			if 3*int64(len(data)) > mapfile.DefaultMaxMemory() {
-				return nil, nil, fmt.Errorf("too large: it goes on past %sB", withPrefix(float64(len(data))))
+				return nil, nil, fmt.Errorf("too large: it goes on past %s", si.Bytes(float64(len(data))))
 			}
 			data = append(make([]byte, 0, 2*len(data)), data...)
 		}
