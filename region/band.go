@@ -75,7 +75,8 @@ func (s *Set) findPieces(w *worker, b *band) {
 	for i, label := range b.onBorder {
 		b.onBorder[i] = b.table[label]
 	}
-	b.indexEdges()
+	w.table = withRoom(w.table, b.pieces+1)
+	b.indexEdges(w.table[:b.pieces+1])
 }
 
 // uniteContacts unites the two runs at each bit of contacts, or the runs after
@@ -180,31 +181,38 @@ func (s *Set) appendEdge(edge []edgeRun, w *worker) []edgeRun {
 	return edge
 }
 
-func (b *band) indexEdges() {
-	for _, edge := range [][]edgeRun{b.top, b.bottom} {
+func (b *band) indexEdges(index []uint32) {
+	for _, edge := range [...][]edgeRun{b.top, b.bottom} {
 		for i := range edge {
 			edge[i].piece = b.table[edge[i].piece]
 		}
 	}
-	b.edgePieces = indexPieces(b.edgePieces, b.top, b.bottom)
+	b.edgePieces = indexPieces(b.edgePieces, index, b.top, b.bottom)
 }
 
-// indexPieces returns the pieces that the runs name, sorted, in the memory of
-// pieces. It changes the runs to name them by their index there.
-func indexPieces(pieces []uint32, top, bottom []edgeRun) []uint32 {
+// indexPieces returns the pieces that the runs name, in order, in the memory of
+// pieces. It changes the runs to name them by their index there. The scratch
+// memory in index has room for every piece.
+func indexPieces(pieces, index []uint32, top, bottom []edgeRun) []uint32 {
+	if pieces = pieces[:0]; len(top)+len(bottom) == 0 {
+		return pieces
+	}
 	edges := [...][]edgeRun{top, bottom}
-	pieces = slices.Grow(pieces[:0], len(top)+len(bottom))
+	clear(index)
 	for _, edge := range edges {
 		for _, run := range edge {
-			pieces = append(pieces, run.piece)
+			index[run.piece] = 1
 		}
 	}
-	slices.Sort(pieces)
-	pieces = slices.Compact(pieces)
+	pieces = slices.Grow(pieces, min(len(top)+len(bottom), len(index)))
+	for piece, named := range index {
+		if named != 0 {
+			index[piece], pieces = uint32(len(pieces)), append(pieces, uint32(piece))
+		}
+	}
 	for _, edge := range edges {
 		for i, run := range edge {
-			at, _ := slices.BinarySearch(pieces, run.piece)
-			edge[i].piece = uint32(at)
+			edge[i].piece = index[run.piece]
 		}
 	}
 	return pieces

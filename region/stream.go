@@ -68,13 +68,14 @@ type Stream struct {
 	err     error
 
 	// Scratch memory for one band.
-	band      summary
-	openIndex []uint32 // of a piece: whether it is at an edge, then its place in band.open
-	tallies   []tally
-	counts    []int64
-	measures  []measure
-	extras    extras
-	region    Region
+	band     summary
+	atEdges  []uint32 // the pieces of band.open
+	index    []uint32
+	tallies  []tally
+	counts   []int64
+	measures []measure
+	extras   extras
+	region   Region
 }
 
 // bandShape is what the bands of one stream have in common.
@@ -197,37 +198,25 @@ func (s *Stream) mergeBand(set *Set) {
 	first, last := &set.bands[0], &set.bands[len(set.bands)-1]
 	s.band.top = set.appendRegionEdge(s.band.top[:0], first, first.top)
 	s.band.bottom = set.appendRegionEdge(s.band.bottom[:0], last, last.bottom)
-	s.openIndex = withRoom(s.openIndex, set.count+1)
-	openIndex, edges := s.openIndex[:set.count+1], [...][]edgeRun{s.band.top, s.band.bottom}
-	clear(openIndex)
-	for _, edge := range edges {
-		for _, run := range edge {
-			openIndex[run.piece] = 1
-		}
-	}
-	s.band.open = s.band.open[:0]
+	s.index = withRoom(s.index, set.count+1)
+	s.atEdges = indexPieces(s.atEdges, s.index[:set.count+1], s.band.top, s.band.bottom)
+	s.band.open = slices.Grow(s.band.open[:0], len(s.atEdges))
 
 	top := s.height
 	s.height += set.cells.Height()
 	for i := range set.count {
 		p := piece{id: s.pieces + int64(i) + 1, tally: s.tallies[i], extras: s.extrasOf(i, set.count)}
 		p.moveDown(top)
-		if openIndex[i+1] == 0 {
+		if open := len(s.band.open); open == len(s.atEdges) || int(s.atEdges[open]) != i+1 {
 			s.handOver(&p)
 			continue
 		}
-		openIndex[i+1] = uint32(len(s.band.open))
 		if p.extras != nil {
 			p.extras = &extras{key: p.extras.key, counts: slices.Clone(p.extras.counts), measure: p.extras.measure}
 		}
 		s.band.open = append(s.band.open, p)
 	}
 	s.pieces += int64(set.count)
-	for _, edge := range edges {
-		for i, run := range edge {
-			edge[i].piece = openIndex[run.piece]
-		}
-	}
 
 	m := &s.merger
 	m.width, m.conn, m.wrap, m.listener = s.shape.width, s.Options.Conn, s.Options.Wrap, (*streamListener)(s)
