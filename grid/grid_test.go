@@ -76,6 +76,17 @@ func TestSetNonZeroAllocatesNothingOnceWarm(t *testing.T) {
 	}
 }
 
+func TestResetClearsAndReuses(t *testing.T) {
+	m := grid.NewMask(130, 3)
+	m.Invert()
+	if n := testing.AllocsPerRun(1, func() { _ = m.Reset(3, 9) }); n != 0 || m.Width() != 3 || m.Height() != 9 || m.Count() != 0 {
+		t.Errorf("%d×%d with %d cells set, after %v allocations", m.Width(), m.Height(), m.Count(), n)
+	}
+	if m.Reset(-1, 1) == nil || m.Reset(1, -1) == nil || (*grid.Mask)(nil).Reset(1, 1) == nil {
+		t.Error("a negative size or a nil mask was accepted")
+	}
+}
+
 func TestSetOperations(t *testing.T) {
 	other := testmaps.Mask("10/10", "1")
 	for want, change := range map[string]func(*grid.Mask) error{

@@ -25,12 +25,27 @@ var errNilMask = errors.New("the mask is nil")
 // is beyond the address space, it returns nil, which every function that takes
 // a mask and returns an error refuses.
 func NewMask(width, height int) *Mask {
-	if width < 0 || !addressable(wordsFor(width), height, 8) {
+	m := new(Mask)
+	if m.Reset(width, height) != nil {
 		return nil
 	}
-	m := new(Mask)
-	m.resize(width, height)
 	return m
+}
+
+// Reset is [NewMask] in the memory of m. It allocates nothing once m has held a
+// mask as large.
+func (m *Mask) Reset(width, height int) error {
+	if m == nil {
+		return errNilMask
+	}
+	if width < 0 || !addressable(wordsFor(width), height, 8) {
+		return fmt.Errorf("the size %d×%d is negative, or beyond the address space", width, height)
+	}
+	reused := wordsFor(width)*height <= cap(m.words)
+	if m.resize(width, height); reused {
+		clear(m.words)
+	}
+	return nil
 }
 
 func wordsFor(width int) int { return int((uint(width) + 63) / 64) }

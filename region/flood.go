@@ -1,6 +1,7 @@
 package region
 
 import (
+	"context"
 	"math/bits"
 
 	"github.com/gridflood/gridflood/grid"
@@ -28,10 +29,11 @@ type flood struct {
 const passCost, wordCost = 32, 2
 
 // fillInside sets all of dst but the gaps of solid that have a path to the
-// border. It gives up once it has fallen well behind the pace of labelling.
-func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
+// border. It gives up once it has fallen well behind the pace of labelling, or
+// ctx has ended.
+func (f *flood) fillInside(ctx context.Context, dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 	width, height := dst.Width(), dst.Height()
-	if width == 0 || height == 0 {
+	if width == 0 || height == 0 || ctx.Err() != nil {
 		return false
 	}
 	f.dst, f.solid, f.diagonals = dst, solid, conn == grid.Eight
@@ -49,9 +51,14 @@ func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 	f.credit = most
 	setAll(dst)
 	for y := range height {
-		f.visit(y, 1|lastPart)
+		if !f.visit(y, 1|lastPart) {
+			return false
+		}
 	}
 	for direction := -1; f.first <= f.last; direction = -direction {
+		if ctx.Err() != nil {
+			return false
+		}
 		y, end := f.first, f.last
 		if direction < 0 {
 			y, end = end, y
@@ -61,10 +68,10 @@ func (f *flood) fillInside(dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 			if f.credit--; f.due[y+1] == 0 {
 				continue
 			}
-			f.visit(y, 0)
-			if f.credit = min(f.credit, most); f.credit < 0 {
+			if !f.visit(y, 0) {
 				return false
 			}
+			f.credit = min(f.credit, most)
 		}
 	}
 	return true
@@ -81,8 +88,10 @@ func setAll(m *grid.Mask) {
 	}
 }
 
-// visit floods row y from the rows beside it, and from its own ends in the parts given.
-func (f *flood) visit(y int, ends uint64) {
+// visit floods row y from the rows beside it, and from its own ends in the parts
+// given. It returns false if the credit runs out, as it can within one wide row:
+// a pass takes whole parts, and may gain only a word.
+func (f *flood) visit(y int, ends uint64) bool {
 	row, above, below := simd.FloodRow{Left: f.dst.Row(y), Solid: f.solid.Row(y)}, f.outside, f.outside
 	if y > 0 {
 		above = f.dst.Row(y - 1)
@@ -95,13 +104,16 @@ func (f *flood) visit(y int, ends uint64) {
 	for parts := f.due[y+1]; parts|ends != 0; {
 		more, atEnds, cleared := row.Enter(a, b, parts, sideways)
 		f.credit += cleared - passCost - wordCost*f.partSize*bits.OnesCount64(parts)
+		if f.credit < 0 {
+			return false
+		}
 		// Further passes take the flood from word to word along the row.
 		a, b, sideways = row.Left, row.Left, true
 		changed, parts, ends = changed|more, f.widened(atEnds)|ends, 0
 	}
 	f.due[y+1] = 0
 	if changed == 0 {
-		return
+		return true
 	}
 	if f.diagonals {
 		changed = f.widened(changed)
@@ -109,6 +121,7 @@ func (f *flood) visit(y int, ends uint64) {
 	f.due[y] |= changed
 	f.due[y+2] |= changed
 	f.first, f.last = min(f.first, max(y-1, 0)), max(f.last, min(y+1, f.dst.Height()-1))
+	return true
 }
 
 func (f *flood) widened(parts uint64) uint64 { return (parts | parts<<1 | parts>>1) & f.allParts }

@@ -18,7 +18,8 @@ func FillHoles(solid *grid.Mask, o Options) (*grid.Mask, error) {
 }
 
 // FillHoles is the function [FillHoles] into dst, which takes the size of solid
-// and must be another mask. It stops early if ctx is cancelled.
+// and must be another mask. It stops early if ctx is cancelled, and then leaves
+// the cells of dst undefined.
 func (f *Finder) FillHoles(ctx context.Context, dst, solid *grid.Mask, o Options) error {
 	if err := o.validate(); err != nil {
 		return err
@@ -31,11 +32,14 @@ func (f *Finder) FillHoles(ctx context.Context, dst, solid *grid.Mask, o Options
 	}
 	// Flooding from the border visits only the outside, and takes many runs at a
 	// step. Where it is a maze, labelling every gap is quicker.
-	if o.Wrap == 0 && !o.filtersByArea() && ctx.Err() == nil {
+	if o.Wrap == 0 && !o.filtersByArea() {
 		resize(dst, solid.Width(), solid.Height())
-		if f.flood.fillInside(dst, solid, o.Conn) {
+		if f.flood.fillInside(ctx, dst, solid, o.Conn) {
 			return nil
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	resize(&f.spare, solid.Width(), solid.Height())
 	for y := range solid.Height() {
@@ -52,9 +56,9 @@ func (f *Finder) FillHoles(ctx context.Context, dst, solid *grid.Mask, o Options
 	return dst.Or(solid)
 }
 
-// resize leaves the cells of m undefined.
+// resize gives m the size of another mask or grid, and leaves its cells undefined.
 func resize(m *grid.Mask, width, height int) {
 	if m.Width() != width || m.Height() != height {
-		*m = *grid.NewMask(width, height)
+		_ = m.Reset(width, height) // A size that is in memory already is sound.
 	}
 }

@@ -108,7 +108,9 @@ func FindByValue[T grid.Number](values *grid.Grid[T], m *grid.Mask, o Options) (
 
 // Finder finds regions in memory that it keeps, and so allocates nothing once
 // it has seen a map as large and as busy. The zero value is ready. Each Set that
-// it returns is valid until its next call.
+// it returns is valid until its next call. Of a Set's answers, [Set.Len],
+// [Set.Paint] and [Set.AppendStats] allocate nothing either. A Finder serves one
+// goroutine at a time.
 type Finder struct {
 	set   Set
 	flood flood

@@ -154,20 +154,41 @@ func TestMeasureDoesNotDependOnWorkers(t *testing.T) {
 }
 
 func TestWarmFinderAllocatesNothing(t *testing.T) {
-	m := testmaps.Random(rand.New(rand.NewPCG(6, 6)), 300, 200, 0.5)
-	labels, filled := grid.New[uint32](300, 200), new(grid.Mask)
+	rng := rand.New(rand.NewPCG(6, 6))
+	masks := []*grid.Mask{testmaps.Random(rng, 300, 200, 0.5), testmaps.Random(rng, 70, 90, 0.5)}
+	labels := []*grid.Grid[uint32]{grid.New[uint32](300, 200), grid.New[uint32](70, 90)}
 	var finder region.Finder
 	var stats []region.Stats
-	frame := func() {
-		set := must(finder.Find(t.Context(), m, region.Options{Workers: 3, MinArea: 2, Largest: 50}))
-		stats = set.AppendStats(stats[:0])
-		if err := errors.Join(set.Paint(labels), finder.FillHoles(t.Context(), filled, m, region.Options{})); err != nil {
-			t.Fatal(err)
+	var filled grid.Mask
+	frames := func() {
+		for i, m := range masks {
+			set := must(finder.Find(t.Context(), m, region.Options{Workers: 3, MinArea: 2, Largest: 50}))
+			stats = set.AppendStats(stats[:0])
+			if err := errors.Join(
+				set.Paint(labels[i]),
+				finder.FillHoles(t.Context(), &filled, m, region.Options{}),
+				finder.FillHoles(t.Context(), &filled, m, region.Options{MaxArea: 3}),
+			); err != nil {
+				t.Fatal(err)
+			}
+			must(finder.FindByValue(t.Context(), labels[i], nil, region.Options{}))
 		}
 	}
-	frame()
-	if n := testing.AllocsPerRun(5, frame); n != 0 {
-		t.Errorf("%v allocations a frame", n)
+	frames()
+	if n := testing.AllocsPerRun(5, frames); n != 0 {
+		t.Errorf("%v allocations for a frame of each size", n)
+	}
+}
+
+func TestFinderTakesEveryNumberType(t *testing.T) {
+	for _, values := range []any{
+		grid.New[int](2, 2), grid.New[int8](2, 2), grid.New[int16](2, 2), grid.New[int32](2, 2), grid.New[int64](2, 2),
+		grid.New[uint](2, 2), grid.New[uint8](2, 2), grid.New[uint16](2, 2), grid.New[uint32](2, 2), grid.New[uint64](2, 2),
+		grid.New[uintptr](2, 2), grid.New[float32](2, 2), grid.New[float64](2, 2),
+	} {
+		if set, err := new(region.Finder).FindByValue(t.Context(), values, nil, region.Options{}); err != nil || set.Len() != 1 {
+			t.Errorf("a %T is not one region (%v)", values, err)
+		}
 	}
 }
 

@@ -46,6 +46,8 @@ func valuesOf(g any) (values, error) {
 		return (*valueGrid[uint])(g), nil
 	case *grid.Grid[int]:
 		return (*valueGrid[int])(g), nil
+	case *grid.Grid[uintptr]:
+		return (*valueGrid[uintptr])(g), nil
 	case *grid.Grid[float32]:
 		return (*valueGrid[float32])(g), nil
 	case *grid.Grid[float64]:
