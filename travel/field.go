@@ -42,11 +42,14 @@ func (f *Field[T]) Nearest() *grid.Grid[int32] {
 // Path returns a best route from a nearest source to a cell, both included, or
 // nil if the cell is off the map or was not reached. The source is one that
 // [Field.Nearest] names, if that was asked for.
-func (f *Field[T]) Path(to image.Point) []image.Point {
+func (f *Field[T]) Path(to image.Point) []image.Point { return f.pathIn(nil, to) }
+
+// pathIn is [Field.Path] in the memory of buffer.
+func (f *Field[T]) pathIn(buffer []image.Point, to image.Point) []image.Point {
 	if !f.reached(to) {
 		return nil
 	}
-	path := []image.Point{to}
+	path := append(buffer[:0], to)
 	for p, ok := f.before(to); ok; p, ok = f.before(p) {
 		if len(path) == len(f.distance.Cells) {
 			return nil // The caller has changed the distances.

@@ -4,7 +4,8 @@
 // and gives the route to any cell. [Steps] counts moves over a mask of open
 // cells, [Lengths] adds up their true lengths, and [Costs] weighs each by the
 // cost of the ground. A [Searcher] does the same in memory that it reuses, and
-// can be cancelled.
+// can be cancelled. A [Router] finds single routes from place to place, and
+// [Clearance] keeps them away from walls.
 //
 // Every answer is exact, and the same on every run and with any number of
 // workers.

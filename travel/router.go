@@ -1,6 +1,7 @@
 package travel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,14 +21,25 @@ import (
 // hard has been answered. Cells in separate regions take no search at all.
 //
 // Any number of goroutines may use a Router at once. Each query in progress
-// holds about 4 bytes a cell, which the Router keeps for the next.
+// holds 4 bytes a cell, and 32 or more for each cell that it looks at. Over costs
+// it may compute a whole [Field] instead. The Router keeps that memory for the
+// next query.
 type Router struct {
 	prepared *route.Map
 	bounds   image.Rectangle
 	limit    float64
+	// weigh computes a whole field. It is nil if all open cells cost the same.
+	weigh   func(ctx context.Context, s *Searcher, from []image.Point) (*Field[float64], error)
+	hasFree bool // whether an open cell costs 0
 
 	mu   sync.Mutex
-	idle []*route.Search // not a sync.Pool, which the collector would empty
+	idle []*routerSearch // not a sync.Pool, which the collector would empty
+}
+
+// routerSearch is the memory of one query at a time.
+type routerSearch struct {
+	*route.Search
+	fields Searcher
 }
 
 // NewRouter prepares the cells that are set in open. A route costs its length.
@@ -45,7 +57,8 @@ func NewRouter(open *grid.Mask, o Options) (*Router, error) {
 }
 
 // NewCostRouter prepares a map of costs, which mean what they do to [Costs].
-// The Router goes on reading cost, which must not change while it is in use.
+// The options are those of [NewRouter]. The Router goes on reading cost, which
+// must not change while it is in use.
 func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error) {
 	set, err := o.moves()
 	if err != nil {
@@ -68,7 +81,16 @@ func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error
 	if least < most {
 		ground.Around = costsAround(cost)
 	}
-	return newRouter(open, set, ground, &o)
+	r, err := newRouter(open, set, ground, &o)
+	if err != nil || ground.Around == nil {
+		return r, err
+	}
+	o.Open, o.Max, o.Workers, o.Nearest, o.Groups = open, &r.limit, 1, false, nil
+	r.hasFree = least == 0
+	r.weigh = func(ctx context.Context, s *Searcher, from []image.Point) (*Field[float64], error) {
+		return SearchCosts(ctx, s, cost, from, o)
+	}
+	return r, nil
 }
 
 func newRouter(open *grid.Mask, set moves.Set, ground route.Ground, o *Options) (r *Router, err error) {
@@ -156,11 +178,38 @@ func (r *Router) query(ctx context.Context, path *[]image.Point, from, to []imag
 	}
 	s := r.takeSearch()
 	defer r.returnSearch(s)
-	cost, err := s.Run(ctx, from, to, r.limit)
+	cost, err := s.Run(ctx, from, to, r.limit, r.budget(path != nil))
+	if errors.Is(err, route.ErrOverBudget) {
+		return r.readOffField(ctx, &s.fields, path, from, to)
+	}
 	if path != nil && err == nil && !math.IsInf(cost, 1) {
 		*path = s.Path(*path)
 	}
 	return cost, err
+}
+
+// budget returns how many cells A* may reach before it has taken about as long
+// as a whole field would. Over free ground only A* is sure of the shortest of the
+// cheapest routes.
+func (r *Router) budget(wantsPath bool) int {
+	if r.weigh == nil || r.hasFree && wantsPath {
+		return math.MaxInt
+	}
+	const fieldCellsPerNode, leastBudget = 20, 2048
+	return max(r.bounds.Dx()*r.bounds.Dy()/fieldCellsPerNode, leastBudget)
+}
+
+func (r *Router) readOffField(ctx context.Context, s *Searcher, path *[]image.Point, from, to []image.Point) (float64, error) {
+	field, err := r.weigh(ctx, s, from)
+	if err != nil {
+		return 0, err
+	}
+	costTo := func(p image.Point) float64 { return field.distance.At(p.X, p.Y) }
+	goal := slices.MinFunc(to, func(a, b image.Point) int { return cmp.Compare(costTo(a), costTo(b)) })
+	if path != nil && field.reached(goal) {
+		*path = field.pathIn(*path, goal)
+	}
+	return costTo(goal), nil
 }
 
 func (r *Router) checkCells(name string, cells []image.Point) error {
@@ -175,18 +224,18 @@ func (r *Router) checkCells(name string, cells []image.Point) error {
 	return nil
 }
 
-func (r *Router) takeSearch() *route.Search {
+func (r *Router) takeSearch() *routerSearch {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.idle) == 0 {
-		return r.prepared.NewSearch()
+		return &routerSearch{Search: r.prepared.NewSearch()}
 	}
 	s := r.idle[len(r.idle)-1]
 	r.idle = r.idle[:len(r.idle)-1]
 	return s
 }
 
-func (r *Router) returnSearch(s *route.Search) {
+func (r *Router) returnSearch(s *routerSearch) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.idle = append(r.idle, s)

@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,9 @@ func checkQueries(t *testing.T, rng *rand.Rand, c drawnField, shortest bool) {
 		path, cost, err = router.Path(t.Context(), path, c.from, to)
 		if err != nil || !almostEqual(cost, want.cost) || (len(path) == 0) != math.IsInf(cost, 1) {
 			t.Fatalf("%+v, %v to %v: cost %v by %v (%v), want %v", c.o, c.from, to, cost, path, err, want.cost)
+		}
+		if alone, err := router.Cost(t.Context(), c.from, to); err != nil || alone != cost {
+			t.Fatalf("%+v, %v to %v: Cost gives %v (%v), and Path %v", c.o, c.from, to, alone, err, cost)
 		}
 		if len(path) == 0 {
 			continue
@@ -88,6 +92,55 @@ func TestRoutesDoNotWanderOnFreeGround(t *testing.T) {
 		c := drawField(rng, func() float64 { return oneOf(rng, 0.0, 0, 0, 0, 1) })
 		c.o.Diagonal, c.o.CellWidth, c.o.CellHeight = 1.5, 2, 2 // Sums are exact, so ties are.
 		checkQueries(t, rng, c, true)
+	}
+}
+
+// On maps this large, A* to a far goal gives way to a whole field.
+func TestLongRoutesOverCostsMatchTwin(t *testing.T) {
+	for seed := range uint64(16) {
+		rng := rand.New(rand.NewPCG(seed, 16))
+		c := drawnField{plainMap: plainMap{cost: grid.New[float64](130, 70)}, from: []image.Point{{0, 0}, {9, 69}}}
+		least := int(seed % 2)
+		for i := range c.cost.Cells {
+			c.cost.Cells[i] = float64(least + rng.IntN(4))
+		}
+		c.o = travel.Options{
+			Conn: grid.Conn(rng.IntN(2)), Rule: travel.Rule(rng.IntN(2)), Diagonal: 1.5,
+			Open: testmaps.Random(rng, 130, 70, 0.9), Max: oneOf(rng, nil, new(float64(60+100*least))),
+			Nearest: true, Groups: []int32{0}, // They play no part.
+		}
+		for _, p := range c.from {
+			c.o.Open.Set(p.X, p.Y, true)
+		}
+		checkQueries(t, rng, c, least == 0)
+	}
+}
+
+func TestMemoryOfARouteAcrossAMap(t *testing.T) {
+	const side = 300
+	rng := rand.New(rand.NewPCG(1, 17))
+	from, to := []image.Point{{0, 0}}, []image.Point{{side - 1, side - 1}}
+	for least, mostBytes := range []float64{55, 20} { // by A* over free ground, and off a field
+		cost := grid.New[uint8](side, side)
+		for i := range cost.Cells {
+			cost.Cells[i] = uint8(least + rng.IntN(100))
+		}
+		router, err := travel.NewCostRouter(cost, travel.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var path []image.Point
+		query := func() { path, _, err = router.Path(t.Context(), path, from, to) }
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		query()
+		runtime.ReadMemStats(&after)
+		if perCell := float64(after.TotalAlloc-before.TotalAlloc) / (side * side); err != nil || perCell > mostBytes {
+			t.Errorf("costs from %d: %.1f bytes a cell (%v)", least, perCell, err)
+		}
+		if n := testing.AllocsPerRun(2, query); n != 0 {
+			t.Errorf("costs from %d: the same query again allocates %v times", least, n)
+		}
 	}
 }
 

@@ -45,6 +45,9 @@ func (s *Search) Improve(cell, parent int32, cost, second float64, direction uin
 	if int(number) >= len(s.Nodes) || s.Nodes[number].Cell != cell {
 		number = int32(len(s.Nodes))
 		s.numbers[cell] = number
+		if len(s.Nodes) == cap(s.Nodes) {
+			s.grow()
+		}
 		s.Nodes = append(s.Nodes, Node{Cell: cell})
 	} else if old := &s.Nodes[number]; old.done || cost > old.Cost || cost == old.Cost && second >= old.Second {
 		return None
@@ -52,6 +55,18 @@ func (s *Search) Improve(cell, parent int32, cost, second float64, direction uin
 	n := &s.Nodes[number]
 	n.Cost, n.Second, n.Parent, n.Direction = cost, second, parent, direction
 	return number
+}
+
+// grow moves the nodes to room for all the cells, or for a quarter of them, a
+// sixteenth, and so on. All the rooms together then hold 4/3 of a node a cell.
+// Growing by append would take five.
+func (s *Search) grow() {
+	const leastRoom = 64
+	room := len(s.numbers)
+	for room/4 > max(len(s.Nodes), leastRoom) {
+		room /= 4
+	}
+	s.Nodes = append(mem.Make[Node](room)[:0], s.Nodes...)
 }
 
 // Queue lines a node up by its estimate, and among equals by its tie.

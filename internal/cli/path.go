@@ -66,12 +66,12 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 	return cmd
 }
 
-// The memory of a search, for each cell. A* over costs may well queue every cell,
-// in a list that is copied as it grows. Jumps queue few.
+// The memory of a search, for each cell. A* over free ground may well queue every
+// cell. Jumps queue few.
 const (
 	routerBytes = 2
 	jumpBytes   = 6
-	queuedBytes = 100
+	queuedBytes = 70
 )
 
 // bytesPerCell is the memory of a router with so many queries in progress.

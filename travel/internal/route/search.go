@@ -2,6 +2,7 @@ package route
 
 import (
 	"context"
+	"errors"
 	"image"
 	"math"
 	"slices"
@@ -38,9 +39,13 @@ const start = 8
 // nodesPerCheck is how many nodes are taken between looks at the context.
 const nodesPerCheck = 256
 
+// ErrOverBudget ends a search that has reached too many cells.
+var ErrOverBudget = errors.New("the search is over its budget")
+
 // Run returns the cost of the cheapest route from one of from to one of to, or
-// +Inf if there is none within limit. All those cells must be open.
-func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64) (float64, error) {
+// +Inf if there is none within limit. All those cells must be open. It gives up
+// once it has reached more cells than budget.
+func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64, budget int) (float64, error) {
 	s.from = s.regions.sharing(s.from, from, to, s.seen)
 	s.to = s.regions.sharing(s.to, to, s.from, s.seen)
 	if len(s.to) == 0 {
@@ -63,6 +68,9 @@ func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64)
 	for taken := 0; ; taken++ {
 		if taken%nodesPerCheck == 0 && ctx.Err() != nil {
 			return 0, ctx.Err()
+		}
+		if len(s.books.Nodes) > budget {
+			return 0, ErrOverBudget
 		}
 		if s.end = s.books.Take(); s.end == bestfirst.None {
 			return math.Inf(1), nil
