@@ -41,8 +41,8 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 	if err := r.spread(ctx); err != nil {
 		return nil, err
 	}
-	margins := newCanvas(newBoard(r.walkable), r.walkable).finish(r.options.Moves.Workers) // all cut off, so far
-	toTightest := mem.Make[float32](r.cells())                                             // the time to the cell that sets the margin
+	margins := r.allCutOff()
+	toTightest := mem.Make[float32](r.cells()) // the time to the cell that sets the margin
 	w := newSweep(r.newStage(ctx, "margins"))
 
 	// Keys count down from top. A margin so far below it that its key would
@@ -105,4 +105,16 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 	}
 	w.stage.finish()
 	return margins, nil
+}
+
+// allCutOff returns the margins of a map without exits.
+func (g *ground) allCutOff() []float64 {
+	margins, values := mem.Make[float64](g.cells()), [2]float64{math.NaN(), -never}
+	for y := range g.height {
+		row, walkable := margins[y*g.width:][:g.width], g.walkable.Row(y)
+		for x := range row {
+			row[x] = values[walkable[x>>6]>>(x&63)&1]
+		}
+	}
+	return margins
 }

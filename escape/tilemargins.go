@@ -1,13 +1,14 @@
 package escape
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/queue"
 	"github.com/gridflood/gridflood/internal/simd"
-	"github.com/gridflood/gridflood/travel"
 )
 
 // ticksEvenly reports whether the race runs in whole ticks, a person's step
@@ -18,123 +19,134 @@ func (r *Race) ticksEvenly() bool {
 		o.Pace == math.Trunc(o.Pace) && o.Pace <= 1<<20
 }
 
-// marginsByTiles is marginsByCells for a race in whole ticks. Its front holds
-// the cells of one margin, and moves a step for each tick less.
-func (r *Race) marginsByTiles(ctx context.Context) ([]float64, error) {
-	r.report("hazard", 0, 1)
-	field, err := new(travel.Searcher).Steps(ctx, r.open, slices.Collect(r.options.Hazard.Cells()), r.hazardMoves())
-	if err != nil {
-		return nil, err
-	}
-	r.report("hazard", 1, 1)
-	t := tileMargins{Race: r, board: newBoard(r.walkable), stage: r.newStage(ctx, "margins"), pace: int64(r.options.Pace)}
-	t.hazard.steps, t.canvas = field.Grid().Cells, newCanvas(t.board, r.walkable)
-	if t.pace > 1 {
-		t.hazard.tile(t.board, r.width, r.height, r.options.Moves.Workers)
-	}
+// A rewind plays a race in whole ticks backward. Its front holds the cells of one
+// margin, and moves a step for each tick less, over the cells from which the
+// hazard has retreated. A cell that the hazard leaves joins the front at once if
+// it is a way out, or lies beside a cell that the front has taken.
+type rewind struct {
+	*Race
+	board  *board // has the cells that the hazard has left and the front has not taken
+	marks  []tileMarks
+	log    hazardLog
+	canvas *canvas
+}
+
+type tileMarks struct{ taken, waysOut uint64 }
+
+// marginsByTiles is marginsByCells for a race in whole ticks.
+func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error) {
+	b := newWideBoard(r.walkable)
+	w := rewind{Race: r, board: b, marks: mem.Make[tileMarks](len(b.tiles))}
 	for _, p := range r.waysOut() {
-		t.exits = append(t.exits, lateCells{t.board.patchOf(p.X, p.Y), t.tickOf(t.hazard.steps[r.cell(p)])})
+		exit := b.patchOf(p.X, p.Y)
+		w.marks[exit.tile].waysOut |= exit.cells
 	}
-	slices.SortFunc(t.exits, func(a, b lateCells) int { return cmp.Compare(b.tick, a.tick) })
-	for len(t.exits) > 0 {
-		if err := t.flood(); err != nil {
-			return nil, err
+	// A hazard as quick as people has left any other cell before the front comes.
+	watched := make([]uint64, len(b.tiles))
+	for at := range watched {
+		if watched[at] = w.marks[at].waysOut; r.options.Pace > 1 {
+			watched[at] = b.tiles[at].Left
 		}
 	}
-	defer t.stage.finish()
-	return t.canvas.finish(r.options.Moves.Workers), nil
-}
-
-type tileMargins struct {
-	*Race
-	board  *board
-	stage  *stage
-	canvas *canvas
-	hazard hazardSteps
-	pace   int64
-	key    uint64 // of the front's visits
-
-	exits []lateCells // that the front has yet to take in, the latest first
-	// held is cells that the front met before its margin had fallen to the
-	// hazard's time there. That is less than a step of the hazard away, so all
-	// wait for the same tick.
-	held     []patch
-	heldTick int64
-}
-
-// lateCells join the front when it has come down to their tick.
-type lateCells struct {
-	patch
-	tick int64
+	margins, log := sharedMemory(r.cells())
+	if w.log, err = r.logHazard(ctx, log, watched); err != nil {
+		return nil, err
+	}
+	for at, cells := range watched {
+		b.tiles[at].Left &^= cells
+		if never := w.marks[at].waysOut &^ cells; never != 0 {
+			b.take(patch{never, at}, 0)
+		}
+	}
+	w.canvas = newCanvas(b, r.width, r.height)
+	stage := r.newStage(ctx, "margins")
+	if err := w.run(stage); err != nil {
+		return nil, err
+	}
+	w.canvas.finish(margins, r.options.Moves.Workers)
+	stage.finish()
+	return margins, nil
 }
 
 // neverTick stands for +Inf. Counting down from it never reaches a real tick.
 const neverTick = 1 << 62
 
-func (t *tileMargins) tickOf(steps int32) int64 {
-	if steps < 0 {
-		return neverTick
-	}
-	return int64(steps) * t.pace
-}
-
-// flood runs from the next exit until the front dies out.
-func (t *tileMargins) flood() error {
-	b := t.board
-	for tick := t.exits[0].tick; ; tick-- {
-		for left := len(b.waiting()); left > 0; {
+func (w *rewind) run(stage *stage) error {
+	b, pace := w.board, int64(w.options.Pace)
+	for tick := int64(neverTick); len(w.log) > 0 || b.head < b.tail; tick-- {
+		if log := w.log; len(log) > 0 {
+			steps := log[len(log)-1].Value()
+			if b.head == b.tail {
+				tick = int64(steps) * pace // Nothing happens before that.
+			}
+			if tick == int64(steps)*pace {
+				w.retreat(w.log.pop())
+			}
+		}
+		front := b.waiting()
+		if len(front) == 0 {
+			continue
+		}
+		if w.record(front, w.marginAt(tick)); len(w.canvas.stamps) >= 256 {
+			if err := stage.advance(w.canvas.paint()); err != nil {
+				return err
+			}
+		}
+		for left := len(front); left > 0; {
 			left -= len(b.spread(min(left, visitsPerBatch)))
 		}
-		t.key += simd.OneStep
-		for ; len(t.exits) > 0 && t.exits[0].tick == tick; t.exits = t.exits[1:] {
-			b.take(t.exits[0].patch, t.key)
-		}
-		if tick == t.heldTick {
-			for _, p := range t.held {
-				b.tiles[p.tile].Left |= p.cells
-				b.take(p, t.key)
-			}
-			t.held = t.held[:0]
-		}
-		if len(b.waiting()) == 0 {
-			if len(t.held) == 0 {
-				return nil
-			}
-			tick = t.heldTick + 1 // Nothing happens before that: see held.
-		}
-		if err := t.stage.advance(t.write(tick)); err != nil {
-			return err
-		}
 	}
+	return nil
 }
 
-// write gives the front its margin, and returns the number of its cells.
-func (t *tileMargins) write(tick int64) int {
+// record marks the front's cells as taken, and gives them a margin.
+func (w *rewind) record(front []simd.Stamp, margin float64) {
+	c, marks := w.canvas, w.marks
+	stamps := slices.Grow(c.stamps, len(front))
+	added := stamps[len(stamps) : len(stamps)+len(front)]
+	for i, v := range front {
+		marks[v.Tile()].taken |= v.Cells
+		added[i] = v
+	}
+	c.stamps, c.palette = stamps[:len(stamps)+len(front)], append(c.palette, margin)
+}
+
+func (w *rewind) marginAt(tick int64) float64 {
 	if tick > neverTick/2 {
-		return t.canvas.paint(t.board.waiting(), never)
+		return never
 	}
-	// The hazard comes at most one of its steps sooner to a neighbour. So on a
-	// tick at which it steps, no new cell of the front is early.
-	if t.pace > 1 && tick > 0 && tick%t.pace != 0 {
-		t.holdBack(int32(tick / t.pace))
-	}
-	delay := t.options.Delay
-	return t.canvas.paint(t.board.waiting(), t.spare(float64(float64(tick)*t.moves.Length[0]), -delay, math.Abs(delay)))
+	delay := w.options.Delay
+	return w.spare(float64(float64(tick)*w.moves.Length[0]), -delay, math.Abs(delay))
 }
 
-// holdBack takes out of the front the cells that the hazard reaches in so many steps.
-func (t *tileMargins) holdBack(steps int32) {
-	front, kept := t.board.waiting(), 0
-	t.hazard.warm(front)
-	for _, v := range front {
-		if early := t.hazard.reachedBy(steps, patch{v.Cells, int(v.Tile())}); early != 0 {
-			v.Cells &^= early
-			t.held = append(t.held, patch{early, int(v.Tile())})
-		}
-		if front[kept] = v; v.Cells != 0 {
-			kept++
-		}
+// retreat undoes visits of the hazard.
+func (w *rewind) retreat(visits []simd.Stamp) {
+	b := w.board
+	b.makeRoom(len(visits))
+	b.tail += release(b.visits[b.tail:], visits, b.tiles, w.marks, b.stride, w.canvas.nextKey())
+}
+
+// release writes to front the cells of the visits that join it, and returns how
+// many visits that makes. The other cells are left on their tiles.
+func release(front, visits []simd.Stamp, tiles []simd.BitTile, marks []tileMarks, stride int, key uint64) (n int) {
+	for _, v := range visits {
+		at := int(v.Tile())
+		row := (*[3]tileMarks)(marks[at-1:])
+		joined := v.Cells & (row[1].waysOut | within(row[1].taken) |
+			row[0].taken&lastColumn>>7 | row[2].taken&firstColumn<<7 | marks[at-stride].taken>>56 | marks[at+stride].taken<<56)
+		tiles[at].Left |= v.Cells ^ joined
+		front[n] = simd.Stamp{Cells: joined, Key: key | uint64(at)}
+		n += queue.Bit(joined != 0)
 	}
-	clear(front[kept:])
-	t.board.tail, t.heldTick = t.board.head+kept, int64(steps)*t.pace
+	return n
+}
+
+// newWideBoard is newBoard with a stride of 2 modulo 4. The tiles of a straight
+// front are a stride apart, or one more or less. Were that a power of two, they
+// would all compete for one set of the cache.
+func newWideBoard(open *grid.Mask) *board {
+	b := &board{stride: ((open.Width()+7)/8+2)&^3 + 2}
+	b.tiles = mem.Make[simd.BitTile](((open.Height()+7)/8 + 2) * b.stride)
+	b.eachTile(open, func(at int, cells uint64) { b.tiles[at].Left = cells })
+	return b
 }
