@@ -41,15 +41,10 @@ func (r *Race) Safest(ctx context.Context, people []image.Point) ([]Route, error
 		return nil, err
 	}
 	// The safest routes are those still open to one who waits to the last moment.
-	var bounded, unbounded []person
-	for _, p := range left {
-		if p.wait = r.margins[p.cell]; p.wait < never {
-			bounded = append(bounded, p)
-		} else {
-			unbounded = append(unbounded, p)
-		}
+	for i, p := range left {
+		left[i].wait = r.margins[p.cell]
 	}
-	return c.finish(bounded, unbounded)
+	return c.finish(left)
 }
 
 const fewPeople = 8
@@ -114,9 +109,28 @@ func (c *crowd) dropTrapped(people []person) ([]person, error) {
 	}), nil
 }
 
-// finish finds the routes of groups of people who are known to have one.
-func (c *crowd) finish(groups ...[]person) ([]Route, error) {
-	for _, people := range groups {
+// finish finds the routes of people who are known to have one: in one search for
+// all if it can, and by guides for whoever is left.
+func (c *crowd) finish(people []person) ([]Route, error) {
+	if len(people) > fewPeople && c.costs == nil {
+		t := c.newTradeoffs(people)
+		err := t.run(c.ctx)
+		if err != nil {
+			return nil, err
+		}
+		if people, err = c.each(people, t.route); err != nil {
+			return nil, err
+		}
+	}
+	var bounded, unbounded []person
+	for _, p := range people {
+		if p.wait < never {
+			bounded = append(bounded, p)
+		} else {
+			unbounded = append(unbounded, p)
+		}
+	}
+	for _, people := range [][]person{bounded, unbounded} {
 		if len(people) == 0 {
 			continue
 		}
@@ -180,11 +194,7 @@ const (
 // search lets each person look at so many cells, and returns those for whom
 // that was too few.
 func (c *crowd) search(people []person, guide *guide, budget int) ([]person, error) {
-	parallel.For(len(c.seekers), len(people), func(worker, i int) {
-		if c.ctx.Err() != nil {
-			return
-		}
-		p, s := people[i], &c.seekers[worker]
+	return c.each(people, func(s *seeker, p person) Route {
 		route := s.seek(c, p, guide, budget)
 		if !route.Found && budget == unlimited {
 			// A guide's sums can round otherwise than the person's own.
@@ -192,7 +202,18 @@ func (c *crowd) search(people []person, guide *guide, budget int) ([]person, err
 				route = Route{Time: never}
 			}
 		}
-		if c.routes[p.index] = route; route.Found {
+		return route
+	})
+}
+
+// each gives people the routes that find returns, and returns those left without one.
+func (c *crowd) each(people []person, find func(*seeker, person) Route) ([]person, error) {
+	parallel.For(len(c.seekers), len(people), func(worker, i int) {
+		if c.ctx.Err() != nil {
+			return
+		}
+		route := find(&c.seekers[worker], people[i])
+		if c.routes[people[i].index] = route; route.Found {
 			c.done.Add(1)
 		}
 		if worker == 0 {

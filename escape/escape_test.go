@@ -134,8 +134,13 @@ func crowdedHall(side, people int) (*grid.Mask, escape.Options, []image.Point) {
 func TestEveryStageCanBeCancelledAndTriedAgain(t *testing.T) {
 	open, o, crowd := crowdedHall(120, 3000)
 	o.Moves.Workers = 1
+	testCancelling(t, open, o, crowd, "hazard", "margins", "trade-offs", "routes")
+	testCancelling(t, open, withCostsOfOne(open, o), crowd, "hazard", "margins", "ways out", "ways in reach", "routes")
+}
+
+func testCancelling(t *testing.T, open *grid.Mask, o escape.Options, crowd []image.Point, stages ...string) {
 	want := must(must(escape.NewRace(open, o)).Quickest(t.Context(), crowd))
-	for _, stage := range []string{"hazard", "margins", "ways out", "ways in reach", "routes"} {
+	for _, stage := range stages {
 		ctx, cancel := context.WithCancel(t.Context())
 		o.Progress = func(now string, done, total int) {
 			if done < 0 || done > total {
@@ -163,14 +168,16 @@ func TestEveryStageCanBeCancelledAndTriedAgain(t *testing.T) {
 
 func TestRoutesDoNotDependOnWorkers(t *testing.T) {
 	open, o, crowd := crowdedHall(90, 400)
-	var routes [2][]escape.Route
-	for i, workers := range []int{1, 5} {
-		o.Moves = travel.Options{Conn: grid.Eight, Workers: workers}
-		routes[i] = must(must(escape.NewRace(open, o)).Quickest(t.Context(), crowd))
-	}
-	for i := range crowd {
-		if !slices.Equal(routes[0][i].Path(), routes[1][i].Path()) {
-			t.Fatalf("person %d takes another route", i)
+	for _, o := range []escape.Options{o, withCostsOfOne(open, o)} {
+		var routes [2][]escape.Route
+		for i, workers := range []int{1, 5} {
+			o.Moves = travel.Options{Conn: grid.Eight, Workers: workers}
+			routes[i] = must(must(escape.NewRace(open, o)).Quickest(t.Context(), crowd))
+		}
+		for i := range crowd {
+			if !slices.Equal(routes[0][i].Path(), routes[1][i].Path()) {
+				t.Fatalf("person %d takes another route", i)
+			}
 		}
 	}
 }

@@ -119,7 +119,7 @@ func (g *ground) stepOut(p image.Point) float64 {
 	return never
 }
 
-// waysOut lists the cells from which one can leave.
+// waysOut lists the cells from which one can leave, the exits before the border.
 func (g *ground) waysOut() []image.Point {
 	ways := slices.Collect(g.exits.Cells())
 	for y := 0; g.border && y < g.height; y++ {

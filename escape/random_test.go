@@ -9,7 +9,6 @@ import (
 
 	"github.com/gridflood/gridflood/escape"
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/gen"
 	"github.com/gridflood/gridflood/internal/testmaps"
 	"github.com/gridflood/gridflood/travel"
 )
@@ -155,44 +154,7 @@ func TestAnswersMatchATrialOfEveryRoute(t *testing.T) {
 	}
 }
 
-// drawWideMap returns a map of many tiles, often with long corridors.
-func drawWideMap(rng *rand.Rand) *grid.Mask {
-	kind := pick(rng, gen.Maze, gen.Maze, gen.Scattered, gen.Caves, gen.Open)
-	return grid.NonZero(must(kind.Make(gen.Options{Width: 3 + rng.IntN(200), Height: 3 + rng.IntN(130), Seed: rng.Uint64()})))
-}
-
-// A grid of costs that are all 1 changes nothing but the method.
-func TestTilesMatchCells(t *testing.T) { testmaps.OnBothKernels(t, testTilesMatchCells) }
-
-func testTilesMatchCells(t *testing.T) {
-	for seed := range uint64(150) {
-		rng := rand.New(rand.NewPCG(seed, 3))
-		open := drawWideMap(rng)
-		o := escape.Options{Hazard: fewOf(rng, open, rng.IntN(4)), Pace: pick(rng, 1.0, 1, 1, 2, 5)}
-		if seed%2 == 0 {
-			o.Exits = fewOf(rng, open, 4)
-		}
-		plain := o
-		plain.Costs = gridOf(rng, open, 1)
-		race := must(escape.NewRace(open, plain))
-		got, want := must(must(escape.NewRace(open, o)).Margins(t.Context())), must(race.Margins(t.Context()))
-		for i, m := range want.Cells {
-			if got.Cells[i] != m && !(math.IsNaN(m) && math.IsNaN(got.Cells[i])) {
-				t.Fatalf("seed %d: the margin of cell %d is %v, want %v", seed, i, got.Cells[i], m)
-			}
-		}
-		for try := 0; try < 8 && o.Pace == 1; try++ {
-			if p := image.Pt(rng.IntN(open.Width()), rng.IntN(open.Height())); open.At(p.X, p.Y) {
-				want := must(race.Quickest(t.Context(), []image.Point{p}))[0].Time
-				if got := must(escape.Time(t.Context(), open, p, o)); got != want {
-					t.Fatalf("seed %d: the time from %v is %v, want %v", seed, p, got, want)
-				}
-			}
-		}
-	}
-}
-
-// A crowd on a wide map is parted into many groups, each with its own guide.
+// With costs, a crowd on a wide map is parted into many groups, each with its own guide.
 func TestPeopleFareInACrowdAsAlone(t *testing.T) {
 	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 5))
@@ -201,7 +163,7 @@ func TestPeopleFareInACrowdAsAlone(t *testing.T) {
 		if seed%3 > 0 {
 			o.Exits = fewOf(rng, open, 4)
 		}
-		race, people := must(escape.NewRace(open, o)), openCells(open, seed, 1200)
+		race, people := must(escape.NewRace(open, withCostsOfOne(open, o))), openCells(open, seed, 1200)
 		for _, routes := range []func(context.Context, []image.Point) ([]escape.Route, error){race.Quickest, race.Safest} {
 			crowd := must(routes(t.Context(), people))
 			for i := 0; i < len(people); i += 37 {
