@@ -54,6 +54,19 @@ func TestRoundingDoesNotWinATie(t *testing.T) {
 	}
 }
 
+// Both exits are 0.3 away, though 0.1 + 0.2 rounds higher.
+func TestRoundingDoesNotHideTheSaferOfEqualRoutes(t *testing.T) {
+	for _, arrival := range []*grid.Grid[float64]{row(9, 9, 9, 5), row(5, 9, 9, 9)} {
+		race := must(escape.NewRace(testmaps.Mask("....", "."), escape.Options{
+			Moves: travel.Options{Rule: travel.Enter}, Costs: row(0.2, 0.1, 1, 0.3),
+			Arrival: arrival, Exits: testmaps.Mask("E..E", "E"),
+		}))
+		if r := must(race.Quickest(t.Context(), []image.Point{{2, 0}}))[0]; !near(r.Margin, 8.7) {
+			t.Errorf("with the arrivals %v, the margin is %v, want 8.7", arrival.Cells, r.Margin)
+		}
+	}
+}
+
 // Simulators often write the greatest float32 for "never".
 func TestHugeArrivalsCostNoDigits(t *testing.T) {
 	race := must(escape.NewRace(testmaps.Mask(".....", "."), escape.Options{

@@ -17,6 +17,16 @@ type guide struct {
 
 type way struct{ time, margin float64 }
 
+// slack returns how far apart two sums near a time can be, and yet be equal but
+// for rounding: 0.1+0.2 is as quick as 0.3.
+func (g *ground) slack(time float64) float64 { return float64(g.tolerance / 2 * time) }
+
+// better reports whether a way is quicker than another, or as quick and safer.
+func (g *ground) better(w, other way) bool {
+	slack := g.slack(w.time)
+	return w.time+slack < other.time || w.time-slack <= other.time && w.margin > other.margin+slack
+}
+
 const out = 8
 
 // newGuide searches backward from the exits, over the steps that somebody of the
@@ -51,15 +61,15 @@ func (r *Race) newGuide(ctx context.Context, earliest []float64, group []person)
 			from := cell + r.offsets[d&7]
 			step, old := r.step(&r.rounded, from, d^1), &g.ways[from]
 			time := onward.time + step
-			if time > old.time {
+			if time-r.slack(time) > old.time {
 				continue
 			}
 			margin := min(onward.margin-step, r.arrival[from])
-			if (time < old.time || margin > old.margin) && usable(from, cell, step) {
+			if r.better(way{time, margin}, *old) && usable(from, cell, step) {
 				if time < old.time || !w.waiting[from] {
 					w.push(from, time)
 				}
-				*old, g.next[from] = way{time, margin}, uint8(d^1)
+				*old, g.next[from] = way{min(time, old.time), margin}, uint8(d^1)
 			}
 		}
 	})

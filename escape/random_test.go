@@ -49,6 +49,9 @@ func drawRace(rng *rand.Rand, side int, whole bool) *twin {
 		o.Moves.CellWidth, o.Moves.CellHeight = size[0], size[1]
 		o.Pace, o.Delay = pick(rng, 1, 1, 2, 0.5, 1.5, 3.3), pick(rng, 0, 0, 0.1, 4, -0.15)
 		costs = append(costs, pick(rng, 0, 0.25, 0.125), pick(rng, 0, 2.0, 100))
+		if rng.IntN(3) == 0 { // Sums of these tie only but for rounding.
+			costs = []float64{0.1, 0.1, 0.2, 0.3, 1.3, inf}
+		}
 	}
 	if rng.IntN(4) == 0 {
 		o.Hazard, o.Pace, o.Delay, o.Arrival = nil, 0, 0, gridOf(rng, open, times...)

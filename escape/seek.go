@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/bestfirst"
+	"github.com/gridflood/gridflood/internal/mem"
 )
 
 // A seeker searches for one person's route: by A* if it has a guide, and by
@@ -13,6 +14,9 @@ import (
 // whose negative is its node's Second.
 type seeker struct {
 	books bestfirst.Search
+	// kept[cell] is the node of the cell's way, if that node names the cell in
+	// turn. The books' own index would take a rounding error for a quicker way.
+	kept  []int32
 	steps []uint8
 }
 
@@ -23,10 +27,15 @@ type ending struct {
 	guided bool // or it steps out at the node
 }
 
-func (e *ending) offer(other ending) {
-	if other.time < e.time || other.time == e.time && other.margin > e.margin {
-		*e = other
+// keep gives a way to a cell a node, unless the cell has as good a way.
+func (s *seeker) keep(g *ground, n bestfirst.Node) (node int32, kept bool) {
+	if old := int(s.kept[n.Cell]); old < len(s.books.Nodes) {
+		if o := &s.books.Nodes[old]; o.Cell == n.Cell && !g.better(way{n.Cost, -n.Second}, way{o.Cost, -o.Second}) {
+			return 0, false
+		}
 	}
+	s.kept[n.Cell], s.books.Nodes = int32(len(s.books.Nodes)), append(s.books.Nodes, n)
+	return s.kept[n.Cell], true
 }
 
 // seek returns a route that is not Found if it had to look at more cells than
@@ -48,15 +57,21 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 	reach := func(cell, parent int32, time, margin float64, d int) {
 		if left := ahead(cell); left < never && c.inTime(deadlines[cell], p.wait, time, time) {
 			margin = min(margin, c.arrival[cell]-time)
-			if node := s.books.Improve(cell, parent, time, -margin, uint8(d)); node != bestfirst.None {
+			if node, kept := s.keep(&c.ground, bestfirst.Node{Cost: time, Second: -margin, Cell: cell, Parent: parent, Direction: uint8(d)}); kept {
 				s.books.Queue(node, time+left, -margin)
 			}
 		}
 	}
-	s.books.Reset(c.cells())
+	s.books.Reset(0)
+	s.kept = mem.Resize(s.kept, c.cells())
 	reach(p.cell, bestfirst.None, 0, never, 0)
 	best := ending{way: way{never, never}, node: bestfirst.None}
-	for taken := 1; ; taken++ {
+	offer := func(e ending) {
+		if c.better(e.way, best.way) {
+			best = e
+		}
+	}
+	for taken := 0; ; {
 		node := s.books.Take()
 		if node == bestfirst.None {
 			break
@@ -65,17 +80,20 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 		cell, time, margin := n.Cell, n.Cost, -n.Second
 		estimate := time + ahead(cell)
 		// Nobody who waits for the whole of the best margin can do better than it.
-		if estimate > best.time || estimate == best.time && (margin <= best.margin || p.wait > 0) {
+		if slack := c.slack(estimate); estimate-slack > best.time || estimate+slack >= best.time && p.wait > 0 {
 			break
 		}
-		if taken > budget || taken%1024 == 0 && c.ctx.Err() != nil {
+		if s.kept[cell] != node || !c.better(way{estimate, margin}, best.way) {
+			continue
+		}
+		if taken++; taken > budget || taken%1024 == 0 && c.ctx.Err() != nil {
 			return Route{}
 		}
 		if g != nil && c.inTime(g.ways[cell].margin, p.wait, time, estimate) {
-			best.offer(ending{way{estimate, min(margin, g.ways[cell].margin-time)}, node, true})
+			offer(ending{way{estimate, min(margin, g.ways[cell].margin-time)}, node, true})
 			continue
 		}
-		best.offer(ending{way{time + c.stepOut(c.point(cell)), margin}, node, false})
+		offer(ending{way{time + c.stepOut(c.point(cell)), margin}, node, false})
 		for next := c.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
 			reach(cell+c.offsets[d&7], node, time+c.step(&c.rounded, cell, d), margin, d)

@@ -122,11 +122,12 @@ func (t *tradeoffs) run(ctx context.Context) error {
 			break
 		}
 		t.start(time)
-		for ; len(exits) > 0 && t.stepOut(exits[0]) == time; exits = exits[1:] {
+		tie := time + t.slack(time)
+		for ; len(exits) > 0 && t.stepOut(exits[0]) <= tie; exits = exits[1:] {
 			t.offer(t.cell(exits[0]), never, 0)
 		}
 		for i := range t.strides {
-			if s := &t.strides[i]; s.due() == time {
+			if s := &t.strides[i]; s.due() <= tie {
 				onward := s.levels.Pop()
 				t.extend(onward, s)
 				if i == len(t.strides)-1 { // The longest stride is the last to need a level.
@@ -145,7 +146,7 @@ func (t *tradeoffs) run(ctx context.Context) error {
 
 // start begins the level of a time.
 func (t *tradeoffs) start(time float64) {
-	t.next, t.gain = level{time: time, first: len(t.links)}, float64(t.tolerance/4*time)
+	t.next, t.gain = level{time: time, first: len(t.links)}, t.slack(time)/2
 	if last := len(t.unused) - 1; last >= 0 {
 		t.next.ways, t.unused = t.unused[last][:0], t.unused[:last]
 	}

@@ -114,7 +114,7 @@ func TestOneSearchServesACrowd(t *testing.T) {
 			continue
 		}
 		o.Pace = pick(rng, 1, 2, 0.8, 1.5, 3.3)
-		o.Moves.Conn, o.Moves.Corners, o.Moves.Diagonal = grid.Conn(seed%2), travel.Corners(rng.IntN(3)), pick(rng, 0, 0, 0.7, 1, 2)
+		o.Moves.Conn, o.Moves.Corners, o.Moves.Diagonal = grid.Conn(seed%2), travel.Corners(rng.IntN(3)), pick(rng, 0, 0, 0.7, 1, 1.4, 1.5, 2)
 		size := pick(rng, [2]float64{}, [2]float64{0.05, 0.05}, [2]float64{2, 3})
 		o.Moves.CellWidth, o.Moves.CellHeight = size[0], size[1]
 		if rng.IntN(5) == 0 {
