@@ -25,61 +25,81 @@ func (r *Race) ticksEvenly() bool {
 // it is a way out, or lies beside a cell that the front has taken.
 type rewind struct {
 	*Race
-	board  *board // has the cells that the hazard has left and the front has not taken
-	marks  []tileMarks
-	log    hazardLog
-	canvas *canvas
-}
+	board *board   // has the cells that the hazard has left and the front has not taken
+	taken []uint64 // the cells of each tile that the front has taken
+	exits []uint64 // the ways out of each tile, at the place in its Corner; 0 has none
+	log   hazardLog
 
-type tileMarks struct{ taken, waysOut uint64 }
+	// Fronts are numbered from 0, and a visit's value is the number of its front.
+	ofFronts []float64    // their margins
+	stamps   []simd.Stamp // visits that the canvas has yet to get
+}
 
 // marginsByTiles is marginsByCells for a race in whole ticks.
 func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error) {
-	b := newWideBoard(r.walkable)
-	w := rewind{Race: r, board: b, marks: mem.Make[tileMarks](len(b.tiles))}
-	for _, p := range r.waysOut() {
-		exit := b.patchOf(p.X, p.Y)
-		w.marks[exit.tile].waysOut |= exit.cells
-	}
-	// A hazard as quick as people has left any other cell before the front comes.
-	watched := make([]uint64, len(b.tiles))
-	for at := range watched {
-		if watched[at] = w.marks[at].waysOut; r.options.Pace > 1 {
-			watched[at] = b.tiles[at].Left
+	w := r.newRewind()
+	b, watched := w.board, make([]uint64, len(w.board.tiles))
+	for at, t := range b.tiles {
+		// A hazard as quick as people has left all but the exits before the front comes.
+		if watched[at] = w.exits[t.Corner]; r.options.Pace > 1 {
+			watched[at] = t.Left
 		}
 	}
-	margins, log := sharedMemory(r.cells())
-	if w.log, err = r.logHazard(ctx, log, watched); err != nil {
+	margins, w.log = sharedMemory(r.cells())
+	if w.log, err = r.logHazard(ctx, w.log, watched); err != nil {
 		return nil, err
 	}
 	for at, cells := range watched {
 		b.tiles[at].Left &^= cells
-		if never := w.marks[at].waysOut &^ cells; never != 0 {
-			b.take(patch{never, at}, 0)
+		if untouched := w.exits[b.tiles[at].Corner] &^ cells; untouched != 0 {
+			b.take(patch{untouched, at}, w.nextKey())
 		}
 	}
-	w.canvas = newCanvas(b, r.width, r.height)
-	stage := r.newStage(ctx, "margins")
-	if err := w.run(stage); err != nil {
+	canvas, stage := newCanvas(b, r.width, r.height, r.options.Moves.Workers), r.newStage(ctx, "margins")
+	defer canvas.stop()
+	if err := w.run(canvas, stage); err != nil {
 		return nil, err
 	}
-	w.canvas.finish(margins, r.options.Moves.Workers)
+	for at, t := range b.tiles { // The cells that are cut off make a last front.
+		if t.Left != 0 {
+			w.stamps = append(w.stamps, simd.Stamp{Cells: t.Left, Key: w.nextKey() | uint64(at)})
+		}
+	}
+	canvas.handIn(w.stamps)
+	canvas.finish(margins, append(w.ofFronts, -never))
 	stage.finish()
 	return margins, nil
 }
 
+func (r *Race) newRewind() *rewind {
+	b := newWideBoard(r.walkable)
+	w := &rewind{Race: r, board: b, taken: make([]uint64, len(b.tiles)), exits: []uint64{0}}
+	for _, p := range r.waysOut() {
+		exit := b.patchOf(p.X, p.Y)
+		t := &b.tiles[exit.tile]
+		if t.Corner == 0 {
+			t.Corner, w.exits = int32(len(w.exits)), append(w.exits, 0)
+		}
+		w.exits[t.Corner] |= exit.cells
+	}
+	return w
+}
+
+// nextKey returns the key of the next front's visits.
+func (w *rewind) nextKey() uint64 { return uint64(len(w.ofFronts)) * simd.OneStep }
+
 // neverTick stands for +Inf. Counting down from it never reaches a real tick.
 const neverTick = 1 << 62
 
-func (w *rewind) run(stage *stage) error {
+func (w *rewind) run(canvas *canvas, stage *stage) error {
 	b, pace := w.board, int64(w.options.Pace)
 	for tick := int64(neverTick); len(w.log) > 0 || b.head < b.tail; tick-- {
-		if log := w.log; len(log) > 0 {
-			steps := log[len(log)-1].Value()
+		if len(w.log) > 0 {
+			next := int64(w.log[len(w.log)-1].Value()) * pace
 			if b.head == b.tail {
-				tick = int64(steps) * pace // Nothing happens before that.
+				tick = next // Nothing happens before that.
 			}
-			if tick == int64(steps)*pace {
+			if tick == next {
 				w.retreat(w.log.pop())
 			}
 		}
@@ -87,10 +107,11 @@ func (w *rewind) run(stage *stage) error {
 		if len(front) == 0 {
 			continue
 		}
-		if w.record(front, w.marginAt(tick)); len(w.canvas.stamps) >= 256 {
-			if err := stage.advance(w.canvas.paint()); err != nil {
+		if w.record(front, w.marginAt(tick)); len(w.stamps) >= canvas.load {
+			if err := stage.advance(countCells(w.stamps)); err != nil {
 				return err
 			}
+			w.stamps = canvas.handIn(w.stamps)
 		}
 		for left := len(front); left > 0; {
 			left -= len(b.spread(min(left, visitsPerBatch)))
@@ -101,14 +122,16 @@ func (w *rewind) run(stage *stage) error {
 
 // record marks the front's cells as taken, and gives them a margin.
 func (w *rewind) record(front []simd.Stamp, margin float64) {
-	c, marks := w.canvas, w.marks
-	stamps := slices.Grow(c.stamps, len(front))
+	stamps, taken := slices.Grow(w.stamps, len(front)), w.taken
 	added := stamps[len(stamps) : len(stamps)+len(front)]
 	for i, v := range front {
-		marks[v.Tile()].taken |= v.Cells
+		taken[v.Tile()] |= v.Cells
 		added[i] = v
 	}
-	c.stamps, c.palette = stamps[:len(stamps)+len(front)], append(c.palette, margin)
+	if len(w.ofFronts) == cap(w.ofFronts) { // A maze has millions, for which append grows too slowly.
+		w.ofFronts = slices.Grow(w.ofFronts, 3*len(w.ofFronts))
+	}
+	w.stamps, w.ofFronts = stamps[:len(stamps)+len(front)], append(w.ofFronts, margin)
 }
 
 func (w *rewind) marginAt(tick int64) float64 {
@@ -119,26 +142,21 @@ func (w *rewind) marginAt(tick int64) float64 {
 	return w.spare(float64(float64(tick)*w.moves.Length[0]), -delay, math.Abs(delay))
 }
 
-// retreat undoes visits of the hazard.
+// retreat undoes visits of the hazard. Their cells join the front or the board.
 func (w *rewind) retreat(visits []simd.Stamp) {
-	b := w.board
+	b, taken, key, joining := w.board, w.taken, w.nextKey(), 0
 	b.makeRoom(len(visits))
-	b.tail += release(b.visits[b.tail:], visits, b.tiles, w.marks, b.stride, w.canvas.nextKey())
-}
-
-// release writes to front the cells of the visits that join it, and returns how
-// many visits that makes. The other cells are left on their tiles.
-func release(front, visits []simd.Stamp, tiles []simd.BitTile, marks []tileMarks, stride int, key uint64) (n int) {
+	front := b.visits[b.tail:]
 	for _, v := range visits {
 		at := int(v.Tile())
-		row := (*[3]tileMarks)(marks[at-1:])
-		joined := v.Cells & (row[1].waysOut | within(row[1].taken) |
-			row[0].taken&lastColumn>>7 | row[2].taken&firstColumn<<7 | marks[at-stride].taken>>56 | marks[at+stride].taken<<56)
-		tiles[at].Left |= v.Cells ^ joined
-		front[n] = simd.Stamp{Cells: joined, Key: key | uint64(at)}
-		n += queue.Bit(joined != 0)
+		t, row := &b.tiles[at], (*[3]uint64)(taken[at-1:])
+		beside := within(row[1]) | row[0]&lastColumn>>7 | row[2]&firstColumn<<7 | taken[at-b.stride]>>56 | taken[at+b.stride]<<56
+		cells := v.Cells & (beside | w.exits[t.Corner])
+		t.Left |= v.Cells ^ cells
+		front[joining] = simd.Stamp{Cells: cells, Key: key | uint64(at)}
+		joining += queue.Bit(cells != 0)
 	}
-	return n
+	b.tail += joining
 }
 
 // newWideBoard is newBoard with a stride of 2 modulo 4. The tiles of a straight

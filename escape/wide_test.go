@@ -2,6 +2,7 @@ package escape_test
 
 import (
 	"context"
+	"errors"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -74,7 +75,7 @@ func testTilesMatchCells(t *testing.T) {
 		race := must(escape.NewRace(open, withCostsOfOne(open, o)))
 		got, want := must(must(escape.NewRace(open, o)).Margins(t.Context())), must(race.Margins(t.Context()))
 		for i, m := range want.Cells {
-			if got.Cells[i] != m && !(math.IsNaN(m) && math.IsNaN(got.Cells[i])) {
+			if !sameMargin(got.Cells[i], m) {
 				t.Fatalf("seed %d: the margin of cell %d is %v, want %v", seed, i, got.Cells[i], m)
 			}
 		}
@@ -88,6 +89,33 @@ func testTilesMatchCells(t *testing.T) {
 		}
 	}
 }
+
+// Only a large map is painted by a second worker.
+func TestMarginsDoNotDependOnWorkers(t *testing.T) {
+	for _, kind := range []gen.Kind{gen.Caves, gen.Maze} {
+		open := grid.NonZero(must(kind.Make(gen.Options{Width: 700, Height: 601, Seed: 1})))
+		o := escape.Options{Hazard: maskOf(open, openCells(open, 1, 2)), Pace: 2, Exits: maskOf(open, openCells(open, 2, 5))}
+		o.Moves.Workers = 1
+		want := must(must(escape.NewRace(open, o)).Margins(t.Context()))
+
+		ctx, cancel := context.WithCancel(t.Context())
+		o.Moves.Workers, o.Progress = 3, func(stage string, _, _ int) {
+			if stage == "margins" {
+				cancel()
+			}
+		}
+		race := must(escape.NewRace(open, o))
+		if _, err := race.Margins(ctx); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: cancelling gave the error %v", kind.Name, err)
+		}
+		cancel()
+		if !slices.EqualFunc(must(race.Margins(t.Context())).Cells, want.Cells, sameMargin) {
+			t.Errorf("%s: the margins differ", kind.Name)
+		}
+	}
+}
+
+func sameMargin(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 
 // compareWithGuides checks a crowd's routes against those found with costs, and
 // returns the stages of the work.
