@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/queue"
 	"github.com/gridflood/gridflood/internal/simd"
 )
@@ -72,7 +70,7 @@ func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error
 }
 
 func (r *Race) newRewind() *rewind {
-	b := newWideBoard(r.walkable)
+	b := newBoard(r.walkable)
 	w := &rewind{Race: r, board: b, taken: make([]uint64, len(b.tiles)), exits: []uint64{0}}
 	for _, p := range r.waysOut() {
 		exit := b.patchOf(p.X, p.Y)
@@ -157,14 +155,4 @@ func (w *rewind) retreat(visits []simd.Stamp) {
 		joining += queue.Bit(cells != 0)
 	}
 	b.tail += joining
-}
-
-// newWideBoard is newBoard with a stride of 2 modulo 4. The tiles of a straight
-// front are a stride apart, or one more or less. Were that a power of two, they
-// would all compete for one set of the cache.
-func newWideBoard(open *grid.Mask) *board {
-	b := &board{stride: ((open.Width()+7)/8+2)&^3 + 2}
-	b.tiles = mem.Make[simd.BitTile](((open.Height()+7)/8 + 2) * b.stride)
-	b.eachTile(open, func(at int, cells uint64) { b.tiles[at].Left = cells })
-	return b
 }

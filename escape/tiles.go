@@ -32,7 +32,7 @@ type patch struct {
 }
 
 func newBoard(open *grid.Mask) *board {
-	b := &board{stride: (open.Width()+7)/8 + 1}
+	b := &board{stride: simd.TileStride(open.Width())}
 	b.tiles = mem.Make[simd.BitTile](((open.Height()+7)/8 + 2) * b.stride)
 	b.eachTile(open, func(at int, cells uint64) { b.tiles[at].Left = cells })
 	return b

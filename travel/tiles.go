@@ -73,7 +73,7 @@ func (s *tileSearch) run(q *fieldQuery, distance []int32, limit int32) error {
 
 func (s *tileSearch) reset(b *board) {
 	across, down := (b.width+7)/8, (b.height+7)/8
-	s.stride = across + 1 // One column is the frame of both sides.
+	s.stride = simd.TileStride(b.width) // One column is the frame of both sides.
 	count := (down+2)*s.stride + 1
 	s.tiles, s.bytes, s.bases = zeroed(s.tiles, count), zeroed(s.bytes, count), mem.Resize(s.bases, count)
 	fillCells(s.bases, math.MaxInt32)

@@ -19,6 +19,12 @@ const (
 	westColumn = 0x0101010101010101
 )
 
+// TileStride returns the length of a row of tiles for a map of that width, with at
+// least one more for a frame. The tiles of a straight front are a stride apart, or
+// one more or less. Were that a power of two, they would all compete for one set of
+// the cache.
+func TileStride(width int) int { return ((width+7)/8+2)&^3 + 2 }
+
 // MoveEast moves a tile's cells one column, and returns apart those that stay in
 // the tile and those that enter the next.
 func MoveEast(cells uint64) (stay, leave uint64) {
