@@ -30,10 +30,10 @@ type Fill struct {
 // MovingAI or ROS map, and otherwise the map's greatest value (1 if that is 0),
 // which takes a look at the cells.
 func NewFill(src Source, value string) (*Fill, error) {
-	if src == nil {
-		return nil, errNilMap
+	h, err := headerOf(src)
+	if err != nil {
+		return nil, err
 	}
-	h := src.header()
 	f := &Fill{Header: *h, before: h.stored}
 	switch {
 	case value != "":

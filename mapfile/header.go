@@ -33,7 +33,7 @@ func (k Kind) String() string {
 }
 
 // Header is what is known of a map before its first row. Its fields are there
-// to be read: changing them does not change the map.
+// to be read, and must not be changed: [FromGrid] gives cells another World.
 type Header struct {
 	// Name is that of the file, for messages.
 	Name string
@@ -111,4 +111,12 @@ type Source interface {
 	header() *Header
 	// eachBand visits all rows in order. With again, they can be read once more.
 	eachBand(again bool, visit func(*Map) error) error
+}
+
+// headerOf refuses a Source that is nil, or that holds a nil pointer.
+func headerOf(src Source) (*Header, error) {
+	if src == nil || src == (*Map)(nil) || src == (*Reader)(nil) {
+		return nil, errNilMap
+	}
+	return src.header(), nil
 }

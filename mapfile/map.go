@@ -58,7 +58,7 @@ func FromGrid[T grid.Number](g *grid.Grid[T], world *World) (*Map, error) {
 
 // SetNoData makes value stand for a missing cell: -1 or +Inf in a distance
 // field, say. A label of 0 is better left as data, since text shows a missing
-// cell as NaN.
+// cell as NaN. A .npy or PNM file holds the value, and cannot mark it as missing.
 func (h *Header) SetNoData(value float64) error {
 	if !h.stored.Type.Holds(value) {
 		return h.errorf("%v cannot be the no-data value of a map of %s", value, h.stored.Type)
@@ -82,8 +82,9 @@ func (m *Map) eachBand(_ bool, visit func(*Map) error) error {
 
 // Samples returns the stored numbers as a *grid.Grid[T], sharing their memory.
 // T is the [Header.Type]: one of the eight sized integers, float32 or float64.
-// Missing cells hold the no-data value. The samples of a picture are its
-// brightness, and those of characters and words are indices.
+// Missing cells are not left out: [Header.WithData] selects the others. The
+// samples of a picture are its brightness, and those of a palette, of characters
+// and of words are indices.
 func (m *Map) Samples() any {
 	switch m.band.Type {
 	case raster.Uint8:
@@ -123,7 +124,9 @@ func (m *Map) Classes() any {
 }
 
 // Float64 returns a copy of the cells as numbers, with NaN for a missing cell
-// and for a character or word that is no number. It reuses dst if that is not nil.
+// and for a character or word that is no number. If the capacity of dst.Cells is
+// enough, the result is dst, with the map's size and no gaps between its rows.
+// dst may be nil.
 func (m *Map) Float64(dst *grid.Grid[float64]) *grid.Grid[float64] {
 	width, height := m.band.Width, m.band.Rows
 	if dst == nil || cap(dst.Cells) < width*height {

@@ -48,7 +48,16 @@ type Reader struct {
 	err    error
 }
 
-// Open reads the header of the map at path.
+// failure returns the error that has ended the reading, if any has.
+func (r *Reader) failure() error {
+	if r.input == nil {
+		return errors.New("the Reader is not from Open or NewReader")
+	}
+	return r.err
+}
+
+// Open reads the header of the map at path, and any files beside it that give
+// its place in the world.
 func Open(path string, o Options) (*Reader, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -113,6 +122,10 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 	if stored.Layout != nil && (o.Band > 1 || o.Page > 1) {
 		return errors.New("a text map has only one band and one page")
 	}
+	// Rows take time and memory even if they have no cells, which no limit counts.
+	if min(stored.Width, stored.Height) == 0 && max(stored.Width, stored.Height) > 1<<16 {
+		return fmt.Errorf("%w: a map of %d×%d, which has no cells", ErrUnsupported, stored.Width, stored.Height)
+	}
 	if withSidecars {
 		stored.Geo = sidecar.Read(src.Name, format, stored.Geo, r.options)
 	}
@@ -152,14 +165,18 @@ func (r *Reader) start() {
 // Keep allows [Reader.Rewind] on a pipe, and must come before the first row is
 // read. The pipe is copied as it is read: some of it to memory, and the rest to
 // a temporary file that has no name and so cannot be left behind.
-func (r *Reader) Keep() { r.input.Keep() }
+func (r *Reader) Keep() {
+	if r.input != nil {
+		r.input.Keep()
+	}
+}
 
 // ReadBand returns the next rows, or as many as are left, and then io.EOF. It
 // reuses the memory of dst, an earlier band, unless that is nil.
 func (r *Reader) ReadBand(dst *Map, rows int) (*Map, error) {
 	switch {
-	case r.err != nil:
-		return nil, r.err
+	case r.failure() != nil:
+		return nil, r.failure()
 	case rows < 1:
 		return nil, r.errorf("a band needs at least one row, not %d", rows)
 	case r.next == r.stored.Height:
@@ -170,8 +187,8 @@ func (r *Reader) ReadBand(dst *Map, rows int) (*Map, error) {
 
 // ReadAll returns all the rows that are left, if they fit in Options.MaxMemory.
 func (r *Reader) ReadAll() (*Map, error) {
-	if r.err != nil {
-		return nil, r.err
+	if err := r.failure(); err != nil {
+		return nil, err
 	}
 	return r.read(nil, r.stored.Height-r.next)
 }
@@ -246,8 +263,8 @@ func (r *Reader) fillFromWholeRows(dst raster.Band) error {
 
 // Rewind goes back to the first row. A pipe needs [Reader.Keep] first.
 func (r *Reader) Rewind() error {
-	if r.err != nil || r.next == 0 {
-		return r.err
+	if err := r.failure(); err != nil || r.next == 0 {
+		return err
 	}
 	if err := r.reopen(); err != nil {
 		r.err = r.errorf("%w", withoutPath(err))
@@ -309,6 +326,9 @@ func (r *Reader) closeRows() {
 
 // Close frees the reader, and closes the file if [Open] opened it.
 func (r *Reader) Close() error {
+	if r.input == nil {
+		return r.failure()
+	}
 	r.closeRows()
 	r.input.Close()
 	r.err = r.errorf("%w", fs.ErrClosed)

@@ -27,10 +27,11 @@ import (
 // A selector that matches no cell is not an error: [Summarize] tells what the
 // map does hold.
 func ParseSelector(src Source, selector string) (*Selector, error) {
-	if src == nil {
-		return nil, errNilMap
+	h, err := headerOf(src)
+	if err != nil {
+		return nil, err
 	}
-	p := parser{Header: src.header(), src: src}
+	p := parser{Header: h, src: src}
 	if selector == "" {
 		return nil, errors.New("the selector is empty")
 	}

@@ -30,10 +30,10 @@ type Count struct {
 // Summarize looks at every cell of src. It leaves a [Reader] at its end, and so
 // takes no copy of a pipe.
 func Summarize(src Source) (*Summary, error) {
-	if src == nil {
-		return nil, errNilMap
+	h, err := headerOf(src)
+	if err != nil {
+		return nil, err
 	}
-	h := src.header()
 	t := &tally{counts: map[uint64]int64{}}
 	if err := t.take(src, false); err != nil {
 		return nil, err

@@ -2,8 +2,10 @@ package mapfile
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -12,7 +14,15 @@ import (
 type World struct{ geo *raster.Geo }
 
 // NewWorld returns a place from its [World.Transform], [World.Unit] and [World.EPSG].
+// The unit is "metre", "degree", "foot" or "". It must be "degree" for a system of
+// longitude and latitude, since a GeoTIFF takes any other for a projected one.
 func NewWorld(transform [6]float64, unit string, epsg int) (*World, error) {
+	if !slices.Contains([]string{"metre", "degree", "foot", ""}, unit) {
+		return nil, fmt.Errorf(`the unit %q is not "metre", "degree", "foot" or ""`, unit)
+	}
+	if epsg < 0 {
+		return nil, fmt.Errorf("the EPSG code, %d, is negative", epsg)
+	}
 	w := &World{&raster.Geo{Transform: transform, Unit: unit, EPSG: epsg}}
 	if !w.isSound() {
 		return nil, errors.New("the transform must be finite and give a cell some area")

@@ -6,24 +6,28 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 
 	"github.com/gridflood/gridflood/internal/atomicfile"
 	"github.com/gridflood/gridflood/mapfile/internal/input"
+	"github.com/gridflood/gridflood/mapfile/internal/npy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/sidecar"
 )
 
 // WriteFile stores src at path, in the format that the extension names. A
-// further .gz or .zst compresses it. The file appears only when it is whole.
+// further .gz or .zst compresses it. The file appears only when it is whole. A
+// place in the world that the format cannot hold goes into files beside it.
 //
 // A map that was read from a file keeps its type if the format has it. Integers
 // from a grid take the narrowest type that holds them. A value that the format
 // cannot hold is an error that names a format that can.
 func WriteFile(path string, src Source, o Options) error {
-	if src == nil {
-		return errNilMap
+	h, err := headerOf(src)
+	if err != nil {
+		return err
 	}
-	w, err := create(path, src.header(), func() (*Range, error) { return rangeOf(src) }, o)
+	w, err := create(path, h, func() (*Range, error) { return rangeOf(src) }, o)
 	return writeAll(w, src, err)
 }
 
@@ -31,10 +35,11 @@ func WriteFile(path string, src Source, o Options) error {
 // With "" it writes text: a text map in the layout that it came in, and any
 // other as numbers with spaces between them.
 func Write(dst io.Writer, format string, src Source, o Options) error {
-	if src == nil {
-		return errNilMap
+	h, err := headerOf(src)
+	if err != nil {
+		return err
 	}
-	w, err := newWriter(dst, format, src.header(), func() (*Range, error) { return rangeOf(src) }, o)
+	w, err := newWriter(dst, format, h, func() (*Range, error) { return rangeOf(src) }, o)
 	return writeAll(w, src, err)
 }
 
@@ -74,6 +79,8 @@ type Writer struct {
 	next       int
 	err        error
 }
+
+var errZeroWriter = errors.New("the Writer is not from Create or NewWriter")
 
 // Create starts the file at path, as [WriteFile] would, for a map with the
 // header h: that of a [Reader] or a [Fill], or one from [HeaderOf].
@@ -130,8 +137,8 @@ func newWriter(dst io.Writer, name string, h *Header, values func() (*Range, err
 }
 
 func planWriter(name string, format *raster.Format, h *Header, values func() (*Range, error), o Options) (*Writer, error) {
-	if h == nil || h.stored.Width < 0 || h.stored.Height < 0 {
-		return nil, writeError(name, errors.New("the header is nil, or its size is negative"))
+	if err := checkHeader(h, format); err != nil {
+		return nil, writeError(name, err)
 	}
 	options, err := o.forFormat(name)
 	if err != nil {
@@ -150,6 +157,20 @@ func planWriter(name string, format *raster.Format, h *Header, values func() (*R
 	}
 	w.conversion.warnOfMeaning()
 	return w, nil
+}
+
+// checkHeader refuses a map that could not be read back.
+func checkHeader(h *Header, format *raster.Format) error {
+	if h == nil {
+		return errors.New("the header is nil")
+	}
+	switch width, height := h.stored.Width, h.stored.Height; {
+	case min(width, height) < 0 || max(width, height) > math.MaxInt32:
+		return fmt.Errorf("the size %d×%d is negative, or has a side above %d", width, height, math.MaxInt32)
+	case min(width, height) == 0 && format != npy.Format:
+		return fmt.Errorf("%s cannot hold a map of %d×%d cells; .npy can", format.Extensions[0], width, height)
+	}
+	return nil
 }
 
 func (w *Writer) start(dst io.Writer, canSeek bool, compression string) (_ *Writer, err error) {
@@ -181,8 +202,8 @@ func (w *Writer) fail(err error) error {
 func (w *Writer) Write(band *Map) error {
 	c := &w.conversion
 	switch {
-	case w.err != nil:
-		return w.err
+	case w.err != nil || w.rows == nil:
+		return cmp.Or(w.err, errZeroWriter)
 	case band == nil:
 		return w.fail(errNilMap)
 	case band.band.Width != c.from.Width || !sameCells(&band.stored, &c.from):
@@ -216,8 +237,8 @@ func (w *Writer) writeConverted(part *Map) error {
 // Commit ends the file, which must have all its rows, and puts it in its place.
 func (w *Writer) Commit() error {
 	c := &w.conversion
-	if w.err != nil {
-		return w.err
+	if w.err != nil || w.rows == nil {
+		return cmp.Or(w.err, errZeroWriter)
 	}
 	if w.next != c.from.Height {
 		return w.fail(fmt.Errorf("only %d of its %d rows came", w.next, c.from.Height))
