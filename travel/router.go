@@ -21,9 +21,9 @@ import (
 // hard has been answered. Cells in separate regions take no search at all.
 //
 // Any number of goroutines may use a Router at once. Each query in progress
-// holds 4 bytes a cell, and 32 or more for each cell that it looks at. Over costs
-// it may compute a whole [Field] instead. The Router keeps that memory for the
-// next query.
+// holds 4 bytes a cell, and up to about 80 for each cell that it looks at. Over
+// costs it may compute a whole [Field] instead. The Router keeps that memory for
+// the next query.
 type Router struct {
 	prepared *route.Map
 	bounds   image.Rectangle

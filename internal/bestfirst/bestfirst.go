@@ -46,7 +46,7 @@ func (s *Search) Improve(cell, parent int32, cost, second float64, direction uin
 		number = int32(len(s.Nodes))
 		s.numbers[cell] = number
 		if len(s.Nodes) == cap(s.Nodes) {
-			s.grow()
+			s.Nodes = grown(s.Nodes, len(s.numbers))
 		}
 		s.Nodes = append(s.Nodes, Node{Cell: cell})
 	} else if old := &s.Nodes[number]; old.done || cost > old.Cost || cost == old.Cost && second >= old.Second {
@@ -57,20 +57,26 @@ func (s *Search) Improve(cell, parent int32, cost, second float64, direction uin
 	return number
 }
 
-// grow moves the nodes to room for all the cells, or for a quarter of them, a
-// sixteenth, and so on. All the rooms together then hold 4/3 of a node a cell.
-// Growing by append would take five.
-func (s *Search) grow() {
+// grown moves a list to room for an entry a cell, or for a quarter of that, a
+// sixteenth, and so on. All the rooms together then hold 4/3 of an entry a cell,
+// where growing by append would take five. A longer list is left to append.
+func grown[T any](list []T, cells int) []T {
 	const leastRoom = 64
-	room := len(s.numbers)
-	for room/4 > max(len(s.Nodes), leastRoom) {
+	if len(list) >= cells {
+		return list
+	}
+	room := cells
+	for room/4 > max(len(list), leastRoom) {
 		room /= 4
 	}
-	s.Nodes = append(mem.Make[Node](room)[:0], s.Nodes...)
+	return append(mem.Make[T](room)[:0], list...)
 }
 
 // Queue lines a node up by its estimate, and among equals by its tie.
 func (s *Search) Queue(node int32, estimate, tie float64) {
+	if len(s.queue) == cap(s.queue) {
+		s.queue = grown(s.queue, len(s.numbers))
+	}
 	s.queue.push(entry{ordered(estimate), ordered(tie), node})
 }
 

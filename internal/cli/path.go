@@ -71,7 +71,7 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 const (
 	routerBytes = 2
 	jumpBytes   = 6
-	queuedBytes = 70
+	queuedBytes = 80
 )
 
 // bytesPerCell is the memory of a router with so many queries in progress.
