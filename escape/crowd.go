@@ -3,6 +3,7 @@ package escape
 import (
 	"cmp"
 	"context"
+	"errors"
 	"image"
 	"math"
 	"slices"
@@ -76,6 +77,9 @@ type crowd struct {
 }
 
 func (r *Race) newCrowd(ctx context.Context, cells []image.Point) (*crowd, []person, error) {
+	if r.walkable == nil {
+		return nil, nil, errors.New("the Race is not from NewRace")
+	}
 	people := make([]person, len(cells))
 	for i, p := range cells {
 		if err := checkPerson(p, r.walkable); err != nil {

@@ -127,6 +127,14 @@ func TestBadArguments(t *testing.T) {
 	if _, err := escape.NewRace(nil, escape.Options{}); err == nil {
 		t.Error("a nil mask is accepted")
 	}
+	var zero escape.Race
+	_, quickest := zero.Quickest(t.Context(), []image.Point{{}})
+	_, safest := zero.Safest(t.Context(), nil)
+	_, margins := zero.Margins(t.Context())
+	_, arrival := zero.Arrival(t.Context())
+	if quickest == nil || safest == nil || margins == nil || arrival == nil {
+		t.Errorf("a zero Race gives the errors %v, %v, %v and %v", quickest, safest, margins, arrival)
+	}
 }
 
 // crowdedHall is an open map whose nearer exit is too near the hazard for many.
