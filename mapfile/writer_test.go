@@ -28,6 +28,8 @@ func TestWhatEachFormatMakesOfAMap(t *testing.T) {
 		{rowOf[uint32](t, 0, 65536), map[string]string{".tif": "uint32 0 65536", ".png": "!.png cannot hold values from 0 to 65536; write .tif", ".pgm": "!.npy"}},
 		{rowOf(t, -1, 2), map[string]string{".npy": "int16 -1 2", ".png": "!cannot hold values from -1 to 2"}},
 		{rowOf[int64](t, math.MinInt64, math.MaxInt64), map[string]string{".npy": "int64 -9223372036854775808 9223372036854775807", ".csv": "int64 -9223372036854775808 9223372036854775807"}},
+		{rowOf[int64](t, 1<<53-1, 1<<53+1), map[string]string{".asc": "!the 9007199254740993 of cell 1,0 exactly; write .tif"}},
+		{rowOf[int64](t, 1-1<<53, 1<<53-1), map[string]string{".asc": "int64 -9007199254740991 9007199254740991"}},
 		{withNoData(t, rowOf[int32](t, 0, 7, -1), -1), map[string]string{
 			".npy": "int16 0 7 -1", ".tif": "int16 0 7 ?", ".asc": "int16 0 7 ?", ".csv": "float32 0 7 ?", ".json": "float32 0 7 ?", ".png": "uint8 0 7 ?", ".pgm": "!cells without data",
 		}},

@@ -78,6 +78,9 @@ func (r *reader) parse(line []byte) error {
 	if word := r.numbers.Parse(line); word != nil {
 		return raster.Broken(name, "line %d: %s is not a number", r.lines.Number, text.Excerpt(word))
 	}
+	if r.numbers.HasLongIntegers() {
+		r.options.Warn("integers beyond 2^53 are rounded, since an ASCII grid is read as floats")
+	}
 	r.values = r.numbers.Values
 	if math.Abs(r.noData) > 1e30 {
 		// The least float32 is often spelled with fewer digits in the cells than in the header.

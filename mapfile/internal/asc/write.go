@@ -33,7 +33,7 @@ func create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writ
 		field("dx", t[1])
 		field("dy", -t[5])
 	}
-	style := text.Style{Layout: raster.Layout{Separator: " "}, RowEnd: "\n", Missing: "-9999", Finite: true}
+	style := text.Style{Layout: raster.Layout{Separator: " "}, RowEnd: "\n", Missing: "-9999", FiniteFloats: true}
 	if h.HasNoData {
 		style.Missing = string(h.Type.AppendText(nil, h.NoData))
 	}

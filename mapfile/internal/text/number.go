@@ -69,6 +69,10 @@ func (n *Numbers) Parse(line []byte) (word []byte) {
 	}
 }
 
+// HasLongIntegers reports whether the last line had integers of 2^53 or more,
+// which Values may hold rounded.
+func (n *Numbers) HasLongIntegers() bool { return len(n.long) > 0 }
+
 func (n *Numbers) parseCell(cell []byte) (float64, bool) {
 	if len(cell) == 0 {
 		if n.firstEmpty < 0 {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -22,9 +23,11 @@ type Style struct {
 	Missing string
 	// Symbols, if set, spells each sample.
 	Symbols []string
-	// Infinity, if set, stands for "inf". With Finite, an infinity is an error.
+	// Infinity, if set, stands for "inf".
 	Infinity string
-	Finite   bool
+	// FiniteFloats makes an error of an infinity, and of an integer that a
+	// float64 may round.
+	FiniteFloats bool
 	// Pointed writes 12 as 12.0.
 	Pointed bool
 }
@@ -160,7 +163,9 @@ func (w *writer) appendRow(row raster.Band) error {
 			line = strconv.AppendInt(line, whole, 10)
 		case isPlain && v-v == 0 && h.Type.IsFloat() && !w.DecimalComma && !(h.HasNoData && v == noData):
 			line = raster.AppendFloat(line, v, 8*h.Type.Size())
-		case w.Finite && v == v && v-v != 0 && !h.IsMissing(row.At(x)):
+		case w.FiniteFloats && !h.Type.IsFloat() && math.Abs(v) >= maxExact && !h.IsMissing(row.At(x)):
+			return fmt.Errorf("this format cannot hold the %s of cell %d,%d exactly; write .tif, .npy or .csv instead", h.Type.AppendText(nil, row.At(x)), x, w.rows)
+		case w.FiniteFloats && v == v && v-v != 0 && !h.IsMissing(row.At(x)):
 			return fmt.Errorf("this format cannot hold the infinity of cell %d,%d; write .tif, .npy or .csv instead", x, w.rows)
 		default:
 			line = w.appendCell(line, row.At(x), h.Coloured && row.Colours[x]>>24 == 0)

@@ -56,6 +56,9 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 		return nil, err
 	}
 	w.tags = append(sampleTags(h, o), geoTags(h.Geo)...)
+	if g := h.Geo; g != nil && g.EPSG >= userDefined && g.WKT == "" {
+		o.Warn("the coordinate system, EPSG:%d, is left out, since a GeoTIFF holds only codes below %d", g.EPSG, userDefined)
+	}
 
 	budget := int64(pendingBytes)
 	if o.MaxMemory > 0 {
