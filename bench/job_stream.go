@@ -16,7 +16,7 @@ import (
 
 func init() {
 	register(harness.Job{Name: "stream", Order: 650, Title: "Maps larger than memory", Run: runStream,
-		About: "The whole `gridflood regions` process, on all cores and with no `--max-memory`, at a tenth of the height (the mean of ten runs) and at all of it (one run). The blobs come as a PBM through a pipe, fed from memory on the same cores, for `--summary`. The land cover is a tiled Deflate GeoTIFF, for `--by-value -o labels.tif`. Counts, areas and every label must equal those of `region.Find` on the whole map in memory."})
+		About: "The whole `gridflood regions` process, on all cores and with no `--max-memory`, at a tenth of the height (the mean of ten runs) and at all of it (one run), each the best of three rounds. The blobs come as a PBM through a pipe, fed from memory on the same cores, for `--summary`. The land cover is a tiled Deflate GeoTIFF, for `--by-value -o labels.tif`. Counts, areas and every label must equal those of `region.Find` on the whole map in memory."})
 }
 
 func runStream(r *harness.Run) {
@@ -58,14 +58,21 @@ type streamed struct {
 	inMemory time.Duration // to count the regions of the mask, if that was timed
 }
 
-// meanOf runs c so many times, and gives the mean time and the greatest peak. The
-// best of several short runs would escape noise that one long run cannot.
-func meanOf(r *harness.Run, runs int, c harness.Command) (mean harness.Process) {
-	for range runs {
-		p := r.Exec(c)
-		mean = harness.Process{Time: mean.Time + p.Time/time.Duration(runs), Peak: max(mean.Peak, p.Peak), Stdout: p.Stdout}
+// meanOf gives the mean time of so many runs of c, in the best of three rounds, and
+// the greatest peak. The best of several short runs would escape noise that one
+// long run cannot, so a round is as long at either height.
+func meanOf(r *harness.Run, runs int, c harness.Command) (best harness.Process) {
+	for round := range 3 {
+		var mean time.Duration
+		for range runs {
+			p := r.Exec(c)
+			mean, best.Peak, best.Stdout = mean+p.Time/time.Duration(runs), max(best.Peak, p.Peak), p.Stdout
+		}
+		if round == 0 || mean < best.Time {
+			best.Time = mean
+		}
 	}
-	return mean
+	return best
 }
 
 func millionsPerSecond(width, height int, d time.Duration) float64 {
