@@ -225,6 +225,9 @@ func (r *Reader) fill(dst raster.Band) (err error) {
 	if err == nil && r.window.Min.Y+r.next == r.rows.Header().Height {
 		err = r.input.Verify()
 	}
+	if err == nil && r.next == r.stored.Height && r.format.Caveat != "" {
+		r.options.Warn("%s", r.format.Caveat)
+	}
 	if width := int64(dst.Width); err == nil && r.progress != nil {
 		err = r.progress(width*int64(r.next), width*int64(r.stored.Height))
 	}

@@ -15,7 +15,10 @@ const name = "JPEG"
 const cellsPerByte = 8 * 64
 
 // Format is only read.
-var Format = &raster.Format{Name: "jpeg", Sniff: sniff, Open: open}
+var Format = &raster.Format{
+	Name: "jpeg", Sniff: sniff, Open: open,
+	Caveat: "JPEG is lossy, and its noise makes specks near edges: use a PNG or TIFF if there is one, or drop specks with --min-area",
+}
 
 func sniff(head []byte) bool { return bytes.HasPrefix(head, []byte("\xff\xd8\xff")) }
 
@@ -43,7 +46,6 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Warn("JPEG is lossy, and its noise makes specks near edges: use a PNG or TIFF if there is one, or drop specks with --min-area")
 	pixel.WarnIfTurned(int64(h.orientation), o)
 	return picture.Open(o)
 }

@@ -79,7 +79,7 @@ func TestMatchesPillow(t *testing.T) {
 			for y := range want.Bounds().Dy() {
 				checkRow(t, name, m, y, tolerance, func(x int) color.Color { return want.At(x, y) })
 			}
-			if len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], "specks") {
+			if len(m.Warnings) != 0 {
 				t.Errorf("%s: warnings: %q", name, m.Warnings)
 			}
 		}
@@ -109,7 +109,7 @@ func TestMatchesTheLibrary(t *testing.T) {
 					return color.NRGBA{row[4*x], row[4*x+1], row[4*x+2], 255}
 				})
 			}
-			if len(m.Warnings) != 1 {
+			if len(m.Warnings) != 0 {
 				t.Errorf("%+v: warnings: %q", s, m.Warnings)
 			}
 		}
@@ -158,7 +158,7 @@ func TestQuirksAndWarnings(t *testing.T) {
 		{exif("II*\x00\xff\xff\xff\xff"), ""},
 	} {
 		m := rastertest.Read(t, Format, c.data, raster.Options{})
-		if got := strings.Join(m.Warnings[1:], "\n"); !slices.Equal(m.Colours, want.Colours) || !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
+		if got := strings.Join(m.Warnings, "\n"); !slices.Equal(m.Colours, want.Colours) || !strings.Contains(got, c.warning) || c.warning == "" && got != "" {
 			t.Errorf("case %d: the cells differ, or the warnings %q are not %q", i, got, c.warning)
 		}
 	}

@@ -19,6 +19,9 @@ type Format struct {
 	// unless Options.Reserve allows it, and refuses a file that is too short
 	// for the size that it claims.
 	Open func(src *Source, o Options) (Reader, error)
+	// Caveat, if set, is a warning for every file. It waits until the cells have
+	// been read, so that a broken file gets its error alone.
+	Caveat string
 
 	// Types lists what Create can store, narrowest first. Package mapfile
 	// converts the samples to one of them, or says why it cannot.
