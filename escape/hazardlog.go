@@ -18,10 +18,7 @@ type hazardLog []simd.Stamp
 // logHazard spreads the hazard, and adds to a log when it takes the watched cells
 // of each tile. Cells that it never takes are then no longer watched.
 func (r *Race) logHazard(ctx context.Context, log hazardLog, watched []uint64) (hazardLog, error) {
-	b, stage := newBoard(r.open), r.newStage(ctx, "hazard")
-	if r.options.Hazard != nil {
-		b.eachTile(r.options.Hazard, func(at int, cells uint64) { b.take(patch{cells, at}, 0) })
-	}
+	b, stage := r.hazardBoard(), r.newStage(ctx, "hazard")
 	for b.head < b.tail {
 		visits := b.spread(visitsPerBatch)
 		log = log.add(visits, watched)

@@ -25,7 +25,7 @@ type rewind struct {
 	*Race
 	board *board   // has the cells that the hazard has left and the front has not taken
 	taken []uint64 // the cells of each tile that the front has taken
-	exits []uint64 // the ways out of each tile, at the place in its Corner; 0 has none
+	exits exitTable
 	log   hazardLog
 
 	// Fronts are numbered from 0, and a visit's value is the number of its front.
@@ -71,14 +71,9 @@ func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error
 
 func (r *Race) newRewind() *rewind {
 	b := newBoard(r.walkable)
-	w := &rewind{Race: r, board: b, taken: make([]uint64, len(b.tiles)), exits: []uint64{0}}
+	w := &rewind{Race: r, board: b, taken: make([]uint64, len(b.tiles)), exits: newExitTable()}
 	for _, p := range r.waysOut() {
-		exit := b.patchOf(p.X, p.Y)
-		t := &b.tiles[exit.tile]
-		if t.Corner == 0 {
-			t.Corner, w.exits = int32(len(w.exits)), append(w.exits, 0)
-		}
-		w.exits[t.Corner] |= exit.cells
+		w.exits.add(b, b.patchOf(p.X, p.Y))
 	}
 	return w
 }

@@ -38,6 +38,15 @@ func newBoard(open *grid.Mask) *board {
 	return b
 }
 
+// hazardBoard returns the cells that are open to the hazard, with its sources queued.
+func (r *Race) hazardBoard() *board {
+	b := newBoard(r.open)
+	if r.options.Hazard != nil {
+		b.eachTile(r.options.Hazard, func(at int, cells uint64) { b.take(patch{cells, at}, 0) })
+	}
+	return b
+}
+
 // eachTile calls visit with the cells of m in each tile where it has any.
 func (b *board) eachTile(m *grid.Mask, visit func(tile int, cells uint64)) {
 	for y := 0; y < m.Height(); y += 8 {
@@ -86,6 +95,20 @@ func transposeBytes(block *[8]uint64) {
 
 func (b *board) patchOf(x, y int) patch {
 	return patch{1 << (y&7*8 + x&7), (y/8+1)*b.stride + x/8}
+}
+
+// An exitTable has the ways out of each tile, at the place in the tile's Corner.
+// Tiles without any share place 0.
+type exitTable []uint64
+
+func newExitTable() exitTable { return exitTable{0} }
+
+func (e *exitTable) add(b *board, p patch) {
+	t := &b.tiles[p.tile]
+	if t.Corner == 0 {
+		t.Corner, *e = int32(len(*e)), append(*e, 0)
+	}
+	(*e)[t.Corner] |= p.cells
 }
 
 // corner returns the first cell of a tile.

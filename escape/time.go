@@ -38,10 +38,7 @@ func Time(ctx context.Context, open *grid.Mask, from image.Point, o Options) (fl
 // timeByTiles lets the hazard and the person take free cells in turn. The
 // hazard need not enter the person's: being no quicker, it cannot overtake.
 func (r *Race) timeByTiles(ctx context.Context, from image.Point) (float64, error) {
-	b := newBoard(r.open)
-	if r.options.Hazard != nil {
-		b.eachTile(r.options.Hazard, func(at int, cells uint64) { b.take(patch{cells, at}, 0) })
-	}
+	b := r.hazardBoard()
 	const isPerson = 1 << 63 // in a visit's key, above its time
 	b.take(b.patchOf(from.X, from.Y), isPerson)
 	exits, stepOut := r.exitTiles(b)
@@ -70,17 +67,10 @@ func (r *Race) timeByTiles(ctx context.Context, from image.Point) (float64, erro
 
 const visitsPerBatch = 128
 
-// exitTiles returns the ways out of each tile, at the place that it writes in the
-// tile's Corner, and the time of stepping out. Tiles without any share place 0.
-func (r *Race) exitTiles(b *board) (exits []uint64, stepOut int) {
-	exits = []uint64{0}
-	add := func(at int, cells uint64) {
-		t := &b.tiles[at]
-		if t.Corner == 0 {
-			t.Corner, exits = int32(len(exits)), append(exits, 0)
-		}
-		exits[t.Corner] |= cells
-	}
+// exitTiles returns the ways out of each tile, and the time of stepping out.
+func (r *Race) exitTiles(b *board) (exits exitTable, stepOut int) {
+	exits = newExitTable()
+	add := func(at int, cells uint64) { exits.add(b, patch{cells, at}) }
 	if !r.border {
 		b.eachTile(r.exits, add)
 		return exits, 0
@@ -102,7 +92,7 @@ func (r *Race) exitTiles(b *board) (exits []uint64, stepOut int) {
 
 // runAlone moves the only front on the board for as long as it stays in one tile
 // at a time, as in a corridor. It needs no queue, and stops on an exit.
-func (b *board) runAlone(v *simd.Stamp, exits []uint64) {
+func (b *board) runAlone(v *simd.Stamp, exits exitTable) {
 	tiles, stride := b.tiles, b.stride
 	at, cells, steps := int(v.Tile()), v.Cells, uint64(0)
 run:
