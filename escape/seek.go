@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/bestfirst"
-	"github.com/gridflood/gridflood/internal/mem"
 )
 
 // A seeker searches for one person's route: by A* if it has a guide, and by
@@ -14,9 +13,6 @@ import (
 // whose negative is its node's Second.
 type seeker struct {
 	books bestfirst.Search
-	// kept[cell] is the node of the cell's way, if that node names the cell in
-	// turn. The books' own index would take a rounding error for a quicker way.
-	kept  []int32
 	steps []uint8
 }
 
@@ -27,15 +23,15 @@ type ending struct {
 	guided bool // or it steps out at the node
 }
 
-// keep gives a way to a cell a node, unless the cell has as good a way.
+// keep gives a way to a cell a node, unless the cell has as good a way. The books'
+// Improve would take a rounding error for a quicker way.
 func (s *seeker) keep(g *ground, n bestfirst.Node) (node int32, kept bool) {
-	if old := int(s.kept[n.Cell]); old < len(s.books.Nodes) {
-		if o := &s.books.Nodes[old]; o.Cell == n.Cell && !g.better(way{n.Cost, -n.Second}, way{o.Cost, -o.Second}) {
+	if old := s.books.Find(n.Cell); old != bestfirst.None {
+		if o := &s.books.Nodes[old]; !g.better(way{n.Cost, -n.Second}, way{o.Cost, -o.Second}) {
 			return 0, false
 		}
 	}
-	s.kept[n.Cell], s.books.Nodes = int32(len(s.books.Nodes)), append(s.books.Nodes, n)
-	return s.kept[n.Cell], true
+	return s.books.Add(n), true
 }
 
 // seek returns a route that is not Found if it had to look at more cells than
@@ -62,8 +58,7 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 			}
 		}
 	}
-	s.books.Reset(0)
-	s.kept = mem.Resize(s.kept, c.cells())
+	s.books.Reset(c.cells())
 	reach(p.cell, bestfirst.None, 0, never, 0)
 	best := ending{way: way{never, never}, node: bestfirst.None}
 	offer := func(e ending) {
@@ -83,7 +78,7 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 		if slack := c.slack(estimate); estimate-slack > best.time || estimate+slack >= best.time && p.wait > 0 {
 			break
 		}
-		if s.kept[cell] != node || !c.better(way{estimate, margin}, best.way) {
+		if s.books.Find(cell) != node || !c.better(way{estimate, margin}, best.way) {
 			continue
 		}
 		if taken++; taken > budget || taken%1024 == 0 && c.ctx.Err() != nil {

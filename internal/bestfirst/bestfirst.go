@@ -38,17 +38,31 @@ func (s *Search) Reset(cells int) {
 	s.Nodes, s.queue = s.Nodes[:0], s.queue[:0]
 }
 
+// Find returns the number of the node that was last added for a cell, or None.
+func (s *Search) Find(cell int32) int32 {
+	if number := s.numbers[cell]; int(number) < len(s.Nodes) && s.Nodes[number].Cell == cell {
+		return number
+	}
+	return None
+}
+
+// Add makes n its cell's node, and returns its number. An earlier node of that
+// cell stays as it is. It is for a caller that compares ways by a rule of its own.
+func (s *Search) Add(n Node) int32 {
+	if len(s.Nodes) == cap(s.Nodes) {
+		s.Nodes = grown(s.Nodes, len(s.numbers))
+	}
+	number := int32(len(s.Nodes))
+	s.numbers[n.Cell], s.Nodes = number, append(s.Nodes, n)
+	return number
+}
+
 // Improve records a way to a cell, unless that cell has been taken or has a way
 // as good. It returns the number of the node, to be queued, or None.
 func (s *Search) Improve(cell, parent int32, cost, second float64, direction uint8) int32 {
-	number := s.numbers[cell]
-	if int(number) >= len(s.Nodes) || s.Nodes[number].Cell != cell {
-		number = int32(len(s.Nodes))
-		s.numbers[cell] = number
-		if len(s.Nodes) == cap(s.Nodes) {
-			s.Nodes = grown(s.Nodes, len(s.numbers))
-		}
-		s.Nodes = append(s.Nodes, Node{Cell: cell})
+	number := s.Find(cell)
+	if number == None {
+		number = s.Add(Node{Cell: cell})
 	} else if old := &s.Nodes[number]; old.done || cost > old.Cost || cost == old.Cost && second >= old.Second {
 		return None
 	}
