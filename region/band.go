@@ -75,8 +75,9 @@ func (s *Set) findPieces(w *worker, b *band) {
 	for i, label := range b.onBorder {
 		b.onBorder[i] = b.table[label]
 	}
-	w.table = withRoom(w.table, b.pieces+1)
-	b.indexEdges(w.table[:b.pieces+1])
+	if b.edgePieces = b.edgePieces[:0]; s.hasSeams {
+		b.indexEdges(w)
+	}
 }
 
 // uniteContacts unites the two runs at each bit of contacts, or the runs after
@@ -181,22 +182,20 @@ func (s *Set) appendEdge(edge []edgeRun, w *worker) []edgeRun {
 	return edge
 }
 
-func (b *band) indexEdges(index []uint32) {
+func (b *band) indexEdges(w *worker) {
 	for _, edge := range [...][]edgeRun{b.top, b.bottom} {
 		for i := range edge {
 			edge[i].piece = b.table[edge[i].piece]
 		}
 	}
-	b.edgePieces = indexPieces(b.edgePieces, index, b.top, b.bottom)
+	w.table = withRoom(w.table, b.pieces+1)
+	b.edgePieces = indexPieces(b.edgePieces, w.table[:b.pieces+1], b.top, b.bottom)
 }
 
 // indexPieces returns the pieces that the runs name, in order, in the memory of
 // pieces. It changes the runs to name them by their index there. The scratch
 // memory in index has room for every piece.
 func indexPieces(pieces, index []uint32, top, bottom []edgeRun) []uint32 {
-	if pieces = pieces[:0]; len(top)+len(bottom) == 0 {
-		return pieces
-	}
 	edges := [...][]edgeRun{top, bottom}
 	clear(index)
 	for _, edge := range edges {
@@ -204,7 +203,7 @@ func indexPieces(pieces, index []uint32, top, bottom []edgeRun) []uint32 {
 			index[run.piece] = 1
 		}
 	}
-	pieces = slices.Grow(pieces, min(len(top)+len(bottom), len(index)))
+	pieces = slices.Grow(pieces[:0], min(len(top)+len(bottom), len(index)))
 	for piece, named := range index {
 		if named != 0 {
 			index[piece], pieces = uint32(len(pieces)), append(pieces, uint32(piece))
