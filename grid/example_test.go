@@ -11,9 +11,9 @@ import (
 // A grid can wrap the pixels of an image without copying them.
 func ExampleNonZero() {
 	picture := image.NewGray(image.Rect(0, 0, 4, 3))
-	picture.SetGray(2, 1, color.Gray{Y: 200})
+	render.SetGray(2, 1, color.Gray{Y: 200})
 
-	m := grid.NonZero(&grid.Grid[uint8]{Cells: picture.Pix, Width: 4, Height: 3, Stride: picture.Stride})
+	m := grid.NonZero(&grid.Grid[uint8]{Cells: render.Pix, Width: 4, Height: 3, Stride: render.Stride})
 	fmt.Println(m.Count(), m.At(2, 1), m.At(0, 0))
 	// Output: 1 true false
 }

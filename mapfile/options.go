@@ -39,6 +39,10 @@ type Options struct {
 	// Progress, if set, hears after each band how many of the map's cells this
 	// pass has read. An error from it stops the reading.
 	Progress func(done, total int64) error
+	// Spell, if set, words a setting as the caller's users would give it, for a
+	// message that advises one. field is as "Page" or "Text.SkipRows", and value
+	// is "" if no value is advised. Without it, messages name the field.
+	Spell func(field, value string) string
 }
 
 // TextOptions settle a text map that can be read in two ways. What is left at
@@ -73,7 +77,7 @@ func (o Options) forFormat(name string) (raster.Options, error) {
 			o.Warnings(name + ": " + line)
 		}
 	}
-	return raster.Options{Band: o.Band, Page: o.Page, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn}, nil
+	return raster.Options{Band: o.Band, Page: o.Page, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn, Spell: o.Spell}, nil
 }
 
 // DefaultMaxMemory returns half of the memory that the machine or its container

@@ -6,7 +6,7 @@ package main
 import (
 	"os"
 
-	"github.com/gridflood/gridflood/internal/cli"
+	"github.com/gridflood/gridflood/cmd/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

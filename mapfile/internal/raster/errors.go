@@ -4,7 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gridflood/gridflood/internal/si"
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 )
 
 // The three ways in which a file can be refused. Package mapfile adds the
@@ -12,7 +13,7 @@ import (
 var (
 	ErrBroken      = errors.New("broken")
 	ErrUnsupported = errors.New("unsupported")
-	ErrTooLarge    = errors.New("too large")
+	ErrTooLarge    = grid.ErrTooLarge
 )
 
 // Broken returns an error for a file that breaks the rules of its format.
@@ -33,7 +34,7 @@ func (o Options) Reserve(bytes float64, what string) error {
 		limit = float64(o.MaxMemory)
 	}
 	if bytes > limit {
-		return fmt.Errorf("%w: %s needs %s, and the limit is %s (--max-memory)", ErrTooLarge, what, si.Bytes(bytes), si.Bytes(limit))
+		return fmt.Errorf("%w (%s)", &grid.MemoryError{What: what, Need: budget.Bytes(bytes), Limit: int64(limit)}, o.Setting("MaxMemory", ""))
 	}
 	return nil
 }
@@ -43,4 +44,16 @@ func (o Options) Warn(format string, args ...any) {
 	if o.Warnings != nil {
 		o.Warnings(fmt.Sprintf(format, args...))
 	}
+}
+
+// Setting names a field of mapfile.Options, and perhaps a value for it, in the
+// words of whoever will read the message.
+func (o Options) Setting(field, value string) string {
+	switch {
+	case o.Spell != nil:
+		return o.Spell(field, value)
+	case value == "":
+		return "Options." + field
+	}
+	return "Options." + field + " = " + value
 }

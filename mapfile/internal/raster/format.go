@@ -97,4 +97,6 @@ type Options struct {
 	Workers int
 	// Warnings, if set, receives each line meant for standard error.
 	Warnings func(string)
+	// Spell may be nil; see Setting.
+	Spell func(field, value string) string
 }
