@@ -80,11 +80,11 @@ func (r *Race) newCrowd(ctx context.Context, cells []image.Point) (*crowd, []per
 	if r.walkable == nil {
 		return nil, nil, errors.New("the Race is not from NewRace")
 	}
+	if err := cmp.Or(r.checkPeople(cells...), r.checkMemory(len(cells))); err != nil {
+		return nil, nil, err
+	}
 	people := make([]person, len(cells))
 	for i, p := range cells {
-		if err := checkPerson(p, r.walkable); err != nil {
-			return nil, nil, err
-		}
 		people[i] = person{index: i, cell: r.cell(p)}
 	}
 	if err := r.spread(ctx); err != nil {

@@ -105,11 +105,11 @@ func TestBadArguments(t *testing.T) {
 		from image.Point
 		escape.Options
 	}{
-		"person 2,0 is on a closed cell":      {from: image.Pt(2, 0)},
-		"person 0,-1 is off the map":          {from: image.Pt(0, -1)},
-		"person 0,0 is on a closed cell":      {Options: escape.Options{Costs: row(inf, 1, 1)}},
-		"hazard 2,0 is on a closed cell":      {Options: escape.Options{Hazard: wall}},
-		"exit 2,0 is on a closed cell":        {Options: escape.Options{Exits: wall}},
+		"person at 2,0 is on a closed cell":   {from: image.Pt(2, 0)},
+		"person at 0,-1 is off the map":       {from: image.Pt(0, -1)},
+		"person at 0,0 is on a closed cell":   {Options: escape.Options{Costs: row(inf, 1, 1)}},
+		"hazard at 2,0 is on a closed cell":   {Options: escape.Options{Hazard: wall}},
+		"exit at 2,0 is on a closed cell":     {Options: escape.Options{Exits: wall}},
 		"3×1 but the mask of exits is 2×2":    {Options: escape.Options{Exits: grid.NewMask(2, 2)}},
 		"3×1 but the grid of costs is 1×1":    {Options: escape.Options{Costs: row(1)}},
 		"cell 1,0 has a negative cost":        {Options: escape.Options{Costs: row(1, -1, 1)}},

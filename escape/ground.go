@@ -1,12 +1,13 @@
 package escape
 
 import (
-	"fmt"
+	"context"
 	"image"
 	"math"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/costs"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/travel"
@@ -59,28 +60,15 @@ func (g *ground) init(open *grid.Mask, set moves.Set, o *Options) error {
 	return checkOpen("exit", g.exits, g.walkable)
 }
 
-func (g *ground) setCosts(costs *grid.Grid[float64]) error {
-	g.costs = costs.Cells
-	if costs.Stride != g.width {
+func (g *ground) setCosts(cost *grid.Grid[float64]) error {
+	if g.costs = cost.Cells; cost.Stride != g.width {
 		g.costs = make([]float64, 0, g.cells())
-	}
-	for y := range g.height {
-		if costs.Stride != g.width {
-			g.costs = append(g.costs, costs.Row(y)...)
-		}
-		for x, cost := range costs.Row(y) {
-			switch {
-			case cost >= 0 && cost <= mostTime || !g.walkable.At(x, y):
-			case cost < 0:
-				return fmt.Errorf("the cell %d,%d has a negative cost, %v", x, y, cost)
-			case cost < never:
-				return fmt.Errorf("the cell %d,%d has a cost, %v, so large that a sum could overflow; +Inf closes a cell", x, y, cost)
-			default:
-				g.walkable.Set(x, y, false)
-			}
+		for y := range g.height {
+			g.costs = append(g.costs, cost.Row(y)...)
 		}
 	}
-	return nil
+	_, _, err := costs.Check(context.Background(), g.walkable, cost, g.moves.Longest())
+	return err
 }
 
 func (g *ground) cells() int { return g.width * g.height }

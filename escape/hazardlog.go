@@ -22,7 +22,7 @@ func (r *Race) logHazard(ctx context.Context, log hazardLog, watched []uint64) (
 	for b.head < b.tail {
 		visits := b.spread(visitsPerBatch)
 		log = log.add(visits, watched)
-		if err := stage.advance(countCells(visits)); err != nil {
+		if err := stage.Add(countCells(visits)); err != nil {
 			return nil, err
 		}
 	}

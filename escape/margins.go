@@ -16,6 +16,9 @@ import (
 //
 // The grid is the race's own, and must not be changed while the race is in use.
 func (r *Race) Margins(ctx context.Context) (*grid.Grid[float64], error) {
+	if err := r.checkMemory(0); err != nil {
+		return nil, err
+	}
 	if err := r.findMargins(ctx); err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ import (
 type Options struct {
 	// Moves says how people and the hazard move. Its Rule and Open apply to
 	// people alone, so the hazard passes through gaps that Open closes. Its
-	// Max, Nearest and Groups play no part.
+	// Max, Nearest and Groups play no part, and its MaxMemory limits the race.
 	Moves travel.Options
 	// Costs, if not nil, is the time that a person takes for a unit of length in
 	// each cell. NaN and +Inf close a cell to people.
@@ -64,12 +64,12 @@ func (o *Options) check(open *grid.Mask) (moves.Set, error) {
 		return set, err
 	case open == nil:
 		return set, errors.New("the mask of open cells is nil")
-	case open.Height() > math.MaxInt32/max(open.Width(), 1):
-		return set, fmt.Errorf("the map is %d×%d, but a race holds at most %d cells", open.Width(), open.Height(), math.MaxInt32)
 	case m.Rule != travel.Mean && m.Rule != travel.Enter:
 		return set, fmt.Errorf("rule %d is neither travel.Mean nor travel.Enter", int(m.Rule))
 	case m.Workers < 0:
 		return set, fmt.Errorf("the number of workers, %d, is negative", m.Workers)
+	case m.MaxMemory < 0:
+		return set, fmt.Errorf("the memory limit, %d, is negative", m.MaxMemory)
 	case !(o.Pace >= 0 && o.Pace <= mostTime):
 		return set, fmt.Errorf("the hazard's pace, %v, is not a number from 0 to %v", o.Pace, mostTime)
 	case !(math.Abs(o.Delay) <= mostTime):
@@ -82,6 +82,7 @@ func (o *Options) check(open *grid.Mask) (moves.Set, error) {
 	}
 	o.Border = o.Border || o.Exits == nil
 	for _, err := range []error{
+		moves.CheckSize(open.Width(), open.Height()),
 		checkMask("Moves.Open", m.Open, open), checkMask("hazard", o.Hazard, open), checkMask("exits", o.Exits, open),
 		checkGrid("costs", o.Costs, open), checkGrid("arrival times", o.Arrival, open),
 	} {
@@ -92,7 +93,7 @@ func (o *Options) check(open *grid.Mask) (moves.Set, error) {
 	return set, checkOpen("hazard", o.Hazard, open)
 }
 
-// mostTime bounds a pace, a delay and a cost, so that no sum can overflow.
+// mostTime bounds a pace, a delay and an early arrival, so that no sum can overflow.
 const mostTime = 1e200
 
 func checkMask(name string, m, open *grid.Mask) error {
@@ -125,19 +126,13 @@ func checkOpen(name string, m, open *grid.Mask) error {
 		openRow := open.Row(y)
 		for i, word := range m.Row(y) {
 			if closed := word &^ openRow[i]; closed != 0 {
-				return fmt.Errorf("the %s %d,%d is on a closed cell", name, i*64+bits.TrailingZeros64(closed), y)
+				return &grid.CellError{What: name, Cell: image.Pt(i*64+bits.TrailingZeros64(closed), y), Err: grid.ErrClosed}
 			}
 		}
 	}
 	return nil
 }
 
-func checkPerson(p image.Point, open *grid.Mask) error {
-	if !p.In(image.Rect(0, 0, open.Width(), open.Height())) {
-		return fmt.Errorf("the person %d,%d is off the map, which is %d×%d", p.X, p.Y, open.Width(), open.Height())
-	}
-	if !open.At(p.X, p.Y) {
-		return fmt.Errorf("the person %d,%d is on a closed cell", p.X, p.Y)
-	}
-	return nil
+func (g *ground) checkPeople(cells ...image.Point) error {
+	return moves.CheckPlaces("person", cells, g.width, g.height, g.walkable.At)
 }

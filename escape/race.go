@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/progress"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -106,25 +107,16 @@ func (r *Race) report(stage string, done, total int) {
 
 // A stage counts the cells of one pass over the map.
 type stage struct {
-	ctx         context.Context
-	race        *Race
-	name        string
-	done, total int
-	nextCheck   int
+	progress.Counter
+	race  *Race
+	name  string
+	total int
 }
 
 func (r *Race) newStage(ctx context.Context, name string) *stage {
-	return &stage{ctx: ctx, race: r, name: name, total: int(r.walkable.Count())}
-}
-
-// advance counts cells, and every so many reports them and looks at the context.
-func (s *stage) advance(cells int) error {
-	if s.done += cells; s.done < s.nextCheck {
-		return nil
-	}
-	s.nextCheck = s.done + 1<<15
-	s.race.report(s.name, s.done, s.total)
-	return s.ctx.Err()
+	s := &stage{race: r, name: name, total: int(r.walkable.Count())}
+	s.Counter = progress.New(ctx, func(done int64) { r.report(name, int(min(done, int64(s.total))), s.total) })
+	return s
 }
 
 func (s *stage) finish() { s.race.report(s.name, s.total, s.total) }

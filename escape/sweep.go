@@ -49,7 +49,7 @@ func (w *sweep) run(expand func(cell int32)) error {
 				expanded++
 			}
 		}
-		if err := w.stage.advance(expanded); err != nil {
+		if err := w.stage.Add(expanded); err != nil {
 			return err
 		}
 	}

@@ -101,7 +101,7 @@ func (w *rewind) run(canvas *canvas, stage *stage) error {
 			continue
 		}
 		if w.record(front, w.marginAt(tick)); len(w.stamps) >= canvas.load {
-			if err := stage.advance(countCells(w.stamps)); err != nil {
+			if err := stage.Add(countCells(w.stamps)); err != nil {
 				return err
 			}
 			w.stamps = canvas.handIn(w.stamps)

@@ -21,7 +21,7 @@ func Time(ctx context.Context, open *grid.Mask, from image.Point, o Options) (fl
 	if err != nil {
 		return 0, err
 	}
-	if err := checkPerson(from, r.walkable); err != nil {
+	if err := r.checkPeople(from); err != nil {
 		return 0, err
 	}
 	if r.ticksEvenly() && r.moves.Length[0] == 1 && r.options.Pace == 1 && o.Delay == 0 &&

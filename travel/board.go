@@ -6,6 +6,7 @@ import (
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/internal/queue"
 )
 
 // board holds the open cells of a field's map as bits, inside a frame of closed
@@ -66,11 +67,13 @@ func (b *board) reset(width, height int, set *moves.Set, one, other *grid.Mask) 
 // row returns the bits of row y, which may be a row of the frame.
 func (b *board) row(y int) []uint8 { return b.bits[(y+1)*b.stride+1:][:b.stride-2] }
 
-func (b *board) isOpen(x, y int) bool { return b.row(y)[x>>3]>>(x&7)&1 != 0 }
+func (b *board) At(x, y int) bool { return b.row(y)[x>>3]>>(x&7)&1 != 0 }
 
-func (b *board) close(x, y int) {
-	b.row(y)[x>>3] &^= 1 << (x & 7)
-	b.allOpen = false
+// Set sets or clears a cell. With At, it makes the board a [costs.Cells].
+func (b *board) Set(x, y int, on bool) {
+	at := &b.row(y)[x>>3]
+	*at = *at&^(1<<(x&7)) | uint8(queue.Bit(on))<<(x&7)
+	b.allOpen = b.allOpen && on
 }
 
 // position turns a cell's index into x and y.

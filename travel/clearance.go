@@ -40,7 +40,7 @@ func Clearance(open *grid.Mask, radius float64, o Options) (*grid.Mask, error) {
 // copyOpen returns a new mask of the cells that are set in both open and o.Open.
 func copyOpen(open *grid.Mask, o *Options) (*grid.Mask, error) {
 	if open == nil {
-		return nil, errors.New("the mask of open cells is nil")
+		return nil, errNilMask
 	}
 	open = open.Clone()
 	if o.Open == nil {

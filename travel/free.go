@@ -76,7 +76,7 @@ func (s *straightener) findAdrift(q *fieldQuery, w *weigher) error {
 				}
 			}
 		}
-		if err := q.spend(windowSide * windowSide); err != nil {
+		if err := q.work.Add(windowSide * windowSide); err != nil {
 			return err
 		}
 	}
@@ -99,7 +99,7 @@ func (s *straightener) enterPatch(q *fieldQuery, f *Field[float64], first int) e
 				s.push(q, 0, cell, d)
 			}
 		}
-		if err := q.spend(1); err != nil {
+		if err := q.work.Add(1); err != nil {
 			return err
 		}
 	}
@@ -125,7 +125,7 @@ func (s *straightener) search(q *fieldQuery, f *Field[float64]) error {
 				s.push(q, step.length, next, d)
 			}
 		}
-		if err := q.spend(1); err != nil {
+		if err := q.work.Add(1); err != nil {
 			return err
 		}
 	}

@@ -2,10 +2,12 @@ package travel
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/costs"
 )
 
 // ground gives the costs of a map, whatever their type.
@@ -50,43 +52,15 @@ func (q *fieldQuery) setGround(g ground, least float64) {
 // be added up.
 func setCosts[T grid.Number](q *fieldQuery, cost *grid.Grid[T]) error {
 	b := &q.board
-	most := math.MaxFloat64 / 4 / max(1, slices.Max(q.moves.Length[:])) / float64(b.width*b.height)
-	least := math.Inf(1)
-	for y := range b.height {
-		row := cost.Row(y)
-		for x := firstOutside(row, 0, least, most); x < len(row); x = firstOutside(row, x+1, least, most) {
-			switch c := float64(row[x]); {
-			case !b.isOpen(x, y):
-			case c < 0:
-				return fmt.Errorf("the cell %d,%d has a negative cost, %v", x, y, row[x])
-			case c <= most:
-				least = c
-			case c <= math.MaxFloat64:
-				return fmt.Errorf("the cell %d,%d has a cost, %v, so large that a sum could overflow; +Inf closes a cell", x, y, row[x])
-			default:
-				b.close(x, y)
-			}
-		}
-		if err := q.spend(b.width / 8); err != nil {
-			return err
-		}
+	least, _, err := costs.Check(q.ctx, b, cost, q.moves.Longest())
+	if err != nil {
+		return err
 	}
 	for _, s := range q.sources {
-		if x, y := b.position(int(s.cell)); !b.isOpen(x, y) {
-			return fmt.Errorf("the source %d,%d is on a closed cell, of cost %v", x, y, cost.At(x, y))
+		if x, y := b.position(int(s.cell)); !b.At(x, y) {
+			return &grid.CellError{What: "source", Cell: image.Pt(x, y), Err: fmt.Errorf("%w, of cost %v", grid.ErrClosed, cost.At(x, y))}
 		}
 	}
 	q.setGround((*costGrid[T])(cost), least)
 	return nil
-}
-
-// firstOutside returns the first index from x on whose cost is not from least to
-// most, or the row's length.
-func firstOutside[T grid.Number](row []T, x int, least, most float64) int {
-	for ; uint(x) < uint(len(row)); x++ {
-		if c := float64(row[x]); !(c >= least && c <= most) {
-			break
-		}
-	}
-	return x
 }

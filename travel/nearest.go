@@ -1,8 +1,6 @@
 package travel
 
-import (
-	"github.com/gridflood/gridflood/internal/moves"
-)
+import "github.com/gridflood/gridflood/internal/moves"
 
 // numberer finds each cell's nearest source, once the tight steps are known.
 //
@@ -43,7 +41,7 @@ func (n *numberer) run(q *fieldQuery, nearest []int32, arrivals []uint8) error {
 			if y := int(r.y) - 1; y >= 0 {
 				n.claimBeside(r, y, 1<<moves.North, 1<<moves.NorthEast, 1<<moves.NorthWest)
 			}
-			if err := q.spend(int(r.last-r.first) + 1); err != nil {
+			if err := q.work.Add(int(r.last-r.first) + 1); err != nil {
 				return err
 			}
 		}

@@ -12,6 +12,7 @@
 package travel
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -54,6 +55,10 @@ type Options struct {
 	Open *grid.Mask
 	// Workers is the greatest number of goroutines to use; 0 means all cores.
 	Workers int
+	// MaxMemory is the bytes that a call may allocate, its result included; 0
+	// means no limit. Past it the call returns a [*grid.MemoryError]. It never
+	// changes an answer.
+	MaxMemory int64
 
 	// Corners limits diagonal steps beside closed cells.
 	Corners Corners
@@ -84,6 +89,9 @@ func (o *Options) moves() (moves.Set, error) {
 	if o.Workers < 0 {
 		return moves.Set{}, fmt.Errorf("the number of workers, %d, is negative", o.Workers)
 	}
+	if o.MaxMemory < 0 {
+		return moves.Set{}, fmt.Errorf("the memory limit, %d, is negative", o.MaxMemory)
+	}
 	return moves.New(o.Conn, int(o.Corners), o.Diagonal, o.CellWidth, o.CellHeight)
 }
 
@@ -97,3 +105,5 @@ func (o *Options) limit() (float64, error) {
 	}
 	return *o.Max, nil
 }
+
+var errNilMask = errors.New("the mask of open cells is nil")

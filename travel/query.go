@@ -3,14 +3,13 @@ package travel
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
-	"math"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/internal/progress"
 )
 
 // fieldQuery is the checked arguments of a search.
@@ -25,16 +24,16 @@ type fieldQuery struct {
 	workers int
 	nearest bool
 	sources []fieldSource // in the order of their numbers, if nearest is set
-	work    int           // cells handled since the last look at ctx
+	work    progress.Counter
 }
 
 type fieldSource struct{ cell, number int32 }
 
-func (q *fieldQuery) release() { q.ctx, q.ground = nil, nil }
+func (q *fieldQuery) release() { q.ctx, q.ground, q.work = nil, nil, progress.Counter{} }
 
 func (q *fieldQuery) setMask(ctx context.Context, open *grid.Mask, from []image.Point, o *Options) error {
 	if open == nil {
-		return errors.New("the mask of open cells is nil")
+		return errNilMask
 	}
 	return q.set(ctx, open.Width(), open.Height(), open, from, o)
 }
@@ -49,13 +48,13 @@ func (q *fieldQuery) set(ctx context.Context, width, height int, open *grid.Mask
 	if q.limit, err = o.limit(); err != nil {
 		return err
 	}
-	if height > math.MaxInt32/max(width, 1) || width > math.MaxInt32 {
-		return fmt.Errorf("the map is %d×%d, but a field holds at most %d cells", width, height, math.MaxInt32)
+	if err := moves.CheckSize(width, height); err != nil {
+		return err
 	}
 	if o.Open != nil && (o.Open.Width() != width || o.Open.Height() != height) {
 		return fmt.Errorf("the map is %d×%d but the mask of open cells is %d×%d", width, height, o.Open.Width(), o.Open.Height())
 	}
-	q.ctx, q.enter, q.workers, q.nearest, q.work = ctx, o.Rule == Enter, o.Workers, o.Nearest, 0
+	q.ctx, q.enter, q.workers, q.nearest, q.work = ctx, o.Rule == Enter, o.Workers, o.Nearest, progress.New(ctx, nil)
 	q.board.reset(width, height, &q.moves, open, o.Open)
 	return q.setSources(from, o.Groups)
 }
@@ -65,14 +64,11 @@ func (q *fieldQuery) setSources(from []image.Point, groups []int32) error {
 		return fmt.Errorf("there are %d sources but %d group numbers", len(from), len(groups))
 	}
 	b := &q.board
+	if err := moves.CheckPlaces("source", from, b.width, b.height, b.At); err != nil {
+		return err
+	}
 	q.sources = slices.Grow(q.sources[:0], len(from))
 	for i, p := range from {
-		if !p.In(image.Rect(0, 0, b.width, b.height)) {
-			return fmt.Errorf("the source %d,%d is off the map, which is %d×%d", p.X, p.Y, b.width, b.height)
-		}
-		if !b.isOpen(p.X, p.Y) {
-			return fmt.Errorf("the source %d,%d is on a closed cell", p.X, p.Y)
-		}
 		number := int32(i + 1)
 		if groups != nil {
 			number = groups[i]
@@ -88,14 +84,4 @@ func (q *fieldQuery) setSources(from []image.Point, groups []int32) error {
 		})
 	}
 	return nil
-}
-
-// spend counts work, and every few milliseconds' worth returns the error of the
-// context.
-func (q *fieldQuery) spend(cells int) error {
-	if q.work += cells; q.work < 1<<15 {
-		return nil
-	}
-	q.work = 0
-	return q.ctx.Err()
 }

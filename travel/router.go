@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"math"
 	"math/bits"
@@ -12,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/costs"
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/travel/internal/route"
 )
@@ -73,7 +73,7 @@ func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error
 	if err != nil {
 		return nil, err
 	}
-	least, most, err := costRange(cost, open, &set)
+	least, most, err := costs.Check(context.Background(), open, cost, set.Longest())
 	if err != nil {
 		return nil, err
 	}
@@ -95,8 +95,8 @@ func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error
 
 func newRouter(open *grid.Mask, set moves.Set, ground route.Ground, o *Options) (r *Router, err error) {
 	width, height := open.Width(), open.Height()
-	if height > math.MaxInt32/max(width, 1) {
-		return nil, fmt.Errorf("the map is %d×%d, but a router holds at most %d cells", width, height, math.MaxInt32)
+	if err := moves.CheckSize(width, height); err != nil {
+		return nil, err
 	}
 	r = &Router{bounds: image.Rect(0, 0, width, height)}
 	if r.limit, err = o.limit(); err != nil {
@@ -106,30 +106,6 @@ func newRouter(open *grid.Mask, set moves.Set, ground route.Ground, o *Options) 
 		return nil, err
 	}
 	return r, nil
-}
-
-// costRange returns the least and the greatest cost of an open cell, after it
-// has closed those of NaN and +Inf.
-func costRange[T grid.Number](cost *grid.Grid[T], open *grid.Mask, set *moves.Set) (least, most float64, err error) {
-	summable := math.MaxFloat64 / 4 / max(1, slices.Max(set.Length[:])) / float64(cost.Width*cost.Height)
-	least = math.Inf(1)
-	for y := range cost.Height {
-		words := open.Row(y)
-		for x, cell := range cost.Row(y) {
-			switch c := float64(cell); {
-			case c >= least && c <= most || words[x>>6]>>(x&63)&1 == 0:
-			case c < 0:
-				return 0, 0, fmt.Errorf("the cell %d,%d has a negative cost, %v", x, y, cell)
-			case c <= summable:
-				least, most = min(least, math.Abs(c)), max(most, c)
-			case c <= math.MaxFloat64:
-				return 0, 0, fmt.Errorf("the cell %d,%d has a cost, %v, so large that a sum could overflow; +Inf closes a cell", x, y, cell)
-			default:
-				open.Set(x, y, false)
-			}
-		}
-	}
-	return least, most, nil
 }
 
 // costsAround returns the function [route.Ground.Around] for a grid.
@@ -212,16 +188,8 @@ func (r *Router) readOffField(ctx context.Context, s *Searcher, path *[]image.Po
 	return costTo(goal), nil
 }
 
-func (r *Router) checkCells(name string, cells []image.Point) error {
-	for _, p := range cells {
-		if !p.In(r.bounds) {
-			return fmt.Errorf("the %s %d,%d is off the map, which is %d×%d", name, p.X, p.Y, r.bounds.Dx(), r.bounds.Dy())
-		}
-		if !r.prepared.Open(p) {
-			return fmt.Errorf("the %s %d,%d is on a closed cell", name, p.X, p.Y)
-		}
-	}
-	return nil
+func (r *Router) checkCells(what string, cells []image.Point) error {
+	return moves.CheckPlaces(what, cells, r.bounds.Dx(), r.bounds.Dy(), r.prepared.Open)
 }
 
 func (r *Router) takeSearch() *routerSearch {

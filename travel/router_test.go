@@ -214,14 +214,14 @@ func TestRouterRefusesBadArguments(t *testing.T) {
 	}
 	_, nilMask := travel.NewRouter(nil, travel.Options{})
 	for want, err := range map[string]error{
-		"start 2,0 is on a closed cell":          ask(t.Context(), router, 2, 0),
-		"goal 3,0 is off the map, which is 3×1":  ask(t.Context(), router, 0, 3),
-		"not from NewRouter":                     ask(t.Context(), new(travel.Router), 0, 0),
-		"cell 1,0 has a negative cost":           prepare(-1, travel.Options{}),
-		"could overflow":                         prepare(1e308, travel.Options{}),
-		"2×1 but the mask of open cells is 1×1":  prepare(1, travel.Options{Open: grid.NewMask(1, 1)}),
-		"the cap, -1, is not a number from 0 up": prepare(1, travel.Options{Max: new(-1.0)}),
-		"the mask of open cells is nil":          nilMask,
+		"start at 2,0 is on a closed cell":         ask(t.Context(), router, 2, 0),
+		"goal at 3,0 is off the map, which is 3×1": ask(t.Context(), router, 0, 3),
+		"not from NewRouter":                       ask(t.Context(), new(travel.Router), 0, 0),
+		"cell 1,0 has a negative cost":             prepare(-1, travel.Options{}),
+		"could overflow":                           prepare(1e308, travel.Options{}),
+		"2×1 but the mask of open cells is 1×1":    prepare(1, travel.Options{Open: grid.NewMask(1, 1)}),
+		"the cap, -1, is not a number from 0 up":   prepare(1, travel.Options{Max: new(-1.0)}),
+		"the mask of open cells is nil":            nilMask,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want %q", err, want)

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 )
 
 // Steps returns the least number of moves from any of the sources to each
@@ -61,6 +62,9 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 		return nil, err
 	}
 	q, f := &s.query, &s.steps
+	if err := budget.New(o.MaxMemory).Take("the field", StepsBytes(open.Width(), open.Height(), len(from), o)); err != nil {
+		return nil, err
+	}
 	f.reset(q, true)
 	if err := s.tiles.run(q, f.distance.Cells, int32(min(q.limit, math.MaxInt32-1))); err != nil {
 		return nil, err
@@ -84,7 +88,7 @@ func (s *Searcher) Lengths(ctx context.Context, open *grid.Mask, from []image.Po
 		return nil, err
 	}
 	s.query.setGround(levelGround{}, 1)
-	return s.weigh()
+	return s.weigh(&o)
 }
 
 // Costs is like the function [Costs]. For costs of another type, use [SearchCosts].
@@ -109,11 +113,14 @@ func SearchCosts[T grid.Number](ctx context.Context, s *Searcher, cost *grid.Gri
 	if err := setCosts(q, cost); err != nil {
 		return nil, err
 	}
-	return s.weigh()
+	return s.weigh(&o)
 }
 
-func (s *Searcher) weigh() (*Field[float64], error) {
+func (s *Searcher) weigh(o *Options) (*Field[float64], error) {
 	q, f := &s.query, &s.weigher.field
+	if err := budget.New(o.MaxMemory).Take("the field", CostsBytes(q.board.width, q.board.height, len(q.sources), *o)); err != nil {
+		return nil, err
+	}
 	if err := s.weigher.run(q); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func markSteps(q *fieldQuery, distance []int32, arrivals []uint8) error {
 				marks[x] = steps & (exits&0x55<<1 | exits>>1&0x55)
 			}
 		}
-		if err := q.spend(b.width); err != nil {
+		if err := q.work.Add(b.width); err != nil {
 			return err
 		}
 	}

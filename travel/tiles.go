@@ -57,14 +57,14 @@ func (s *tileSearch) run(q *fieldQuery, distance []int32, limit int32) error {
 			batch = batch[:len(batch)-1]
 		}
 		s.record(batch, distance, b.width)
-		if err := q.spend(4 * len(batch)); err != nil {
+		if err := q.work.Add(4 * len(batch)); err != nil {
 			return err
 		}
 	}
 	for y := range b.height {
 		first := (y/8+1)*s.stride + 1
 		simd.AddTileRow(distance[y*b.width:][:b.width], s.bytes[first:], s.bases[first:], y%8)
-		if err := q.spend(b.width / 8); err != nil {
+		if err := q.work.Add(b.width / 8); err != nil {
 			return err
 		}
 	}

@@ -172,7 +172,7 @@ func (w *weigher) Do(worker, _ int) {
 			w.waiting.Push(w.squares[i].least, i)
 		}
 		w.blocked = w.blocked[:0]
-		if err := w.query.spend(windowSide * windowSide); err != nil {
+		if err := w.query.work.Add(windowSide * windowSide); err != nil {
 			w.err = err
 		}
 		w.finished.Broadcast()

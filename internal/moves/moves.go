@@ -4,7 +4,9 @@ package moves
 
 import (
 	"fmt"
+	"image"
 	"math"
+	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 )
@@ -25,6 +27,11 @@ const (
 func Delta(d int) (dx, dy int) {
 	const xs, ys = "\x02\x00\x01\x01\x02\x00\x00\x02", "\x01\x01\x02\x00\x02\x00\x02\x00"
 	return int(xs[d&7]) - 1, int(ys[d&7]) - 1
+}
+
+// Direction is the inverse of [Delta].
+func Direction(step image.Point) int {
+	return [9]int{NorthWest, North, NorthEast, West, 0, East, SouthWest, South, SouthEast}[3*step.Y+step.X+4]
 }
 
 // Set is the steps that a search may take. A step is allowed in both
@@ -84,6 +91,9 @@ func length(name string, value, standard float64) (float64, error) {
 	}
 	return value, nil
 }
+
+// Longest returns the greatest of the lengths.
+func (s *Set) Longest() float64 { return slices.Max(s.Length[:]) }
 
 // Cuts reports whether a diagonal step may pass between two cells, given which
 // of them are open.

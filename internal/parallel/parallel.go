@@ -7,12 +7,16 @@ import (
 	"sync/atomic"
 )
 
-// Workers resolves a Workers option, in which 0 stands for all cores.
+// Workers resolves a Workers option, in which 0 stands for all cores. More workers
+// than cores would only take memory, so it grants no more, except that a few are
+// always to be had: tests need them on any machine.
 func Workers(option int) int {
+	const few = 8
+	cores := runtime.GOMAXPROCS(0)
 	if option > 0 {
-		return option
+		return min(option, max(cores, few))
 	}
-	return runtime.GOMAXPROCS(0)
+	return cores
 }
 
 // Split returns the bounds of the i-th of parts nearly equal pieces of [0, n).

@@ -1,6 +1,7 @@
 package parallel
 
 import (
+	"runtime"
 	"sync/atomic"
 	"testing"
 )
@@ -39,6 +40,15 @@ func TestSplitCoversEvenly(t *testing.T) {
 			if end != n {
 				t.Fatalf("%d parts of %d end at %d", parts, n, end)
 			}
+		}
+	}
+}
+
+func TestNoMoreWorkersThanCanHelp(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, c := range [][3]int{{1, 0, 1}, {1, 5, 5}, {1, 1e6, 8}, {20, 0, 20}, {20, 3, 3}, {20, 1e6, 20}} {
+		if runtime.GOMAXPROCS(c[0]); Workers(c[1]) != c[2] {
+			t.Errorf("on %d cores, Workers(%d) = %d, want %d", c[0], c[1], Workers(c[1]), c[2])
 		}
 	}
 }

@@ -3,8 +3,6 @@
 package route
 
 import (
-	"image"
-
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/moves"
 )
@@ -50,8 +48,8 @@ func NewMap(open *grid.Mask, set moves.Set, ground Ground, workers int) (*Map, e
 	return m, nil
 }
 
-// Open reports whether p, which must be on the map, can be entered.
-func (m *Map) Open(p image.Point) bool { return m.rows.isOpen(m.rows.place(p.Y, p.X)) }
+// Open reports whether a cell, which must be on the map, can be entered.
+func (m *Map) Open(x, y int) bool { return m.rows.isOpen(m.rows.place(y, x)) }
 
 func (m *Map) cell(x, y int) int32 { return int32(y*m.width + x) }
 

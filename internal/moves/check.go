@@ -1,0 +1,31 @@
+package moves
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/gridflood/gridflood/grid"
+)
+
+// CheckSize refuses a map whose cells cannot be numbered in an int32.
+func CheckSize(width, height int) error {
+	if height > math.MaxInt32/max(width, 1) || width > math.MaxInt32 {
+		return fmt.Errorf("%w: the map is %d×%d, but a search holds at most %d cells", grid.ErrTooLarge, width, height, math.MaxInt32)
+	}
+	return nil
+}
+
+// CheckPlaces returns a *grid.CellError for the first of some cells that is off
+// the map or not open. what is the part that they play.
+func CheckPlaces(what string, cells []image.Point, width, height int, open func(x, y int) bool) error {
+	for _, p := range cells {
+		if !p.In(image.Rect(0, 0, width, height)) {
+			return &grid.CellError{What: what, Cell: p, Err: fmt.Errorf("%w, which is %d×%d", grid.ErrOffMap, width, height)}
+		}
+		if !open(p.X, p.Y) {
+			return &grid.CellError{What: what, Cell: p, Err: grid.ErrClosed}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package travel
+
+import (
+	"context"
+	"image"
+	"iter"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/moves"
+)
+
+// Route is the answer of [FindRoute].
+type Route struct {
+	// Cells runs from a start to a goal, both included. It is empty if there is
+	// no route.
+	Cells []image.Point
+	// Cost is the route's cost, or +Inf if there is none.
+	Cost float64
+
+	step func(d int, from, to image.Point) float64
+}
+
+// FindRoute returns the cheapest route from any cell of from to any cell of to:
+// the shortest path, or least-cost path. Costs mean what they do to [Costs]. If
+// cost is nil, the map is [Options.Open] and a route costs its length. Where
+// some ground is free, the route is the shortest of the cheapest.
+//
+// For many queries on one map, use a [Router].
+func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to []image.Point, o Options) (Route, error) {
+	set, err := o.moves()
+	if err != nil {
+		return Route{}, err
+	}
+	r := Route{step: func(d int, _, _ image.Point) float64 { return set.Length[d] }}
+	var router *Router
+	if cost == nil {
+		router, err = NewRouter(o.Open, o)
+	} else {
+		r.step = func(d int, from, to image.Point) float64 {
+			return set.Cost(d, float64(cost.At(from.X, from.Y)), float64(cost.At(to.X, to.Y)), o.Rule == Enter)
+		}
+		router, err = NewCostRouter(cost, o)
+	}
+	if err != nil {
+		return Route{}, err
+	}
+	r.Cells, r.Cost, err = router.Path(ctx, nil, from, to)
+	return r, err
+}
+
+// RunningCost yields each cell of the route with the cost so far, from 0 to
+// Cost. It reads the grid of costs again.
+func (r Route) RunningCost() iter.Seq2[image.Point, float64] {
+	return func(yield func(image.Point, float64) bool) {
+		sum := 0.0
+		for i, p := range r.Cells {
+			if i == len(r.Cells)-1 {
+				sum = r.Cost // which may have been added up in another order
+			} else if i > 0 && r.step != nil {
+				sum += r.step(moves.Direction(p.Sub(r.Cells[i-1])), r.Cells[i-1], p)
+			}
+			if !yield(p, sum) {
+				return
+			}
+		}
+	}
+}
