@@ -1,10 +1,7 @@
 // Package mem allocates the large buffers of the computing packages.
 package mem
 
-import (
-	"strings"
-	"unsafe"
-)
+import "unsafe"
 
 // hugeFrom is the size from which a buffer holds at least one whole huge page.
 const hugeFrom = 4 << 20
@@ -19,24 +16,13 @@ func Make[T any](n int) []T {
 	return s
 }
 
-// Uncleared returns n bytes with undefined contents, aligned for any number.
-// Clearing reused memory takes as long as reading a file into it.
-func Uncleared(n int) []byte {
-	if n < 1<<16 {
-		words := make([]uint64, (n+7)/8)
-		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), n)
-	}
-	// A Builder is the standard library's only way to such memory. Its string is
-	// never read, and an allocation this large starts on a page.
-	var b strings.Builder
-	b.Grow(n)
-	b.WriteByte(0)
-	s := unsafe.Slice(unsafe.StringData(b.String()), n)
-	if n >= hugeFrom {
-		adviseHugePages(s)
-	}
-	return s
+// Aligned is Make for n bytes that are aligned for any number.
+func Aligned(n int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(Make[uint64]((n+7)/8)))), n)
 }
+
+// Uncleared is [Aligned].
+func Uncleared(n int) []byte { return Aligned(n) }
 
 // Resize returns a slice of n elements with undefined contents, in the memory
 // of s if that is large enough.
