@@ -12,6 +12,7 @@
 package breach
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,8 +44,12 @@ type Options struct {
 
 	// Heuristic skips the exact search, however few the groups.
 	Heuristic bool
-	// MaxMemory limits the tables of the exact search, in bytes; 0 means 2 GiB.
-	// If they would grow past it, the heuristic's answer is returned.
+	// MaxTotalMemory, unless 0, limits all that a call holds, in bytes. If even
+	// the heuristic cannot fit, the error is a *grid.MemoryError. See [Memory].
+	MaxTotalMemory int64
+	// MaxMemory limits only the tables of the exact search. 0 means what is left
+	// of MaxTotalMemory or, without that, 2 GiB. If the tables would grow past
+	// either limit, the heuristic's answer is returned, with Plan.OutOfMemory.
 	MaxMemory int64
 	// Workers is the greatest number of goroutines to use; 0 means all cores.
 	Workers int
@@ -64,6 +69,9 @@ type Plan struct {
 	Cost float64
 	// Optimal is true if it was proved that no plan is cheaper.
 	Optimal bool
+	// OutOfMemory is true if the exact search was given up for lack of memory,
+	// and so more of it could make the plan Optimal.
+	OutOfMemory bool
 	// LowerBound is a cost that no plan goes below. It is Cost if Optimal.
 	LowerBound float64
 	// Groups is the number of separate groups of places, leaving out those that
@@ -79,19 +87,22 @@ type Plan struct {
 // is neither open nor a door is a wall. A door is one even if open has it too,
 // and a cell of several kinds is of the last. A place on a wall is an error.
 func Doors(ctx context.Context, open *grid.Mask, doors []Door, from []image.Point, o Options) (*Plan, error) {
-	if open == nil {
-		return nil, errors.New("the mask of open cells is nil")
+	if err := open.Validate(); err != nil {
+		return nil, fmt.Errorf("the open cells: %w", err)
 	}
-	s := site{open: open.Clone(), doors: grid.NewMask(open.Width(), open.Height())}
+	s, err := newSite(open.Width(), open.Height(), o)
+	if err != nil {
+		return nil, err
+	}
 	for i, kind := range doors {
 		if !(kind.Cost >= 0) || math.IsInf(kind.Cost, 1) {
-			return nil, fmt.Errorf("door kind %d costs %v, not a finite number from 0 up", i, kind.Cost)
+			return nil, fmt.Errorf("door kind %d costs %v, which is %w: it must be a finite number from 0 up", i, kind.Cost, grid.ErrCost)
 		}
 		if err := s.doors.Or(kind.Cells); err != nil {
 			return nil, fmt.Errorf("door kind %d: %w", i, err)
 		}
 	}
-	if err := s.open.AndNot(s.doors); err != nil {
+	if err := cmp.Or(s.open.Or(open), s.open.AndNot(s.doors)); err != nil {
 		return nil, err
 	}
 	s.cost = func(x, y int) float64 {
@@ -111,11 +122,11 @@ func Costs[T grid.Number](ctx context.Context, cost *grid.Grid[T], from []image.
 	if err := cost.Validate(); err != nil {
 		return nil, err
 	}
-	s := site{
-		open:  grid.NewMask(cost.Width, cost.Height),
-		doors: grid.NewMask(cost.Width, cost.Height),
-		cost:  func(x, y int) float64 { return float64(cost.At(x, y)) },
+	s, err := newSite(cost.Width, cost.Height, o)
+	if err != nil {
+		return nil, err
 	}
+	s.cost = func(x, y int) float64 { return float64(cost.At(x, y)) }
 	for y := range cost.Height {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -128,7 +139,7 @@ func Costs[T grid.Number](ctx context.Context, cost *grid.Grid[T], from []image.
 			case c > 0 && float64(c) <= math.MaxFloat64:
 				doors[x/64] |= 1 << (x % 64)
 			case c < 0 && (o.Walls == nil || !o.Walls.At(x, y)):
-				return nil, fmt.Errorf("the cell %d,%d has the negative cost %v", x, y, c)
+				return nil, &grid.CellError{What: "cost", Cell: image.Pt(x, y), Err: fmt.Errorf("%w: %v is negative", grid.ErrCost, c)}
 			}
 		}
 	}
@@ -139,8 +150,8 @@ func (o *Options) validate() error {
 	switch {
 	case o.Together && len(o.To) > 0:
 		return errors.New("the options To and Together exclude each other")
-	case o.MaxMemory < 0:
-		return fmt.Errorf("the memory limit, %d, is negative", o.MaxMemory)
+	case o.MaxMemory < 0 || o.MaxTotalMemory < 0:
+		return fmt.Errorf("the memory limit, %d, is negative", min(o.MaxMemory, o.MaxTotalMemory))
 	case o.Workers < 0:
 		return fmt.Errorf("the number of workers, %d, is negative", o.Workers)
 	}

@@ -91,21 +91,21 @@ func TestBadArguments(t *testing.T) {
 		return err
 	}
 	for want, err := range map[string]error{
-		"nil":                       doors(nil, nil, origin, Options{}),
-		"kind 0: the mask is nil":   doors(open, []Door{{}}, origin, Options{}),
-		"kind 0: the masks differ":  doors(open, []Door{{Cells: grid.NewMask(1, 1)}}, origin, Options{}),
-		"costs -1":                  doors(open, []Door{{open, -1}}, origin, Options{}),
-		"costs NaN":                 doors(open, []Door{{open, math.NaN()}}, origin, Options{}),
-		"place 1,0 is on a wall":    doors(open, nil, []image.Point{{1, 0}}, Options{}),
-		"target 0,7 is off":         doors(open, nil, origin, Options{To: []image.Point{{0, 7}}}),
-		"exclude":                   doors(open, nil, origin, Options{To: origin, Together: true}),
-		"walls":                     doors(open, nil, origin, Options{Walls: grid.NewMask(1, 1)}),
-		"connectivity":              doors(open, nil, origin, Options{Conn: 8}),
-		"memory":                    doors(open, nil, origin, Options{MaxMemory: -1}),
-		"1,0 has the negative cost": costs(0, -2, 0),
-		"0,0 is on a wall":          costs(math.NaN(), 0, 0),
-		"too large":                 costs(0, 1e308, 1e308),
-		"too few":                   costs(0),
+		"nil":                              doors(nil, nil, origin, Options{}),
+		"kind 0: the mask is nil":          doors(open, []Door{{}}, origin, Options{}),
+		"kind 0: the masks differ":         doors(open, []Door{{Cells: grid.NewMask(1, 1)}}, origin, Options{}),
+		"costs -1":                         doors(open, []Door{{open, -1}}, origin, Options{}),
+		"costs NaN":                        doors(open, []Door{{open, math.NaN()}}, origin, Options{}),
+		"place at 1,0 is on a closed cell": doors(open, nil, []image.Point{{1, 0}}, Options{}),
+		"target at 0,7 is off":             doors(open, nil, origin, Options{To: []image.Point{{0, 7}}}),
+		"exclude":                          doors(open, nil, origin, Options{To: origin, Together: true}),
+		"walls":                            doors(open, nil, origin, Options{Walls: grid.NewMask(1, 1)}),
+		"connectivity":                     doors(open, nil, origin, Options{Conn: 8}),
+		"memory":                           doors(open, nil, origin, Options{MaxMemory: -1}),
+		"cost at 1,0 is out of range":      costs(0, -2, 0),
+		"0,0 is on a closed cell":          costs(math.NaN(), 0, 0),
+		"too large":                        costs(0, 1e308, 1e308),
+		"too few":                          costs(0),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one with %q", err, want)
@@ -188,7 +188,7 @@ func TestMemoryLimit(t *testing.T) {
 	best := z.solve(t)
 	// The first limit keeps the exact search from starting, and the second stops it.
 	for _, z.MaxMemory = range []int64{1, 8 * 8 * 40 * 41} {
-		if p := z.solve(t); !best.Optimal || p.Optimal || p.LowerBound > best.Cost || p.Cost < best.Cost {
+		if p := z.solve(t); !best.Optimal || best.OutOfMemory || p.Optimal || !p.OutOfMemory || p.LowerBound > best.Cost || p.Cost < best.Cost {
 			t.Errorf("within %d bytes %+v; without a limit %+v", z.MaxMemory, p, best)
 		}
 	}

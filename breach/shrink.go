@@ -32,12 +32,12 @@ type layout struct {
 const none = -1
 
 func shrink(m *meter, s *site, from []image.Point, o Options) (*layout, error) {
-	areas, err := new(region.Finder).Find(m.ctx, s.open, region.Options{Conn: o.Conn, Workers: o.Workers})
+	areas, err := new(region.Finder).Find(m.ctx, s.open, region.Options{Conn: o.Conn, Workers: o.Workers, MaxMemory: s.memory.Left()})
 	if err != nil {
 		return nil, err
 	}
 	l := &layout{site: s}
-	if err := l.number(areas); err != nil {
+	if err := l.number(areas, len(from), o.Conn); err != nil {
 		return nil, err
 	}
 	targetDoors := l.mergeTargets(o)
@@ -58,7 +58,7 @@ func shrink(m *meter, s *site, from []image.Point, o Options) (*layout, error) {
 	return l, nil
 }
 
-func (l *layout) number(areas *region.Set) error {
+func (l *layout) number(areas *region.Set, places int, conn grid.Conn) error {
 	l.firstRun = make([]int32, 0, l.open.Height()*((l.open.Width()+63)/64))
 	doors, runs := l.doors.Count(), int64(0)
 	for y := range l.open.Height() {
@@ -68,7 +68,11 @@ func (l *layout) number(areas *region.Set) error {
 	}
 	// A door adds at most 9 links, each stored at both ends.
 	if 18*doors+runs >= math.MaxInt32-2 {
-		return fmt.Errorf("%d doors and %d open areas are too many", doors, areas.Len())
+		return fmt.Errorf("%w: %d doors and %d open areas are too many", grid.ErrTooLarge, doors, areas.Len())
+	}
+	size := graphBytes(doors+int64(areas.Len()+places), doors*int64(len(stepsOf(conn)))) + 4*runs
+	if err := l.memory.Take(fmt.Sprintf("a search of %d doors", doors), size); err != nil {
+		return err
 	}
 	l.tiles, l.target, l.runArea = newDoorTiles(l.doors), int32(doors), make([]int32, 0, runs)
 	for run := range areas.Runs() {
@@ -126,13 +130,18 @@ func (l *layout) mergeTargets(o Options) []bool {
 	return targetDoors
 }
 
+func stepsOf(conn grid.Conn) []image.Point {
+	steps := []image.Point{{0, -1}, {-1, 0}, {1, 0}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}
+	if conn == grid.Four {
+		return steps[:4]
+	}
+	return steps
+}
+
 // link weighs the doors and finds their neighbours. Areas touch only doors, so
 // that finds every link without a look at the areas' cells.
 func (l *layout) link(m *meter, targetDoors []bool, conn grid.Conn) error {
-	steps := []image.Point{{0, -1}, {-1, 0}, {1, 0}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}
-	if conn == grid.Four {
-		steps = steps[:4]
-	}
+	steps := stepsOf(conn)
 	nodes := int(l.target) + len(l.areaNode)
 	l.weight, l.first = mem.Make[float64](nodes), mem.Make[int32](nodes+1)
 	links := mem.Make[int32](int(l.target)*len(steps) + 4*(l.doors.Width()+l.doors.Height()))[:0]

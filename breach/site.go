@@ -3,19 +3,32 @@ package breach
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"math"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 )
 
 // site is a map as both entry points see it. It owns its masks, which share no cell.
 type site struct {
 	open, doors *grid.Mask
 	cost        func(x, y int) float64 // of a door
+	memory      *budget.Budget
+}
+
+// newSite returns a map that is all wall.
+func newSite(width, height int, o Options) (*site, error) {
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	memory := budget.New(o.MaxTotalMemory)
+	if err := memory.Take("the map", mapBytes(width, height)); err != nil {
+		return nil, err
+	}
+	return &site{open: grid.NewMask(width, height), doors: grid.NewMask(width, height), memory: memory}, nil
 }
 
 func (s *site) plan(ctx context.Context, from []image.Point, o Options) (*Plan, error) {
@@ -35,12 +48,13 @@ func (s *site) plan(ctx context.Context, from []image.Point, o Options) (*Plan, 
 	if len(cutOff) > 0 {
 		return &Plan{CutOff: cutOff}, nil
 	}
-	best := solve(m, &l.graph, o)
+	tableBytes := min(s.memory.Left(), cmp.Or(o.MaxMemory, o.MaxTotalMemory, defaultTableBytes))
+	best := solve(m, &l.graph, o.Heuristic, tableBytes)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 
-	p := &Plan{Found: true, Optimal: best.optimal, Groups: l.groups, Doors: append(l.doorCells(best.nodes), underPlaces...)}
+	p := &Plan{Found: true, Optimal: best.optimal, OutOfMemory: best.outOfMemory, Groups: l.groups, Doors: append(l.doorCells(best.nodes), underPlaces...)}
 	slices.SortFunc(p.Doors, func(a, b image.Point) int { return cmp.Or(a.Y-b.Y, a.X-b.X) })
 	p.Cost = s.total(p.Doors)
 	if math.IsInf(p.Cost, 1) {
@@ -54,13 +68,10 @@ func (s *site) plan(ctx context.Context, from []image.Point, o Options) (*Plan, 
 	return p, nil
 }
 
-var errCostsTooLarge = errors.New("the doors' costs are too large to add up")
+var errCostsTooLarge = fmt.Errorf("the doors' costs are %w: too large to add up", grid.ErrCost)
 
 // prepare puts up the walls and checks the arguments.
 func (s *site) prepare(from []image.Point, o *Options) error {
-	if err := o.validate(); err != nil {
-		return err
-	}
 	if o.Walls != nil {
 		if err := cmp.Or(s.open.AndNot(o.Walls), s.doors.AndNot(o.Walls)); err != nil {
 			return fmt.Errorf("the walls: %w", err)
@@ -71,11 +82,11 @@ func (s *site) prepare(from []image.Point, o *Options) error {
 
 func (s *site) checkCells(role string, cells []image.Point) error {
 	for _, p := range cells {
-		if !p.In(image.Rect(0, 0, s.open.Width(), s.open.Height())) {
-			return fmt.Errorf("the %s %d,%d is off the %d×%d map", role, p.X, p.Y, s.open.Width(), s.open.Height())
+		if !p.In(s.open.Bounds()) {
+			return &grid.CellError{What: role, Cell: p, Err: fmt.Errorf("%w of %d×%d cells", grid.ErrOffMap, s.open.Width(), s.open.Height())}
 		}
 		if !s.open.At(p.X, p.Y) && !s.doors.At(p.X, p.Y) {
-			return fmt.Errorf("the %s %d,%d is on a wall", role, p.X, p.Y)
+			return &grid.CellError{What: role, Cell: p, Err: grid.ErrClosed}
 		}
 	}
 	return nil

@@ -1,14 +1,11 @@
 package breach
 
-import (
-	"cmp"
-	"math"
-)
+import "math"
 
 const (
-	maxExactGroups = 8
-	defaultMemory  = 2 << 30
-	greedyStarts   = 4
+	maxExactGroups    = 8
+	defaultTableBytes = 2 << 30
+	greedyStarts      = 4
 	// baseBudget is work that any graph may take, however small: some tens of
 	// milliseconds. Larger graphs get more for each link.
 	baseBudget = 1 << 21
@@ -16,26 +13,26 @@ const (
 
 // solution is a tree, and a weight that no tree goes below.
 type solution struct {
-	nodes   []int32
-	bound   float64
-	optimal bool
+	nodes                []int32
+	bound                float64
+	optimal, outOfMemory bool
 }
 
 // solve needs the terminals to be connected.
-func solve(m *meter, g *graph, o Options) solution {
-	groups, memory := len(g.terminals)-1, cmp.Or(o.MaxMemory, defaultMemory)
+func solve(m *meter, g *graph, heuristic bool, memory int64) solution {
+	groups := len(g.terminals) - 1
 	if groups < 1 {
 		return solution{optimal: true}
 	}
 	links := int64(len(g.links))
-	exact := groups <= maxExactGroups && !o.Heuristic
+	exact := groups <= maxExactGroups && !heuristic
 	if exact && groups <= 2 {
 		// Three searches at most, which is less than finding bounds would take.
 		m.stage(0.9, int64(groups)*links)
 		if nodes := new(exactSearch).run(m, g, math.MaxFloat64/2, memory); nodes != nil {
 			return solution{nodes: span(g, nodes).nodes, optimal: true}
 		}
-		exact = false
+		memory = 0
 	}
 	var joined []float64
 	if memory -= 8 * int64(groups) * int64(len(g.weight)); exact && memory > 0 {
@@ -61,7 +58,7 @@ func solve(m *meter, g *graph, o Options) solution {
 	if !g.whole {
 		a.bound /= slack
 	}
-	return solution{nodes: nodes, bound: a.bound}
+	return solution{nodes: nodes, bound: a.bound, outOfMemory: exact}
 }
 
 // heuristicTree builds a tree on the likely nodes, where search is cheap and

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/breach"
+	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/judge"
 )
 
@@ -21,7 +22,7 @@ func (s *solver) jailbreak(b *judge.Board) (c Case, err error) {
 		s.println(impossible)
 		return Case{Impossible: true}, nil
 	case !plan.Optimal:
-		return c, fmt.Errorf("a jail of %d×%d cells is too large for an exact answer", b.Width, b.Height)
+		return c, fmt.Errorf("a jail of %d×%d cells is %w for an exact answer", b.Width, b.Height, grid.ErrTooLarge)
 	}
 	s.println(len(plan.Doors))
 	return Case{Doors: plan.Doors}, nil

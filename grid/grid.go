@@ -1,6 +1,7 @@
-// Package grid holds the types that every other Gridflood package speaks:
-// a [Grid] of values, a [Mask] of one bit per cell, and [Conn], the choice of
-// neighbours.
+// Package grid holds the types that every other Gridflood package speaks: a
+// [Grid], which is a raster or 2D array of values; a [Mask], which is a binary
+// image of one bit per cell; and [Conn], the choice of 4- or 8-connectivity.
+// [Where] thresholds a grid, and [FromImage] and [ToImage] convert pictures.
 //
 // A position is x, y: column and row, from 0, from the top left.
 package grid
@@ -8,6 +9,7 @@ package grid
 import (
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"unsafe"
 
@@ -30,6 +32,17 @@ const (
 	// Eight also joins cells that share a corner.
 	Eight
 )
+
+// String returns "4-connected" or "8-connected".
+func (c Conn) String() string {
+	switch c {
+	case Four:
+		return "4-connected"
+	case Eight:
+		return "8-connected"
+	}
+	return fmt.Sprintf("Conn(%d)", int(c))
+}
 
 // Validate returns an error unless c is Four or Eight.
 func (c Conn) Validate() error {
@@ -77,12 +90,31 @@ func (g *Grid[T]) Validate() error {
 		return fmt.Errorf("the grid's size, %d×%d, is negative", g.Width, g.Height)
 	case g.Width == 0 || g.Height == 0:
 		return nil
+	case g.Stride == 0:
+		return fmt.Errorf("the grid has no Stride; for rows without gaps the stride is the width, %d", g.Width)
 	case g.Stride < g.Width:
 		return fmt.Errorf("the grid's stride, %d, is less than its width, %d", g.Stride, g.Width)
 	case len(g.Cells) < g.Width || g.Height-1 > (len(g.Cells)-g.Width)/g.Stride:
 		return fmt.Errorf("%d cells are too few for a %d×%d grid of stride %d", len(g.Cells), g.Width, g.Height, g.Stride)
 	}
 	return nil
+}
+
+// Bounds returns the rectangle of the grid's cells, which starts at 0, 0.
+func (g *Grid[T]) Bounds() image.Rectangle { return image.Rectangle{Max: image.Pt(g.Width, g.Height)} }
+
+// SubGrid returns the part of g that lies within r, sharing its memory. Unlike a
+// sub-image, it counts its cells from 0, 0 again. A grid that fails
+// [Grid.Validate] is returned as it is.
+func (g *Grid[T]) SubGrid(r image.Rectangle) *Grid[T] {
+	if g.Validate() != nil {
+		return g
+	}
+	if r = r.Intersect(g.Bounds()); r.Empty() {
+		return new(Grid[T])
+	}
+	first, end := r.Min.Y*g.Stride+r.Min.X, (r.Max.Y-1)*g.Stride+r.Max.X
+	return &Grid[T]{Cells: g.Cells[first:end:end], Width: r.Dx(), Height: r.Dy(), Stride: g.Stride}
 }
 
 // Row returns the cells of row y. It shares their memory.

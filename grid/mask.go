@@ -19,7 +19,16 @@ type Mask struct {
 	packer        *packer
 }
 
-var errNilMask = errors.New("the mask is nil")
+var errNilMask = errors.New("the mask is nil, as it is when made from a grid that has no Stride, or is otherwise not valid")
+
+// Validate returns an error if m is nil, which is what the functions that make
+// a mask return for a bad size or grid.
+func (m *Mask) Validate() error {
+	if m == nil {
+		return errNilMask
+	}
+	return nil
+}
 
 // NewMask returns a mask with no cell set. If a side is negative, or the size
 // is beyond the address space, it returns nil, which every function that takes
@@ -32,14 +41,37 @@ func NewMask(width, height int) *Mask {
 	return m
 }
 
+// Where returns the mask of the cells of g whose value passes the test, or nil
+// if g fails [Grid.Validate].
+func Where[T any](g *Grid[T], test func(value T) bool) *Mask {
+	if g.Validate() != nil {
+		return nil
+	}
+	m := NewMask(g.Width, g.Height)
+	for y := range g.Height {
+		words := m.Row(y)
+		for x, value := range g.Row(y) {
+			var bit uint64
+			if test(value) {
+				bit = 1
+			}
+			words[x>>6] |= bit << (x & 63)
+		}
+	}
+	return m
+}
+
 // Reset is [NewMask] in the memory of m. It allocates nothing once m has held a
 // mask as large.
 func (m *Mask) Reset(width, height int) error {
 	if m == nil {
 		return errNilMask
 	}
-	if width < 0 || !addressable(wordsFor(width), height, 8) {
-		return fmt.Errorf("the size %d×%d is negative, or beyond the address space", width, height)
+	if width < 0 || height < 0 {
+		return fmt.Errorf("the size %d×%d is negative", width, height)
+	}
+	if !addressable(wordsFor(width), height, 8) {
+		return fmt.Errorf("%w: the size %d×%d is beyond the address space", ErrTooLarge, width, height)
 	}
 	reused := wordsFor(width)*height <= cap(m.words)
 	if m.resize(width, height); reused {
@@ -61,6 +93,9 @@ func (m *Mask) Width() int { return m.width }
 
 // Height returns the number of rows.
 func (m *Mask) Height() int { return m.height }
+
+// Bounds returns the rectangle of the mask's cells, which starts at 0, 0.
+func (m *Mask) Bounds() image.Rectangle { return image.Rectangle{Max: image.Pt(m.width, m.height)} }
 
 // Row returns the bits of row y, sharing their memory: cell x is bit x%64 of
 // word x/64. The bits past the last cell are 0 and must stay so.

@@ -92,15 +92,8 @@ func (w *worker) uniteContacts(contacts []uint64, skip, skipAbove int) {
 // compareRow stores where the runs of equal values start in row y, and which
 // cells equal the one above.
 func (s *Set) compareRow(w *worker, y int) {
-	cells, starts, up := s.cells.Row(y), s.row(s.starts, y), s.row(s.up, y)
-	sameAsNext := w.spare
-	s.values.equal(sameAsNext, image.Pt(0, y), image.Pt(1, y), s.cells.Width()-1)
-	var left uint64
-	for i, c := range cells {
-		continues := c & sameAsNext[i]
-		starts[i] = c &^ (continues<<1 | left)
-		left = continues >> 63
-	}
+	cells, up := s.cells.Row(y), s.row(s.up, y)
+	runStarts(s.row(s.starts, y), s.cells, s.values, y)
 	if y == w.top {
 		clear(up)
 		return
@@ -108,6 +101,23 @@ func (s *Set) compareRow(w *worker, y int) {
 	s.values.equal(up, image.Pt(0, y), image.Pt(0, y-1), s.cells.Width())
 	for i, above := range s.cells.Row(y - 1) {
 		up[i] &= cells[i] & above
+	}
+}
+
+// runStarts writes to dst the first cell of each run in row y. v may be nil.
+func runStarts(dst []uint64, m *grid.Mask, v values, y int) {
+	cells := m.Row(y)
+	if v == nil {
+		copy(dst, cells)
+	} else if len(dst) > 0 {
+		dst[len(dst)-1] = 0
+		v.equal(dst, image.Pt(0, y), image.Pt(1, y), m.Width()-1)
+	}
+	var left uint64
+	for i, c := range cells {
+		continues := c & dst[i]
+		dst[i] = c &^ (continues<<1 | left)
+		left = continues >> 63
 	}
 }
 

@@ -16,8 +16,8 @@ func (s *Set) Count(marks *grid.Mask) ([]int64, error) {
 }
 
 func (s *Set) checkMarks(marks *grid.Mask) error {
-	if marks == nil {
-		return errNilMask
+	if err := marks.Validate(); err != nil {
+		return err
 	}
 	return s.checkSize("the mask of marks", marks.Width(), marks.Height())
 }

@@ -33,6 +33,20 @@ func ExampleFind() {
 	// [0 0 1 0 2]
 }
 
+func ExampleLabel() {
+	heights := &grid.Grid[float64]{Width: 5, Height: 2, Stride: 5, Cells: []float64{
+		3.5, 2.0, 0.1, 0.0, 4.0,
+		0.2, 2.5, 0.3, 1.5, 1.1,
+	}}
+	land := grid.Where(heights, func(h float64) bool { return h > 1 })
+	labels, islands, err := region.Label(land, region.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(islands, labels.Row(0), labels.Row(1))
+	// Output: 2 [1 1 0 0 2] [0 1 0 2 2]
+}
+
 func ExampleFindByValue() {
 	cover := &grid.Grid[uint8]{Width: 4, Height: 2, Stride: 4, Cells: []uint8{
 		41, 41, 11, 41,

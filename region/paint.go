@@ -25,8 +25,8 @@ func (s *Set) Paint(dst *grid.Grid[uint32]) error {
 }
 
 func (s *Set) checkSize(what string, width, height int) error {
-	if s.cells == nil {
-		return errNilMask
+	if err := s.cells.Validate(); err != nil {
+		return err
 	}
 	return checkSize(what, width, height, s.cells)
 }

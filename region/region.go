@@ -1,10 +1,15 @@
-// Package region finds the connected regions of a map, their statistics, and
-// the holes in a shape.
+// Package region does connected-component labelling (labeling): it finds the
+// connected components, or regions, of a binary image or a classified raster,
+// measures them as regionprops does, and fills holes.
 //
-// [Find] takes a mask and returns a [Set], which one then asks for what is
-// needed: a count, a label image, statistics. Nothing is computed or allocated
-// for a question that is not asked. A [Finder] does the same frame after frame
-// without allocating, and a [Stream] does it for a map larger than memory.
+// [Label] gives a label image in one call. [Find] returns a [Set], which one
+// then asks for what is needed: a count, a label image, statistics. Nothing is
+// computed or allocated for a question that is not asked. A [Finder] does the
+// same frame after frame without allocating, and a [Stream] does it for a map
+// larger than memory.
+//
+// The method is run-based labelling with union-find, on bands of rows in
+// parallel. Its time is nearly linear in the mask's 64-bit words and its runs.
 //
 // Regions are numbered from 1 in the order of their first cell, row by row. No
 // result depends on the number of workers or on the CPU.
@@ -46,6 +51,11 @@ type Options struct {
 	// Largest, unless 0, keeps so many of the regions that pass the filters
 	// above: those of greatest area, and of two equal ones the earlier.
 	Largest int
+
+	// MaxMemory, unless 0, limits the bytes that labelling holds. A map or band
+	// with too many runs for it is refused with a *grid.MemoryError. In a Stream
+	// it covers the statistics too; the answers of a Set come on top of it.
+	MaxMemory int64
 }
 
 func (o Options) validate() error {
@@ -56,6 +66,8 @@ func (o Options) validate() error {
 		return fmt.Errorf("wrap %d is not made of WrapX and WrapY", int(o.Wrap))
 	case o.MinArea < 0 || o.MaxArea < 0:
 		return fmt.Errorf("the limits on area, %d and %d, must not be negative", o.MinArea, o.MaxArea)
+	case o.MaxMemory < 0:
+		return fmt.Errorf("the memory limit, %d, is negative", o.MaxMemory)
 	case o.Largest < 0:
 		return fmt.Errorf("the number of largest regions, %d, is negative", o.Largest)
 	}
@@ -71,17 +83,14 @@ func (o Options) allowsArea(area int64) bool {
 // maxWidth keeps positions in a row, and the few past its end, within 32 bits.
 const maxWidth = math.MaxInt32 - 256
 
-var (
-	errNilMask        = errors.New("the mask is nil")
-	errBadDestination = errors.New("the destination is nil, or is the source")
-)
+var errBadDestination = errors.New("the destination is nil, or is the source")
 
 func checkMask(m *grid.Mask) error {
-	if m == nil {
-		return errNilMask
+	if err := m.Validate(); err != nil {
+		return err
 	}
 	if m.Width() > maxWidth {
-		return fmt.Errorf("the map is %d cells wide, and the limit is %d", m.Width(), maxWidth)
+		return fmt.Errorf("%w: the map is %d cells wide, and the limit is %d", grid.ErrTooLarge, m.Width(), maxWidth)
 	}
 	return nil
 }
@@ -97,6 +106,17 @@ func checkSize(what string, width, height int, m *grid.Mask) error {
 // again to answer, so m must not change while the Set is in use.
 func Find(m *grid.Mask, o Options) (*Set, error) {
 	return new(Finder).Find(context.Background(), m, o)
+}
+
+// Label returns the label image of m, in which each cell holds its region or
+// else 0, and the number of regions. It is [Find] and then [Set.Paint].
+func Label(m *grid.Mask, o Options) (labels *grid.Grid[uint32], count int, err error) {
+	set, err := Find(m, o)
+	if err != nil {
+		return nil, 0, err
+	}
+	labels = grid.New[uint32](m.Width(), m.Height())
+	return labels, set.Len(), set.Paint(labels)
 }
 
 // FindByValue is [Find] where neighbours join only if their values are equal.
@@ -123,9 +143,9 @@ func (f *Finder) Find(ctx context.Context, m *grid.Mask, o Options) (*Set, error
 }
 
 // FindByValue is the function [FindByValue], and stops early if ctx is
-// cancelled. values is a *grid.Grid of any built-in integer or float type.
+// cancelled. values is a *grid.Grid of any [grid.Number].
 func (f *Finder) FindByValue(ctx context.Context, values any, m *grid.Mask, o Options) (*Set, error) {
-	v, err := valuesOf(values)
+	v, _, err := valuesOf(values)
 	if err != nil {
 		return nil, err
 	}
@@ -133,20 +153,29 @@ func (f *Finder) FindByValue(ctx context.Context, values any, m *grid.Mask, o Op
 }
 
 func (f *Finder) find(ctx context.Context, m *grid.Mask, v values, o Options) (*Set, error) {
-	if err := o.validate(); err != nil {
+	m, err := f.selection(m, v, o)
+	if err != nil {
 		return nil, err
 	}
-	if v != nil {
-		var err error
-		if m, err = v.selection(m, &f.spare); err != nil {
-			return nil, err
-		}
-	}
-	if err := checkMask(m); err != nil {
+	load := Workload{Width: m.Width(), Rows: m.Height(), ByValue: v != nil}
+	if err := load.checkMemory(o, m, v, false); err != nil {
 		return nil, err
 	}
 	if err := f.set.find(ctx, m, v, o); err != nil {
 		return nil, err
 	}
 	return &f.set, nil
+}
+
+// selection checks the arguments, and returns the mask to label.
+func (f *Finder) selection(m *grid.Mask, v values, o Options) (_ *grid.Mask, err error) {
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	if v != nil {
+		if m, err = v.selection(m, &f.spare); err != nil {
+			return nil, err
+		}
+	}
+	return m, checkMask(m)
 }

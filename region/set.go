@@ -2,7 +2,7 @@ package region
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -93,19 +93,22 @@ func (s *Set) cutBands() {
 		s.bands = s.bands[:0]
 		return
 	}
-	cells := int64(width) * int64(height)
-	workers := int(max(1, min(int64(parallel.Workers(s.options.Workers)), cells/cellsPerWorker)))
-	rows := max(1, min(max(cellsPerBand/width, rowsPerBand), maxBandCells/width))
-	bands := (height-1)/rows + 1
-	bands = (bands + workers - 1) / workers * workers
-	// A small map is cut as a large one would be for the workers that were asked
-	// for, though one goroutine does it all. That lets small tests reach the seams.
-	bands = min(max(bands, min(s.options.Workers, 64)), height)
-
+	workers, bands := planBands(width, height, s.options.Workers)
 	s.workers, s.bands = keepResized(s.workers, workers), keepResized(s.bands, bands)
 	for i := range s.bands {
 		s.bands[i].y0, s.bands[i].y1 = parallel.Split(height, bands, i)
 	}
+}
+
+func planBands(width, height, workersAsked int) (workers, bands int) {
+	cells := int64(width) * int64(height)
+	workers = int(max(1, min(int64(parallel.Workers(workersAsked)), cells/cellsPerWorker, int64(height))))
+	rows := max(1, min(max(cellsPerBand/width, rowsPerBand), maxBandCells/width))
+	bands = (height-1)/rows + 1
+	bands = (bands + workers - 1) / workers * workers
+	// A small map is cut as a large one would be for the workers that were asked
+	// for, though one goroutine does it all. That lets small tests reach the seams.
+	return workers, min(max(bands, min(workersAsked, 64)), height)
 }
 
 // keepResized returns n elements, keeping those of s and the memory they hold.
@@ -135,7 +138,7 @@ func (s *Set) joinPieces() error {
 		b := &s.bands[i]
 		b.before = pieces
 		if pieces += b.pieces; uint(pieces) >= min(math.MaxUint32, math.MaxInt) {
-			return errors.New("the map has too many regions to number in 32 bits; a Stream has no such limit")
+			return fmt.Errorf("%w: the map has too many regions to number in 32 bits; a Stream has no such limit", grid.ErrTooLarge)
 		}
 		b.summarize()
 	}

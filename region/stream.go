@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
@@ -16,8 +17,8 @@ import (
 type Band struct {
 	// Mask selects the cells. With Values it may be nil, as for [FindByValue].
 	Mask *grid.Mask
-	// Values, if set, is a *grid.Grid of any built-in integer or float type, and
-	// neighbours join only if their values are equal.
+	// Values, if set, is a *grid.Grid of any [grid.Number], and neighbours
+	// join only if their values are equal.
 	Values any
 	// Marks are counted in each region, as by [Set.Count].
 	Marks []*grid.Mask
@@ -81,7 +82,7 @@ type Stream struct {
 // bandShape is what the bands of one stream have in common.
 type bandShape struct {
 	width, marks int
-	zeroValue    any
+	valueType    reflect.Type
 	measured     bool
 }
 
@@ -136,34 +137,38 @@ func (s *Stream) add(ctx context.Context, b Band) error {
 	if s.Complete == nil {
 		return errors.New("the stream has no Complete function")
 	}
-	if err := s.Options.validate(); err != nil {
-		return err
-	}
 	shape := bandShape{marks: len(b.Marks), measured: b.Measure != nil}
 	var v values
 	if b.Values != nil {
 		var err error
-		if v, err = valuesOf(b.Values); err != nil {
+		if v, shape.valueType, err = valuesOf(b.Values); err != nil {
 			return err
 		}
-		shape.zeroValue = v.fromKey(0)
 	}
-	s.finder.set.streamed = true
-	set, err := s.finder.find(ctx, b.Mask, v, Options{Conn: s.Options.Conn, Workers: s.Options.Workers, Wrap: s.Options.Wrap & WrapX})
+	m, err := s.finder.selection(b.Mask, v, s.Options)
 	if err != nil {
 		return err
 	}
-	shape.width = set.cells.Width()
-	rows := set.cells.Height()
+	shape.width = m.Width()
+	rows := m.Height()
 	switch {
 	case s.height > 0 && shape.width != s.shape.width:
 		return fmt.Errorf("the band at row %d is %d cells wide, and those above are %d", s.height, shape.width, s.shape.width)
 	case s.height > 0 && shape != s.shape:
 		return fmt.Errorf("the band at row %d differs from those above in its values, marks or measure", s.height)
 	case rows > math.MaxInt-s.height:
-		return errors.New("the map has more rows than an int can count")
-	case len(set.bands) == 0:
+		return fmt.Errorf("%w: the map has more rows than an int can count", grid.ErrTooLarge)
+	case m.Bounds().Empty():
 		return nil
+	}
+	load := Workload{Width: shape.width, Rows: rows, ByValue: v != nil, Marks: shape.marks, Measured: shape.measured}
+	if err := load.checkMemory(s.Options, m, v, true); err != nil {
+		return err
+	}
+	set := &s.finder.set
+	set.streamed = true
+	if err := set.find(ctx, m, v, Options{Conn: s.Options.Conn, Workers: s.Options.Workers, Wrap: s.Options.Wrap & WrapX}); err != nil {
+		return err
 	}
 	if err := s.survey(set, b); err != nil {
 		return err
@@ -278,7 +283,9 @@ func (s *Stream) handOver(p *piece) {
 	if p.extras != nil {
 		r.Counts, r.Measurement = p.extras.counts, p.extras.measure.finish()
 		if s.typed != nil {
-			r.Value = s.typed.fromKey(p.extras.key)
+			if r.Value = s.typed.fromKey(p.extras.key); reflect.TypeOf(r.Value) != s.shape.valueType {
+				r.Value = reflect.ValueOf(r.Value).Convert(s.shape.valueType).Interface()
+			}
 		}
 	}
 	if s.Options.Largest == 0 {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"reflect"
+	"strings"
+	"unsafe"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/simd"
@@ -19,42 +22,33 @@ type values interface {
 	equal(dst []uint64, a, b image.Point, n int)
 	// key is the same for two cells exactly if equal says that they are.
 	key(x, y int) uint64
-	// fromKey returns the value that has the key, in the grid's type. It does
+	// fromKey returns the value that has the key, in the built-in type. It does
 	// not read the grid.
 	fromKey(key uint64) any
 }
 
-func valuesOf(g any) (values, error) {
-	switch g := g.(type) {
-	case *grid.Grid[uint8]:
-		return (*valueGrid[uint8])(g), nil
-	case *grid.Grid[int8]:
-		return (*valueGrid[int8])(g), nil
-	case *grid.Grid[uint16]:
-		return (*valueGrid[uint16])(g), nil
-	case *grid.Grid[int16]:
-		return (*valueGrid[int16])(g), nil
-	case *grid.Grid[uint32]:
-		return (*valueGrid[uint32])(g), nil
-	case *grid.Grid[int32]:
-		return (*valueGrid[int32])(g), nil
-	case *grid.Grid[uint64]:
-		return (*valueGrid[uint64])(g), nil
-	case *grid.Grid[int64]:
-		return (*valueGrid[int64])(g), nil
-	case *grid.Grid[uint]:
-		return (*valueGrid[uint])(g), nil
-	case *grid.Grid[int]:
-		return (*valueGrid[int])(g), nil
-	case *grid.Grid[uintptr]:
-		return (*valueGrid[uintptr])(g), nil
-	case *grid.Grid[float32]:
-		return (*valueGrid[float32])(g), nil
-	case *grid.Grid[float64]:
-		return (*valueGrid[float64])(g), nil
+// valuesOf views a grid as one of the built-in type that underlies its cells. It
+// also returns the type that they have.
+func valuesOf(g any) (values, reflect.Type, error) {
+	t := reflect.TypeOf(g)
+	if t != nil && t.Kind() == reflect.Pointer && t.Elem().PkgPath() == gridPackage && strings.HasPrefix(t.Elem().Name(), "Grid[") {
+		cell := t.Elem().Field(0).Type.Elem()
+		if view := views[cell.Kind()]; view != nil {
+			return view(reflect.ValueOf(g).UnsafePointer()), cell, nil
+		}
 	}
-	return nil, fmt.Errorf("the values are a %T, not a *grid.Grid of a built-in number type", g)
+	return nil, nil, fmt.Errorf("the values are a %T, not a *grid.Grid of a number type", g)
 }
+
+var gridPackage = reflect.TypeFor[grid.Mask]().PkgPath()
+
+var views = [reflect.UnsafePointer + 1]func(unsafe.Pointer) values{
+	reflect.Int: viewAs[int], reflect.Int8: viewAs[int8], reflect.Int16: viewAs[int16], reflect.Int32: viewAs[int32], reflect.Int64: viewAs[int64],
+	reflect.Uint: viewAs[uint], reflect.Uint8: viewAs[uint8], reflect.Uint16: viewAs[uint16], reflect.Uint32: viewAs[uint32], reflect.Uint64: viewAs[uint64],
+	reflect.Uintptr: viewAs[uintptr], reflect.Float32: viewAs[float32], reflect.Float64: viewAs[float64],
+}
+
+func viewAs[T grid.Number](g unsafe.Pointer) values { return (*valueGrid[T])(g) }
 
 type valueGrid[T grid.Number] grid.Grid[T]
 

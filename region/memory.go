@@ -1,0 +1,93 @@
+package region
+
+import (
+	"math/bits"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/simd"
+)
+
+// Workload describes a map, or the bands of a [Stream], before any cell is read.
+type Workload struct {
+	// Rows is the height of the map, or of the tallest band.
+	Width, Rows int
+	// ByValue, Marks and Measured say which fields of a [Band] are set.
+	ByValue  bool
+	Marks    int
+	Measured bool
+}
+
+// Memory returns the most bytes that a [Stream] holds for such bands, or [Find]
+// and [Set.Stats] for such a map, beside the arguments. That is on a
+// checkerboard: most maps take a small part of it.
+func (w Workload) Memory(o Options) int64 {
+	return w.memory(o, w.mostRuns(), true)
+}
+
+// runCount is the number of runs in the busiest row, and in all rows.
+type runCount struct{ inRow, inAll float64 }
+
+func (w Workload) mostRuns() runCount {
+	inRow := float64(w.Width)
+	if !w.ByValue {
+		inRow = float64(w.Width - w.Width/2)
+	}
+	return runCount{inRow, inRow * float64(w.Rows)}
+}
+
+// memory takes each run for a piece of its own. The figures are the sizes of the
+// tables, with the spare room that withRoom gives them.
+func (w Workload) memory(o Options, runs runCount, withStats bool) int64 {
+	if w.Width <= 0 || w.Rows <= 0 {
+		return 0
+	}
+	workers, bands := planBands(w.Width, w.Rows, o.Workers)
+	perRun, perEdgeRun, perRowRun := 24.0, 0.0, 48*float64(workers)
+	if o.filtersByArea() {
+		perRun += 32
+	}
+	if bands > 1 || o.Wrap&WrapY != 0 {
+		perEdgeRun, perRowRun = 176, perRowRun+300
+	}
+	if withStats {
+		extras := 20 * float64(w.Marks)
+		if w.Measured {
+			extras += 96
+		}
+		perRun += 168 + extras
+		if perRowRun += 440; w.ByValue || extras > 0 {
+			perRowRun += 2 * (80 + extras)
+		}
+		if o.Wrap&WrapY != 0 {
+			perRowRun *= 2
+		}
+	}
+	planes := 9 * float64(workers)
+	if w.ByValue {
+		planes += 3 * float64(w.Rows)
+	}
+	return budget.Bytes(perRun*runs.inAll + perEdgeRun*min(2*float64(bands)*runs.inRow, runs.inAll) + perRowRun*runs.inRow +
+		8*planes*float64(simd.Words(w.Width)+1) + 1024*float64(bands))
+}
+
+// checkMemory counts the runs only if a checkerboard would pass the limit.
+func (w Workload) checkMemory(o Options, m *grid.Mask, v values, withStats bool) error {
+	if o.MaxMemory == 0 || w.memory(o, w.mostRuns(), withStats) <= o.MaxMemory {
+		return nil
+	}
+	return budget.New(o.MaxMemory).Take("labelling", w.memory(o, countRuns(m, v), withStats))
+}
+
+func countRuns(m *grid.Mask, v values) (runs runCount) {
+	starts := make([]uint64, simd.Words(m.Width()))
+	for y := range m.Height() {
+		runStarts(starts, m, v, y)
+		n := 0
+		for _, word := range starts {
+			n += bits.OnesCount64(word)
+		}
+		runs = runCount{max(runs.inRow, float64(n)), runs.inAll + float64(n)}
+	}
+	return runs
+}
