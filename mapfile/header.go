@@ -75,6 +75,12 @@ func (h *Header) FullSize() (width, height int) {
 	return max(h.uncut.X, h.Width), max(h.uncut.Y, h.Height)
 }
 
+// Pages returns how many pages the file has, of which Options.Page chose one.
+func (h *Header) Pages() int { return max(h.stored.Pages, 1) }
+
+// Bands returns how many bands the page has, alpha included: 3 for plain colour.
+func (h *Header) Bands() int { return max(h.stored.Bands, 1) }
+
 // Type returns the Go name of the samples' type, such as "uint8" or "float32".
 func (h *Header) Type() string { return h.stored.Type.String() }
 

@@ -84,7 +84,7 @@ func (m *Map) eachBand(_ bool, visit func(*Map) error) error {
 // T is the [Header.Type]: one of the eight sized integers, float32 or float64.
 // Missing cells are not left out: [Header.WithData] selects the others. The
 // samples of a picture are its brightness, and those of a palette, of characters
-// and of words are indices.
+// and of words are indices. [ToGrid] needs no type switch.
 func (m *Map) Samples() any {
 	switch m.band.Type {
 	case raster.Uint8:

@@ -18,17 +18,22 @@ var (
 )
 
 // Options say how to read. The zero value works. Writing heeds only MaxMemory,
-// Workers and Warnings.
+// Workers, Warnings, Spell and Batch.
 type Options struct {
-	// Format is one of [Formats], or "" to tell it from the content (--as).
+	// Format is one of [Formats], or "" to tell it from the content.
 	Format string
 	// Band and Page count from 1. With 0 the first is read, or all the bands of
-	// a colour picture (--band, --page).
+	// a colour picture.
 	Band, Page int
 	// Window, unless it is the zero rectangle, is the part to read. It must lie
-	// within the map. Its top left cell becomes 0, 0 (--window).
+	// within the map. Its top left cell becomes 0, 0.
 	Window image.Rectangle
-	// MaxMemory is in bytes, and 0 stands for [DefaultMaxMemory] (--max-memory).
+	// NoData, unless it is "", is a value of the map that stands for a missing
+	// cell, beside any that the file names: a number, a character or word of a
+	// text map, or a colour such as "#ff00ff". [Header.NoData] then gives it. A
+	// number that the map's type cannot hold is ignored, with a warning.
+	NoData string
+	// MaxMemory is in bytes, and 0 stands for [DefaultMaxMemory].
 	MaxMemory int64
 	// Workers is 0 for all cores.
 	Workers int
@@ -43,22 +48,24 @@ type Options struct {
 	// message that advises one. field is as "Page" or "Text.SkipRows", and value
 	// is "" if no value is advised. Without it, messages name the field.
 	Spell func(field, value string) string
+	// Batch, if set, takes the files that are written, to commit them together.
+	Batch *Batch
 }
 
 // TextOptions settle a text map that can be read in two ways. What is left at
 // its zero value is told from the content.
 type TextOptions struct {
 	// Separator is "none" for a character a cell, "space", "tab", "comma",
-	// "semicolon", or one ASCII character (--separator).
+	// "semicolon", or one ASCII character.
 	Separator string
-	// Encoding is a name such as "utf-16le", "windows-1251" or "cp437" (--encoding).
+	// Encoding is a name such as "utf-16le", "windows-1251" or "cp437".
 	Encoding string
-	// Decimal is "point" or "comma" (--decimal).
+	// Decimal is "point" or "comma".
 	Decimal string
-	// SkipRows is the number of lines above the map (--skip-rows), and
-	// SkipColumns that of the columns to its left (--skip-columns).
+	// SkipRows is the number of lines above the map, and
+	// SkipColumns that of the columns to its left.
 	SkipRows, SkipColumns *int
-	// SkipFooter is the number of lines below the map, blank ones aside (--skip-footer).
+	// SkipFooter is the number of lines below the map, blank ones aside.
 	SkipFooter *int
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/gridflood/gridflood/mapfile/internal/input"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -37,6 +38,9 @@ type Reader struct {
 	options  raster.Options
 	rows     raster.Reader
 	progress func(done, total int64) error
+	files    []string
+	// hidden, if set, picks the cells that Options.NoData makes missing.
+	hidden *Selector
 	// window is the part of rows to give, and next the row of it that is due.
 	window image.Rectangle
 	next   int
@@ -68,7 +72,7 @@ func Open(path string, o Options) (*Reader, error) {
 		f.Close()
 		return nil, err
 	}
-	r.file = f
+	r.file, r.files = f, append([]string{path}, r.files...)
 	return r, nil
 }
 
@@ -127,7 +131,17 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 		return fmt.Errorf("%w: a map of %d×%d, which has no cells", ErrUnsupported, stored.Width, stored.Height)
 	}
 	if withSidecars {
-		stored.Geo = sidecar.Read(src.Name, format, stored.Geo, r.options)
+		var beside sidecar.Beside
+		stored.Geo = beside.Place(src.Name, format, stored.Geo, r.options)
+		r.files = beside.Read
+	}
+	if more, ok := rows.(interface{ Files() []string }); ok {
+		r.files = append(r.files, more.Files()...)
+	}
+	if o.NoData != "" {
+		if r.hidden, err = declareNoData(&stored, o.NoData, r.options); err != nil {
+			return err
+		}
 	}
 	if stored.Geo != nil && !(&World{stored.Geo}).isSound() {
 		r.options.Warn("its place in the world is ignored, as it gives cells no size")
@@ -147,6 +161,10 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 	r.start()
 	return nil
 }
+
+// Files returns the paths of the files that the map is read from: the one given
+// to [Open], those beside it that count, and the image of a ROS map.
+func (r *Reader) Files() []string { return slices.Clone(r.files) }
 
 // start prepares rows that have just been opened or rewound.
 func (r *Reader) start() {
@@ -220,6 +238,9 @@ func (r *Reader) fill(dst raster.Band) (err error) {
 		err = r.fillFromWholeRows(dst)
 	default:
 		err = r.rows.ReadRows(dst)
+	}
+	if err == nil && r.hidden != nil {
+		hide(&r.stored, dst, r.hidden)
 	}
 	r.next += dst.Rows
 	if err == nil && r.window.Min.Y+r.next == r.rows.Header().Height {

@@ -74,6 +74,7 @@ type Writer struct {
 	name       string
 	conversion conversion
 	file       *atomicfile.File // nil if the caller gave an io.Writer
+	batch      *Batch           // the caller's, or nil
 	output     *output
 	rows       raster.Writer
 	next       int
@@ -101,7 +102,12 @@ func known(h *Header, values *Range) func() (*Range, error) {
 	return func() (*Range, error) { return cmp.Or(values, h.values), nil }
 }
 
-func create(path string, h *Header, values func() (*Range, error), o Options) (*Writer, error) {
+func create(path string, h *Header, values func() (*Range, error), o Options) (_ *Writer, err error) {
+	defer func() {
+		if err != nil && o.Batch != nil {
+			o.Batch.files.Fail(err)
+		}
+	}()
 	name, compression := input.SplitCompression(path)
 	format, err := formatOfFile(name)
 	if err != nil {
@@ -114,6 +120,7 @@ func create(path string, h *Header, values func() (*Range, error), o Options) (*
 	if format.Name == "text" && h.IsText() && isTableName(h.Name) {
 		w.conversion.to.Layout = nil
 	}
+	w.batch = o.Batch
 	if w.file, err = atomicfile.Create(path); err != nil {
 		return nil, err
 	}
@@ -192,8 +199,8 @@ func writeError(name string, err error) error {
 }
 
 func (w *Writer) fail(err error) error {
-	w.Abort()
 	w.err = writeError(w.name, err)
+	w.Abort()
 	return w.err
 }
 
@@ -234,7 +241,8 @@ func (w *Writer) writeConverted(part *Map) error {
 	return w.rows.WriteRows(converted)
 }
 
-// Commit ends the file, which must have all its rows, and puts it in its place.
+// Commit ends the file, which must have all its rows, and puts it in its place
+// or hands it to Options.Batch.
 func (w *Writer) Commit() error {
 	c := &w.conversion
 	if w.err != nil || w.rows == nil {
@@ -253,15 +261,24 @@ func (w *Writer) Commit() error {
 	if w.file == nil {
 		return nil
 	}
-	if err := w.file.Commit(); err != nil || w.file.InPlace() {
-		return err
+	batch := cmp.Or(w.batch, new(Batch))
+	if !w.file.InPlace() {
+		if err := sidecar.Write(&batch.files, w.name, c.format.Name, c.to.Geo, c.options); err != nil {
+			batch.files.Fail(w.fail(err))
+		}
 	}
-	name, _ := input.SplitCompression(w.name)
-	return sidecar.Write(name, c.format.Name, c.to.Geo, c.options)
+	if w.err == nil {
+		w.err, w.file = batch.files.Add(w.file), nil
+	}
+	if w.batch == nil {
+		return batch.Commit()
+	}
+	return w.err
 }
 
-// Abort drops the file, and leaves an earlier one as it was. After Commit it
-// does nothing, so it can be deferred.
+// Abort drops the file, and leaves an earlier one as it was. A batch that
+// the file was for can no longer be committed. After Commit it does nothing, so
+// it can be deferred.
 func (w *Writer) Abort() {
 	if w.err == nil {
 		w.err = writeError(w.name, fs.ErrClosed)
@@ -271,5 +288,8 @@ func (w *Writer) Abort() {
 	}
 	if w.file != nil {
 		w.file.Abort()
+		if w.batch != nil {
+			w.batch.files.Fail(w.err)
+		}
 	}
 }

@@ -23,7 +23,10 @@ type File struct {
 	target string // name with its links followed, or "" if written in place
 	failed error  // of the first write that failed
 	ended  bool
+	shared []byte // the content, if a batch may hold the file twice
 }
+
+var errDirectory = errors.New("it is a directory")
 
 // unfinished holds the paths of the temporary files that exist.
 var unfinished sync.Map
@@ -51,7 +54,7 @@ func (f *File) open() error {
 	case err != nil:
 		return err
 	case old.IsDir():
-		return errors.New("it is a directory")
+		return errDirectory
 	case descriptor || !old.Mode().IsRegular():
 		// Appending keeps what the shell has already sent to the same file.
 		f.file, err = os.OpenFile(f.name, os.O_WRONLY|os.O_APPEND, 0)
@@ -95,7 +98,7 @@ func (f *File) openBeside(target string, old fs.FileInfo) (err error) {
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	temp := filepath.Join(filepath.Dir(target), fmt.Sprintf(".gridflood-%016x.tmp", rand.Uint64()))
+	temp := tempBeside(target)
 	unfinished.Store(temp, nil)
 	if f.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
 		unfinished.Delete(temp)
@@ -106,6 +109,11 @@ func (f *File) openBeside(target string, old fs.FileInfo) (err error) {
 		_ = f.file.Chmod(mode) // Undoes the umask. Some file systems have no permissions.
 	}
 	return nil
+}
+
+func tempBeside(path string) string {
+	dir, _ := filepath.Split(path) // not cleaned, since .. may follow a link
+	return dir + fmt.Sprintf(".gridflood-%016x.tmp", rand.Uint64())
 }
 
 // InPlace reports whether the file is a device or a pipe, which cannot seek.
@@ -125,16 +133,20 @@ func (f *File) Seek(offset int64, whence int) (int64, error) {
 
 // Commit puts the file in its place. If that fails, nothing is left behind.
 func (f *File) Commit() error {
-	if f.ended {
-		return f.describe(fs.ErrClosed)
+	defer f.Abort()
+	if err := f.finish(); err != nil {
+		return err
 	}
-	err := cmp.Or(f.failed, f.file.Close())
-	if err == nil && !f.InPlace() {
-		err = os.Rename(f.file.Name(), f.target)
-	}
-	if err != nil {
-		f.Abort()
-		return f.describe(err)
+	return f.rename()
+}
+
+func (f *File) finish() error { return f.describe(cmp.Or(f.failed, f.file.Close())) }
+
+func (f *File) rename() error {
+	if !f.InPlace() {
+		if err := os.Rename(f.file.Name(), f.target); err != nil {
+			return f.describe(err)
+		}
 	}
 	f.ended = true
 	unfinished.Delete(f.file.Name())
@@ -157,6 +169,8 @@ func (f *File) Abort() {
 // RemoveUnfinished removes every file that is still being written. It is for a
 // program that is about to exit on a signal, and may be called from any goroutine.
 func RemoveUnfinished() {
+	committing.Lock()
+	defer committing.Unlock()
 	unfinished.Range(func(path, _ any) bool {
 		os.Remove(path.(string))
 		return true
@@ -169,15 +183,23 @@ func Write(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer f.Abort()
-	buffered := bufio.NewWriterSize(f, 64<<10)
-	if err := write(buffered); err != nil {
-		return err
-	}
-	if err := buffered.Flush(); err != nil {
+	if err := f.fill(write); err != nil {
 		return err
 	}
 	return f.Commit()
+}
+
+// fill aborts the file unless write succeeds.
+func (f *File) fill(write func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(f, 64<<10)
+	err := write(buffered)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	if err != nil {
+		f.Abort()
+	}
+	return err
 }
 
 // describe makes an error name the user's file and not the temporary one.

@@ -48,7 +48,7 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Header().Bool = a.isBool
+	r.Header().Bool, r.Header().Bands = a.isBool, a.Layout.Channels
 	return r, nil
 }
 

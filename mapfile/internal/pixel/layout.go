@@ -113,7 +113,7 @@ func NewDecoder(l Layout, width, height int, o raster.Options) (Decoder, *raster
 		return Decoder{}, nil, err
 	}
 	d := Decoder{layout: l, size: l.Type().Size(), greatest: math.MaxUint32}
-	h := &raster.Header{Width: width, Height: height, Type: l.Type()}
+	h := &raster.Header{Width: width, Height: height, Type: l.Type(), Bands: l.Channels}
 	d.chooseChannels(o.Band)
 	if l.Model != Numbers {
 		d.describePicture(h)

@@ -36,6 +36,8 @@ type Header struct {
 	Width, Height int
 	Kind          Kind
 	Type          Type
+	// Pages and Bands count those of the file. 0 stands for 1.
+	Pages, Bands int
 
 	// Bool is set if Uint8 samples stand for false and true.
 	Bool bool

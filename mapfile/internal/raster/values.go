@@ -183,6 +183,34 @@ func ConvertBand(dst, src Band) {
 	}
 }
 
+// ConvertExactly is ConvertBand, and returns the index of the first sample that
+// the type of dst cannot hold, or -1.
+func ConvertExactly(dst, src Band) int {
+	const piece = 1024
+	var before, after [piece]float64
+	var spare [piece]uint64
+	ConvertBand(dst, src)
+	cells := len(src.Bytes) / src.Type.Size()
+	part := func(b Band, from, n int) Band {
+		return Band{Type: b.Type, Bytes: b.Bytes[from*b.Type.Size():][:n*b.Type.Size()]}
+	}
+	for from := 0; from < cells; from += piece {
+		n := min(piece, cells-from)
+		old, converted, back := part(src, from, n), part(dst, from, n), part(Band{Type: src.Type, Bytes: BytesOf(spare[:])}, 0, n)
+		Convert(before[:], old)
+		Convert(after[:], converted)
+		ConvertBand(back, converted)
+		for i, v := range before[:n] {
+			changed := v != after[i] && (v == v || after[i] == after[i])
+			// Beyond 2^53 a float64 no longer tells integers apart.
+			if changed || math.Abs(v) >= 1<<53 && (back.At(i) != old.At(i) || src.Type.IsFloat() && !dst.Type.Holds(v) || dst.Type.IsFloat() && !src.Type.Holds(v)) {
+				return from + i
+			}
+		}
+	}
+	return -1
+}
+
 // FromFloats casts values to the type of dst.
 func FromFloats(dst Band, values []float64) {
 	ConvertBand(dst, Band{Type: Float64, Bytes: BytesOf(values)})

@@ -130,6 +130,9 @@ func (r *reader) classify(dst []int8) {
 	}
 }
 
+// Files names the image.
+func (r *reader) Files() []string { return []string{r.path} }
+
 func (r *reader) Close() error {
 	r.input.Close()
 	return r.file.Close()

@@ -3,24 +3,16 @@
 package sidecar
 
 import (
-	"cmp"
 	"encoding/xml"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/gridflood/gridflood/internal/atomicfile"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
 )
 
-const auxSuffix = ".aux.xml"
+// longest is the most that is read of a file of text.
+const longest = 1 << 20
 
 // aux is the part of GDAL's .aux.xml that places a raster.
 type aux struct {
@@ -31,37 +23,47 @@ type aux struct {
 
 var pictures = []string{"png", "pnm", "pbm", "pgm", "ppm", "bmp", "gif", "jpeg"}
 
-func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
-
-// firstOf returns the text of the first of the small files that exists.
-func firstOf(paths ...string) string {
-	const longest = 1 << 20
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= longest {
-			content, _ := os.ReadFile(path)
-			return strings.TrimSpace(string(text.Head(content)))
-		}
-	}
-	return ""
+func hasCompanions(format string) bool {
+	return format == "asc" || format == "tiff" || slices.Contains(pictures, format)
 }
 
-// Read returns geo, which may be nil, with what the files beside path add to it.
-func Read(path, format string, geo *raster.Geo, o raster.Options) *raster.Geo {
-	if format != "asc" && (geo != nil || format != "tiff" && !slices.Contains(pictures, format)) {
+func textOf(path string) string { return strings.TrimSpace(string(text.Head(head(path, longest)))) }
+
+// Beside reads the files beside a raster.
+type Beside struct {
+	folder
+	// Read lists the files that have been read.
+	Read []string
+}
+
+// firstOf returns the text of the first of the small files that exists.
+func (b *Beside) firstOf(paths ...string) string {
+	found := b.all(paths...)
+	if found == nil {
+		return ""
+	}
+	b.Read = append(b.Read, found[0])
+	return textOf(found[0])
+}
+
+// Place returns geo, which may be nil, with what the files beside path add to it.
+func (b *Beside) Place(path, format string, geo *raster.Geo, o raster.Options) *raster.Geo {
+	if !hasCompanions(format) || format != "asc" && geo != nil {
 		return geo
 	}
+	b.folder = list(path, 1000)
 	var beside aux
-	if content := firstOf(path + auxSuffix); content != "" && xml.Unmarshal([]byte(content), &beside) != nil {
+	if content := b.firstOf(path + auxSuffix); content != "" && xml.Unmarshal([]byte(content), &beside) != nil {
 		o.Warn("its %s file cannot be read, and is ignored", auxSuffix)
 	}
 	if geo == nil && format != "asc" {
-		geo = transformOf(path, beside, o)
+		geo = b.transformOf(path, beside, o)
 	}
 	if geo == nil {
 		return nil
 	}
 	placed := *geo
-	if system := firstOf(stem(path)+".prj", stem(path)+".PRJ"); system != "" {
+	if system := b.firstOf(stem(path) + ".prj"); system != "" && (format == "asc" || beside.SRS == "") {
 		setSystem(&placed, system)
 	} else {
 		setSystem(&placed, strings.TrimSpace(beside.SRS))
@@ -69,15 +71,11 @@ func Read(path, format string, geo *raster.Geo, o raster.Options) *raster.Geo {
 	return &placed
 }
 
-func transformOf(path string, beside aux, o raster.Options) *raster.Geo {
+func (b *Beside) transformOf(path string, beside aux, o raster.Options) *raster.Geo {
 	if t, ok := sixNumbers(strings.ReplaceAll(beside.GeoTransform, ",", " ")); ok {
 		return &raster.Geo{Transform: t}
 	}
-	extension := filepath.Ext(path)
-	if len(extension) < 3 {
-		return nil
-	}
-	content := firstOf(stem(path)+extension[:2]+extension[len(extension)-1:]+"w", path+"w", stem(path)+".wld")
+	content := b.firstOf(worldFiles(path)...)
 	w, ok := sixNumbers(content)
 	if !ok {
 		if content != "" {
@@ -100,55 +98,4 @@ func sixNumbers(content string) (numbers [6]float64, ok bool) {
 		}
 	}
 	return numbers, ok
-}
-
-// Write stores what the file at path, which has just been written, could not
-// hold of geo. It removes an .aux.xml that told of the file before.
-func Write(path, format string, geo *raster.Geo, o raster.Options) error {
-	if format != "asc" && !slices.Contains(pictures, format) {
-		return nil
-	}
-	if err := os.Remove(path + auxSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) && firstOf(path+auxSuffix) != "" {
-		return err
-	}
-	var beside aux
-	prj, wkt := stem(path)+".prj", ""
-	if geo != nil {
-		if beside.SRS = geo.WKT; geo.EPSG != 0 {
-			beside.SRS = fmt.Sprint("EPSG:", geo.EPSG)
-		}
-		if beside.SRS == "" && geo.Tags != nil && geo.Unit != "" {
-			o.Warn("the coordinate system has no EPSG code, so it is left out; .tif would keep it")
-		}
-		wkt = cmp.Or(geo.WKT, commonSystems()[geo.EPSG])
-	}
-	switch {
-	case format == "asc" && wkt != "":
-		return writeText(prj, wkt)
-	case format == "asc" && firstOf(prj) != "":
-		o.Warn("%s was there before, and may name another coordinate system", prj)
-	case format == "asc" && beside.SRS != "":
-		o.Warn("no .prj can be made for %s, so a GIS will ask for the coordinate system; .tif would keep it", beside.SRS)
-	case format != "asc" && geo != nil:
-		var numbers []string
-		for _, v := range geo.Transform {
-			numbers = append(numbers, strconv.FormatFloat(v, 'g', -1, 64))
-		}
-		beside.GeoTransform = strings.Join(numbers, ", ")
-	}
-	if beside == (aux{}) {
-		return nil
-	}
-	content, err := xml.MarshalIndent(beside, "", "  ")
-	if err != nil {
-		return err
-	}
-	return writeText(path+auxSuffix, string(content))
-}
-
-func writeText(path, content string) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := fmt.Fprintln(w, content)
-		return err
-	})
 }

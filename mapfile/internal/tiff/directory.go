@@ -15,6 +15,7 @@ type file struct {
 	options   raster.Options
 	bigEndian bool
 	word      int // the bytes in an offset: 8 in a BigTIFF, else 4
+	pages     int
 	err       error
 }
 
@@ -135,7 +136,7 @@ func (f *file) choosePage() directory {
 	if f.fail(pixel.CheckChoice("page", f.options.Page, max(pages, 1))); f.err != nil {
 		return nil
 	}
-	if pages == 0 {
+	if f.pages = pages; pages == 0 {
 		f.options.Warn("the file has only overviews or masks; reading the first")
 		return first
 	}

@@ -68,7 +68,7 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	header.Geo = geo
+	header.Geo, header.Pages, header.Bands = geo, f.pages, p.storedPlanes*p.planeChannels
 	return newReader(data, p, decoder, header, o)
 }
 

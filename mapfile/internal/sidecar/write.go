@@ -1,0 +1,118 @@
+package sidecar
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridflood/gridflood/internal/atomicfile"
+	"github.com/gridflood/gridflood/mapfile/internal/input"
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
+)
+
+// writer settles the companions of a raster that is about to be committed.
+type writer struct {
+	folder
+	path, name string // with and without .gz or .zst
+	replaces   bool
+	batch      *atomicfile.Batch
+	options    raster.Options
+}
+
+// Write adds to batch what the raster at path cannot hold of geo, and the removal
+// of what would tell of an earlier file. It leaves alone what belongs to another.
+func Write(batch *atomicfile.Batch, path, format string, geo *raster.Geo, o raster.Options) error {
+	if !hasCompanions(format) {
+		return nil
+	}
+	name, _ := input.SplitCompression(path)
+	w := writer{folder: list(name, 0), path: path, name: name, replaces: isFile(path), batch: batch, options: o}
+	for _, stale := range w.all(ownCompanions(name)...) {
+		w.remove(stale)
+	}
+	if geo == nil {
+		geo = new(raster.Geo)
+	}
+	if format == "asc" {
+		return w.writePrj(geo)
+	}
+	placed := geo.Transform != [6]float64{}
+	for _, stale := range w.all(worldFiles(name)...) {
+		if !(w.replaces && w.remove(stale)) && !placed {
+			o.Warn("%s was there before, and will give it a place in the world", stale)
+		}
+	}
+	if format == "tiff" || !placed {
+		return nil
+	}
+	return w.writeAux(aux{SRS: w.system(geo), GeoTransform: joinNumbers(geo.Transform, ", ")})
+}
+
+// remove reports whether a companion is the raster's alone, and so will go.
+func (w *writer) remove(companion string) bool {
+	alone := w.otherOwner(companion, w.path) == ""
+	if alone {
+		w.batch.Remove(companion)
+	}
+	return alone
+}
+
+// system returns the text that names geo's coordinate system to GDAL, if any does.
+func (w *writer) system(geo *raster.Geo) string {
+	if geo.EPSG != 0 {
+		return fmt.Sprint("EPSG:", geo.EPSG)
+	}
+	if geo.WKT == "" && geo.Tags != nil && geo.Unit != "" {
+		w.options.Warn("the coordinate system has no EPSG code, so it is left out; .tif would keep it")
+	}
+	return geo.WKT
+}
+
+func (w *writer) writePrj(geo *raster.Geo) error {
+	prj, system, wkt := stem(w.name)+".prj", w.system(geo), cmp.Or(geo.WKT, commonSystems()[geo.EPSG])
+	for _, old := range w.all(prj) {
+		var was raster.Geo
+		setSystem(&was, textOf(old))
+		switch owner := w.otherOwner(old, w.path); {
+		case system != "" && (was.EPSG == geo.EPSG && was.EPSG != 0 || was.WKT == wkt && wkt != ""):
+			return w.batch.Share(old, head(old, longest))
+		case owner == "" && (w.replaces || system != ""):
+			w.batch.Remove(old)
+		case system != "":
+			return fmt.Errorf("%s belongs to %s, and names another coordinate system; choose another name", old, owner)
+		default:
+			w.options.Warn("%s was there before, and may name another coordinate system", old)
+		}
+	}
+	if wkt != "" {
+		return w.batch.Share(prj, []byte(wkt+"\n"))
+	}
+	if system == "" {
+		return nil
+	}
+	w.options.Warn("no .prj can be made for %s, so a GIS will ask for the coordinate system; .tif would keep it", system)
+	return w.writeAux(aux{SRS: system})
+}
+
+func (w *writer) writeAux(beside aux) error {
+	content, err := xml.MarshalIndent(beside, "", "  ")
+	if err != nil {
+		return err
+	}
+	path, content := w.name+auxSuffix, append(content, '\n')
+	if owner := w.otherOwner(path, w.path); owner != "" && isFile(path) && !slices.Equal(head(path, longest), content) {
+		return fmt.Errorf("%s belongs to %s; choose another name", path, owner)
+	}
+	return w.batch.Share(path, content)
+}
+
+func joinNumbers(numbers [6]float64, separator string) string {
+	var texts []string
+	for _, v := range numbers {
+		texts = append(texts, strconv.FormatFloat(v, 'g', -1, 64))
+	}
+	return strings.Join(texts, separator)
+}
