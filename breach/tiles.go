@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/tiles"
 )
 
 // doorTiles numbers the doors tile by tile, so that neighbours lie close in
@@ -28,13 +29,7 @@ func newDoorTiles(doors *grid.Mask) doorTiles {
 	t := doorTiles{across: (doors.Width() + 7) / 8}
 	n := t.across * stack * ((doors.Height() + 8*stack - 1) / (8 * stack))
 	t.bits, t.first = make([]uint64, n), make([]int32, n)
-	for y := range doors.Height() {
-		for i, word := range doors.Row(y) {
-			for x := 64 * i; word != 0; x, word = x+8, word>>8 {
-				t.bits[t.index(uint(x), uint(y))] |= (word & 0xff) << (y % 8 * 8)
-			}
-		}
-	}
+	tiles.Each(doors, nil, func(column, row int, cells uint64) { t.bits[t.index(uint(8*column), uint(8*row))] = cells })
 	for i := 1; i < n; i++ {
 		t.first[i] = t.first[i-1] + int32(bits.OnesCount64(t.bits[i-1]))
 	}

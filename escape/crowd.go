@@ -59,7 +59,7 @@ type person struct {
 
 // inTime reports whether one who waits and then walks for some time meets a
 // deadline. Rounding errors come from a route that is so long.
-func (g *ground) inTime(deadline, wait, time, long float64) bool {
+func (g *terrain) inTime(deadline, wait, time, long float64) bool {
 	if wait == 0 {
 		return deadline-time > g.tolerance*long
 	}
@@ -73,7 +73,7 @@ type crowd struct {
 	routes   []Route
 	done     atomic.Int64
 	searched atomic.Int64 // cells, since it was last set to 0
-	seekers  []seeker     // one for each worker
+	searches []aStar      // one for each worker
 }
 
 func (r *Race) newCrowd(ctx context.Context, cells []image.Point) (*crowd, []person, error) {
@@ -92,7 +92,7 @@ func (r *Race) newCrowd(ctx context.Context, cells []image.Point) (*crowd, []per
 	}
 	r.listSteps()
 	workers := min(parallel.Workers(r.options.Moves.Workers), len(people))
-	return &crowd{Race: r, ctx: ctx, routes: make([]Route, len(people)), seekers: make([]seeker, workers)}, people, nil
+	return &crowd{Race: r, ctx: ctx, routes: make([]Route, len(people)), searches: make([]aStar, workers)}, people, nil
 }
 
 // dropTrapped settles those who have no safe route, and returns the others.
@@ -114,10 +114,10 @@ func (c *crowd) dropTrapped(people []person) ([]person, error) {
 }
 
 // finish finds the routes of people who are known to have one: in one search for
-// all if it can, and by guides for whoever is left.
+// all if it can, and by exit fields for whoever is left.
 func (c *crowd) finish(people []person) ([]Route, error) {
 	if len(people) > fewPeople && c.costs == nil {
-		t := c.newTradeoffs(people)
+		t := c.newParetoSearch(people)
 		err := t.run(c.ctx)
 		if err != nil {
 			return nil, err
@@ -138,7 +138,7 @@ func (c *crowd) finish(people []person) ([]Route, error) {
 		if len(people) == 0 {
 			continue
 		}
-		if err := c.lead(people, nil); err != nil {
+		if err := c.routeGroup(people, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -146,19 +146,19 @@ func (c *crowd) finish(people []person) ([]Route, error) {
 	return c.routes, nil
 }
 
-// lead finds the routes of a group. Most people can follow its guide as it is,
-// and the others search for themselves. If a sample shows that to be much work,
-// they are parted by how late they are for the guide's way. Each half then gets a
-// guide that knows only what its people can reach in time, and so fits them better.
-func (c *crowd) lead(people []person, earliest []float64) error {
-	guide, err := c.newGuide(c.ctx, earliest, people)
+// routeGroup finds the routes of a group. Most people can follow its exit field as
+// it is, and the others search for themselves. If a sample shows that to be much
+// work, they are parted by how late they are for the field's way. Each half then gets
+// a field that knows only what its people can reach in time, and so fits them better.
+func (c *crowd) routeGroup(people []person, earliest []float64) error {
+	field, err := c.newExitField(c.ctx, earliest, people)
 	if err != nil {
 		return err
 	}
-	if people, err = c.search(people, guide, 0); err != nil {
+	if people, err = c.search(people, field, 0); err != nil {
 		return err
 	}
-	lateness := func(p person) float64 { return p.wait - guide.ways[p.cell].margin }
+	lateness := func(p person) float64 { return p.wait - field.ways[p.cell].margin }
 	slices.SortStableFunc(people, func(a, b person) int { return cmp.Compare(lateness(a), lateness(b)) })
 	var sample, rest []person
 	for i, p := range people {
@@ -169,18 +169,18 @@ func (c *crowd) lead(people []person, earliest []float64) error {
 		}
 	}
 	c.searched.Store(0)
-	if _, err := c.search(sample, guide, unlimited); err != nil || len(rest) == 0 {
+	if _, err := c.search(sample, field, unlimited); err != nil || len(rest) == 0 {
 		return err
 	}
 	if work := float64(c.searched.Load()) / float64(len(sample)) * float64(len(rest)); work <= worthParting*float64(c.cells()) {
-		_, err := c.search(rest, guide, unlimited)
+		_, err := c.search(rest, field, unlimited)
 		return err
 	}
 	for half := range slices.Chunk(rest, (len(rest)+1)/2) {
 		if earliest, err = c.earliest(c.ctx, half); err != nil {
 			return err
 		}
-		if err := c.lead(half, earliest); err != nil {
+		if err := c.routeGroup(half, earliest); err != nil {
 			return err
 		}
 	}
@@ -190,19 +190,19 @@ func (c *crowd) lead(people []person, earliest []float64) error {
 const (
 	sampleSize = 4
 	// worthParting is the work, in searches of the whole map, that two more
-	// guides are likely to repay.
+	// exit fields are likely to repay.
 	worthParting = 3
 	unlimited    = math.MaxInt
 )
 
 // search lets each person look at so many cells, and returns those for whom
 // that was too few.
-func (c *crowd) search(people []person, guide *guide, budget int) ([]person, error) {
-	return c.each(people, func(s *seeker, p person) Route {
-		route := s.seek(c, p, guide, budget)
+func (c *crowd) search(people []person, field *exitField, budget int) ([]person, error) {
+	return c.each(people, func(s *aStar, p person) Route {
+		route := s.search(c, p, field, budget)
 		if !route.Found && budget == unlimited {
-			// A guide's sums can round otherwise than the person's own.
-			if route = s.seek(c, p, nil, budget); !route.Found {
+			// An exit field's sums can round otherwise than the person's own.
+			if route = s.search(c, p, nil, budget); !route.Found {
 				route = Route{Time: never}
 			}
 		}
@@ -211,12 +211,12 @@ func (c *crowd) search(people []person, guide *guide, budget int) ([]person, err
 }
 
 // each gives people the routes that find returns, and returns those left without one.
-func (c *crowd) each(people []person, find func(*seeker, person) Route) ([]person, error) {
-	parallel.For(len(c.seekers), len(people), func(worker, i int) {
+func (c *crowd) each(people []person, find func(*aStar, person) Route) ([]person, error) {
+	parallel.For(len(c.searches), len(people), func(worker, i int) {
 		if c.ctx.Err() != nil {
 			return
 		}
-		route := find(&c.seekers[worker], people[i])
+		route := find(&c.searches[worker], people[i])
 		if c.routes[people[i].index] = route; route.Found {
 			c.done.Add(1)
 		}

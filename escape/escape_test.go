@@ -67,6 +67,30 @@ func TestRoundingDoesNotHideTheSaferOfEqualRoutes(t *testing.T) {
 	}
 }
 
+// Beside a last step of 1e12, the exit field's rounding errors are as large as the
+// other steps, and A* by it finds no safe route. A plain search must take over.
+func TestRoundingInTheExitFieldTrapsNobody(t *testing.T) {
+	twoRows := func(cells ...float64) *grid.Grid[float64] {
+		return &grid.Grid[float64]{Cells: cells, Width: 4, Height: 2, Stride: 4}
+	}
+	race := must(escape.NewRace(testmaps.Mask("..../....", "."), escape.Options{
+		Moves: travel.Options{Rule: travel.Enter}, Exits: testmaps.Mask("...E/....", "E"),
+		Costs:   twoRows(0.1, 1e6, 1, 1e12, 0.1, 0.1, 0.2, 1),
+		Arrival: twoRows(1e17, 2, 1, 1e17, 1e12, inf, 1, inf),
+	}))
+	r := must(race.Safest(t.Context(), []image.Point{{}}))[0]
+	if want := []image.Point{{0, 0}, {0, 1}, {1, 1}, {2, 1}, {3, 1}, {3, 0}}; !near(r.Margin, 0.6) || !slices.Equal(r.Path(), want) {
+		t.Errorf("got %v with margin %v, want %v with 0.6", r.Path(), r.Margin, want)
+	}
+}
+
+func TestCostsAreTakenAsTravelTakesThem(t *testing.T) {
+	time, err := escape.Time(t.Context(), testmaps.Mask("..", "."), image.Point{}, escape.Options{Costs: row(1e250, 1e250), Exits: testmaps.Mask(".E", "E")})
+	if time != 1e250 {
+		t.Errorf("got %v (%v), want 1e250", time, err)
+	}
+}
+
 // Simulators often write the greatest float32 for "never".
 func TestHugeArrivalsCostNoDigits(t *testing.T) {
 	race := must(escape.NewRace(testmaps.Mask(".....", "."), escape.Options{

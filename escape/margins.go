@@ -46,7 +46,7 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 	}
 	margins := r.allCutOff()
 	toTightest := mem.Make[float32](r.cells()) // the time to the cell that sets the margin
-	w := newSweep(r.newStage(ctx, "margins"))
+	w := newDijkstraQueue(r.newStage(ctx, "margins"))
 
 	// Keys count down from top. A margin so far below it that its key would
 	// lose digits is parked for a later turn: any finite one, if top is +Inf.
@@ -111,7 +111,7 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 }
 
 // allCutOff returns the margins of a map without exits.
-func (g *ground) allCutOff() []float64 {
+func (g *terrain) allCutOff() []float64 {
 	margins, values := mem.Make[float64](g.cells()), [2]float64{math.NaN(), -never}
 	for y := range g.height {
 		row, walkable := margins[y*g.width:][:g.width], g.walkable.Row(y)

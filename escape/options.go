@@ -1,5 +1,6 @@
 // Package escape answers "can one get out in time": who reaches an exit before
-// a spreading hazard, by which way, and with how much time to spare.
+// a spreading hazard, by which way, and with how much time to spare. It is
+// evacuation routing: a shortest-path search with a deadline in every cell.
 //
 // The margin of a route is the least, over its cells, of the hazard's arrival
 // time minus the person's. It is how long the person could have waited before
@@ -133,6 +134,6 @@ func checkOpen(name string, m, open *grid.Mask) error {
 	return nil
 }
 
-func (g *ground) checkPeople(cells ...image.Point) error {
+func (g *terrain) checkPeople(cells ...image.Point) error {
 	return moves.CheckPlaces("person", cells, g.width, g.height, g.walkable.At)
 }

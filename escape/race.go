@@ -16,7 +16,7 @@ import (
 // and keeps what it can use again, so it serves one goroutine at a time. A
 // method whose context ends returns the context's error.
 type Race struct {
-	ground
+	terrain
 	open    *grid.Mask // to the hazard
 	options Options
 
@@ -32,7 +32,7 @@ func NewRace(open *grid.Mask, o Options) (*Race, error) {
 		return nil, err
 	}
 	r := &Race{open: open, options: o}
-	if err := r.ground.init(open, set, &o); err != nil {
+	if err := r.terrain.init(open, set, &o); err != nil {
 		return nil, err
 	}
 	if o.Arrival != nil {

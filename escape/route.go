@@ -17,15 +17,15 @@ type Route struct {
 	// -Inf if there is none at all.
 	Margin float64
 
-	ground *ground
-	start  image.Point
-	steps  []uint8 // directions, since a crowd's routes as points can fill the memory
+	terrain *terrain
+	start   image.Point
+	steps   []uint8 // directions, since a crowd's routes as points can fill the memory
 }
 
 // Path returns the cells from the person's to the exit, both included, or nil
 // if there is no safe route.
 func (r Route) Path() []image.Point {
-	if !r.Found || r.ground == nil {
+	if !r.Found || r.terrain == nil {
 		return nil
 	}
 	path := append(make([]image.Point, 0, len(r.steps)+1), r.start)
@@ -37,10 +37,10 @@ func (r Route) Path() []image.Point {
 
 // Times returns the time at which the person reaches each cell of [Route.Path].
 func (r Route) Times() []float64 {
-	if !r.Found || r.ground == nil {
+	if !r.Found || r.terrain == nil {
 		return nil
 	}
-	g := r.ground
+	g := r.terrain
 	times, cell := make([]float64, 1, len(r.steps)+1), g.cell(r.start)
 	for i, d := range r.steps {
 		times = append(times, times[i]+g.step(&g.moves, cell, int(d)))
@@ -61,6 +61,6 @@ func (r *Race) measure(start int32, steps []uint8) Route {
 	}
 	return Route{
 		Found: margin > 0, Time: time + r.stepOut(r.point(cell)), Margin: margin,
-		ground: &r.ground, start: r.point(start), steps: steps,
+		terrain: &r.terrain, start: r.point(start), steps: steps,
 	}
 }

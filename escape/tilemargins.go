@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/queue"
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/internal/tiles"
 )
 
 // ticksEvenly reports whether the race runs in whole ticks, a person's step
@@ -17,29 +17,29 @@ func (r *Race) ticksEvenly() bool {
 		o.Pace == math.Trunc(o.Pace) && o.Pace <= 1<<20
 }
 
-// A rewind plays a race in whole ticks backward. Its front holds the cells of one
-// margin, and moves a step for each tick less, over the cells from which the
-// hazard has retreated. A cell that the hazard leaves joins the front at once if
-// it is a way out, or lies beside a cell that the front has taken.
-type rewind struct {
+// A reverseBFS finds margins in O(cells) by playing a race in whole ticks backward.
+// Its front holds the cells of one margin, and moves a step for each tick less, over
+// the cells from which the hazard has retreated. A cell that the hazard leaves joins
+// the front at once if it is a way out, or lies beside a cell that the front has taken.
+type reverseBFS struct {
 	*Race
-	board *board   // has the cells that the hazard has left and the front has not taken
-	taken []uint64 // the cells of each tile that the front has taken
+	bfs   *tiles.Front // has the cells that the hazard has left and the front has not taken
+	taken []uint64     // the cells of each tile that the front has taken
 	exits exitTable
 	log   hazardLog
 
-	// Fronts are numbered from 0, and a visit's value is the number of its front.
-	ofFronts []float64    // their margins
-	stamps   []simd.Stamp // visits that the canvas has yet to get
+	// Fronts are numbered from 0, and a visit's Steps is the number of its front.
+	ofFronts []float64     // their margins
+	visits   []tiles.Visit // visits that the painter has yet to get
 }
 
 // marginsByTiles is marginsByCells for a race in whole ticks.
 func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error) {
-	w := r.newRewind()
-	b, watched := w.board, make([]uint64, len(w.board.tiles))
-	for at, t := range b.tiles {
+	w := r.newReverseBFS()
+	f, watched := w.bfs, make([]uint64, len(w.bfs.Tiles))
+	for at, t := range f.Tiles {
 		// A hazard as quick as people has left all but the exits before the front comes.
-		if watched[at] = w.exits[t.Corner]; r.options.Pace > 1 {
+		if watched[at] = w.exits[t.Tag]; r.options.Pace > 1 {
 			watched[at] = t.Left
 		}
 	}
@@ -48,75 +48,77 @@ func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error
 		return nil, err
 	}
 	for at, cells := range watched {
-		b.tiles[at].Left &^= cells
-		if untouched := w.exits[b.tiles[at].Corner] &^ cells; untouched != 0 {
-			b.take(patch{untouched, at}, w.nextKey())
+		f.Tiles[at].Left &^= cells
+		if untouched := w.exits[f.Tiles[at].Tag] &^ cells; untouched != 0 {
+			f.Reach(at, untouched, w.nextKey())
 		}
 	}
-	canvas, stage := newCanvas(b, r.width, r.height, r.options.Moves.Workers), r.newStage(ctx, "margins")
-	defer canvas.stop()
-	if err := w.run(canvas, stage); err != nil {
+	painter, stage := newMarginPainter(r.width, r.height, r.options.Moves.Workers), r.newStage(ctx, "margins")
+	defer painter.stop()
+	if err := w.run(painter, stage); err != nil {
 		return nil, err
 	}
-	for at, t := range b.tiles { // The cells that are cut off make a last front.
+	for at, t := range f.Tiles { // The cells that are cut off make a last front.
 		if t.Left != 0 {
-			w.stamps = append(w.stamps, simd.Stamp{Cells: t.Left, Key: w.nextKey() | uint64(at)})
+			w.visits = append(w.visits, tiles.Visit{Cells: t.Left, Key: w.nextKey() | uint64(at)})
 		}
 	}
-	canvas.handIn(w.stamps)
-	canvas.finish(margins, append(w.ofFronts, -never))
+	painter.handIn(w.visits)
+	painter.finish(margins, append(w.ofFronts, -never))
 	stage.finish()
 	return margins, nil
 }
 
-func (r *Race) newRewind() *rewind {
-	b := newBoard(r.walkable)
-	w := &rewind{Race: r, board: b, taken: make([]uint64, len(b.tiles)), exits: newExitTable()}
+func (r *Race) newReverseBFS() *reverseBFS {
+	f := new(tiles.Front)
+	f.Reset(r.walkable, nil, nil)
+	w := &reverseBFS{Race: r, bfs: f, taken: make([]uint64, len(f.Tiles)), exits: newExitTable()}
 	for _, p := range r.waysOut() {
-		w.exits.add(b, b.patchOf(p.X, p.Y))
+		tile, cell := f.Locate(p.X, p.Y)
+		w.exits.add(f, tile, cell)
 	}
 	return w
 }
 
 // nextKey returns the key of the next front's visits.
-func (w *rewind) nextKey() uint64 { return uint64(len(w.ofFronts)) * simd.OneStep }
+func (w *reverseBFS) nextKey() uint64 { return uint64(len(w.ofFronts)) * tiles.OneStep }
 
 // neverTick stands for +Inf. Counting down from it never reaches a real tick.
 const neverTick = 1 << 62
 
-func (w *rewind) run(canvas *canvas, stage *stage) error {
-	b, pace := w.board, int64(w.options.Pace)
-	for tick := int64(neverTick); len(w.log) > 0 || b.head < b.tail; tick-- {
+func (w *reverseBFS) run(painter *marginPainter, stage *stage) error {
+	f, pace := w.bfs, int64(w.options.Pace)
+	for tick := int64(neverTick); len(w.log) > 0 || len(f.Waiting()) > 0; tick-- {
 		if len(w.log) > 0 {
-			next := int64(w.log[len(w.log)-1].Value()) * pace
-			if b.head == b.tail {
+			next := int64(w.log[len(w.log)-1].Steps()) * pace
+			if len(f.Waiting()) == 0 {
 				tick = next // Nothing happens before that.
 			}
 			if tick == next {
 				w.retreat(w.log.pop())
 			}
 		}
-		front := b.waiting()
+		front := f.Waiting()
 		if len(front) == 0 {
 			continue
 		}
-		if w.record(front, w.marginAt(tick)); len(w.stamps) >= canvas.load {
-			if err := stage.Add(countCells(w.stamps)); err != nil {
+		if w.record(front, w.marginAt(tick)); len(w.visits) >= painter.load {
+			if err := stage.Add(countCells(w.visits)); err != nil {
 				return err
 			}
-			w.stamps = canvas.handIn(w.stamps)
+			w.visits = painter.handIn(w.visits)
 		}
 		for left := len(front); left > 0; {
-			left -= len(b.spread(min(left, visitsPerBatch)))
+			left -= len(f.Spread(min(left, visitsPerBatch)))
 		}
 	}
 	return nil
 }
 
 // record marks the front's cells as taken, and gives them a margin.
-func (w *rewind) record(front []simd.Stamp, margin float64) {
-	stamps, taken := slices.Grow(w.stamps, len(front)), w.taken
-	added := stamps[len(stamps) : len(stamps)+len(front)]
+func (w *reverseBFS) record(front []tiles.Visit, margin float64) {
+	visits, taken := slices.Grow(w.visits, len(front)), w.taken
+	added := visits[len(visits) : len(visits)+len(front)]
 	for i, v := range front {
 		taken[v.Tile()] |= v.Cells
 		added[i] = v
@@ -124,10 +126,10 @@ func (w *rewind) record(front []simd.Stamp, margin float64) {
 	if len(w.ofFronts) == cap(w.ofFronts) { // A maze has millions, for which append grows too slowly.
 		w.ofFronts = slices.Grow(w.ofFronts, 3*len(w.ofFronts))
 	}
-	w.stamps, w.ofFronts = stamps[:len(stamps)+len(front)], append(w.ofFronts, margin)
+	w.visits, w.ofFronts = visits[:len(visits)+len(front)], append(w.ofFronts, margin)
 }
 
-func (w *rewind) marginAt(tick int64) float64 {
+func (w *reverseBFS) marginAt(tick int64) float64 {
 	if tick > neverTick/2 {
 		return never
 	}
@@ -135,19 +137,18 @@ func (w *rewind) marginAt(tick int64) float64 {
 	return w.spare(float64(float64(tick)*w.moves.Length[0]), -delay, math.Abs(delay))
 }
 
-// retreat undoes visits of the hazard. Their cells join the front or the board.
-func (w *rewind) retreat(visits []simd.Stamp) {
-	b, taken, key, joining := w.board, w.taken, w.nextKey(), 0
-	b.makeRoom(len(visits))
-	front := b.visits[b.tail:]
+// retreat undoes visits of the hazard, which it overwrites. Their cells join the
+// front, or are left for it to reach.
+func (w *reverseBFS) retreat(visits []tiles.Visit) {
+	f, taken, key, joining := w.bfs, w.taken, w.nextKey(), 0
 	for _, v := range visits {
 		at := int(v.Tile())
-		t, row := &b.tiles[at], (*[3]uint64)(taken[at-1:])
-		beside := within(row[1]) | row[0]&lastColumn>>7 | row[2]&firstColumn<<7 | taken[at-b.stride]>>56 | taken[at+b.stride]<<56
-		cells := v.Cells & (beside | w.exits[t.Corner])
+		t, row := &f.Tiles[at], (*[3]uint64)(taken[at-1:])
+		beside := tiles.Neighbours(row[1]) | row[0]&tiles.LastColumn>>7 | row[2]&tiles.FirstColumn<<7 | taken[at-f.Stride]>>56 | taken[at+f.Stride]<<56
+		cells := v.Cells & (beside | w.exits[t.Tag])
 		t.Left |= v.Cells ^ cells
-		front[joining] = simd.Stamp{Cells: cells, Key: key | uint64(at)}
+		visits[joining] = tiles.Visit{Cells: cells, Key: key | uint64(at)}
 		joining += queue.Bit(cells != 0)
 	}
-	b.tail += joining
+	f.Push(visits[:joining])
 }

@@ -5,7 +5,8 @@ import (
 	"image"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/internal/progress"
+	"github.com/gridflood/gridflood/internal/tiles"
 )
 
 // Time returns the earliest time at which a person who starts at from is safely
@@ -38,23 +39,21 @@ func Time(ctx context.Context, open *grid.Mask, from image.Point, o Options) (fl
 // timeByTiles lets the hazard and the person take free cells in turn. The
 // hazard need not enter the person's: being no quicker, it cannot overtake.
 func (r *Race) timeByTiles(ctx context.Context, from image.Point) (float64, error) {
-	b := r.hazardBoard()
+	f := r.hazardFront()
 	const isPerson = 1 << 63 // in a visit's key, above its time
-	b.take(b.patchOf(from.X, from.Y), isPerson)
-	exits, stepOut := r.exitTiles(b)
+	tile, cell := f.Locate(from.X, from.Y)
+	f.Reach(tile, cell, isPerson)
+	exits, stepOut := r.exitTiles(f)
 
 	var latest uint64 // the time of the person's latest visit
-	for batch := 0; b.head < b.tail; batch++ {
-		if batch%64 == 0 && ctx.Err() != nil {
-			break
+	for work := progress.New(ctx, nil); len(f.Waiting()) > 0 && work.Add(4*visitsPerBatch) == nil; {
+		if waiting := f.Waiting(); len(waiting) == 1 && waiting[0].Key&isPerson != 0 {
+			followCorridor(f, &waiting[0], exits)
 		}
-		if v := &b.visits[b.head]; b.tail == b.head+1 && v.Key&isPerson != 0 {
-			b.runAlone(v, exits)
-		}
-		for _, v := range b.spread(visitsPerBatch) {
+		for _, v := range f.Spread(visitsPerBatch) {
 			time := v.Key &^ isPerson >> 32
 			if v.Key&isPerson != 0 {
-				if latest = time; v.Cells&exits[b.tiles[v.Tile()].Corner] != 0 {
+				if latest = time; v.Cells&exits[f.Tiles[v.Tile()].Tag] != 0 {
 					return float64(time) + float64(stepOut), nil
 				}
 			} else if time > latest+1 {
@@ -65,48 +64,45 @@ func (r *Race) timeByTiles(ctx context.Context, from image.Point) (float64, erro
 	return never, ctx.Err()
 }
 
-const visitsPerBatch = 128
-
 // exitTiles returns the ways out of each tile, and the time of stepping out.
-func (r *Race) exitTiles(b *board) (exits exitTable, stepOut int) {
+func (r *Race) exitTiles(f *tiles.Front) (exits exitTable, stepOut int) {
 	exits = newExitTable()
-	add := func(at int, cells uint64) { exits.add(b, patch{cells, at}) }
 	if !r.border {
-		b.eachTile(r.exits, add)
+		tiles.Each(r.exits, nil, func(column, row int, cells uint64) { exits.add(f, f.Index(column, row), cells) })
 		return exits, 0
 	}
 	mark := func(x, y int, line uint64) {
-		p := b.patchOf(x, y)
-		add(p.tile, p.cells*line)
+		tile, cell := f.Locate(x, y)
+		exits.add(f, tile, cell*line)
 	}
 	for x := 0; x < r.width; x += 8 {
 		mark(x, 0, 0xff)
 		mark(x, r.height-1, 0xff)
 	}
 	for y := 0; y < r.height; y += 8 {
-		mark(0, y, firstColumn)
-		mark(r.width-1, y, firstColumn)
+		mark(0, y, tiles.FirstColumn)
+		mark(r.width-1, y, tiles.FirstColumn)
 	}
 	return exits, 1
 }
 
-// runAlone moves the only front on the board for as long as it stays in one tile
+// followCorridor moves the only visit of a search for as long as it stays in one tile
 // at a time, as in a corridor. It needs no queue, and stops on an exit.
-func (b *board) runAlone(v *simd.Stamp, exits exitTable) {
-	tiles, stride := b.tiles, b.stride
+func followCorridor(f *tiles.Front, v *tiles.Visit, exits exitTable) {
+	all, stride := f.Tiles, f.Stride
 	at, cells, steps := int(v.Tile()), v.Cells, uint64(0)
 run:
 	for steps < 1<<16 { // The caller has a context to look at.
-		east, west := tiles[at+1].Left&firstColumn<<7, tiles[at-1].Left&lastColumn>>7
-		south, north := tiles[at+stride].Left<<56, tiles[at-stride].Left>>56
-		free, exit := tiles[at].Left, exits[tiles[at].Corner]
+		east, west := all[at+1].Left&tiles.FirstColumn<<7, all[at-1].Left&tiles.LastColumn>>7
+		south, north := all[at+stride].Left<<56, all[at-stride].Left>>56
+		free, exit := all[at].Left, exits[all[at].Tag]
 		stops := east | west | south | north | exit
 		for ; cells&stops == 0 && cells != 0; steps++ {
-			cells = within(cells) & free
+			cells = tiles.Neighbours(cells) & free
 			free ^= cells
 		}
-		tiles[at].Left = free
-		if cells == 0 || cells&exit != 0 || within(cells)&free != 0 {
+		all[at].Left = free
+		if cells == 0 || cells&exit != 0 || tiles.Neighbours(cells)&free != 0 {
 			break
 		}
 		switch leaving := cells & stops; {
@@ -121,13 +117,8 @@ run:
 		default:
 			break run
 		}
-		tiles[at].Left ^= cells
+		all[at].Left ^= cells
 		steps++
 	}
 	v.Cells, v.Key = cells, (v.Key>>32+steps)<<32|uint64(at)
-}
-
-// within returns the neighbours of cells that lie in the same tile.
-func within(cells uint64) uint64 {
-	return cells&^lastColumn<<1 | cells&^firstColumn>>1 | cells<<8 | cells>>8
 }

@@ -88,29 +88,6 @@ func (b *board) exits(x, y int) uint8 {
 	return b.table[above|level<<3|below<<6]
 }
 
-// eightTiles returns the 64×8 cells from x, y on as tiles of 8×8, each with the
-// cell x, y in bit 8y+x. x must be a multiple of 64.
-func (b *board) eightTiles(x, y int) (words [8]uint64) {
-	for i := range min(8, b.height-y) {
-		words[i] = binary.LittleEndian.Uint64(b.row(y + i)[x/8:])
-	}
-	// The rows are a matrix of 8×8 bytes, which swaps of ever smaller blocks transpose.
-	swap := func(i, j, shift int, low uint64) {
-		differ := (words[i]>>shift ^ words[j]) & low
-		words[i], words[j] = words[i]^differ<<shift, words[j]^differ
-	}
-	for i := range 4 {
-		swap(i, i+4, 32, 0x00000000ffffffff)
-	}
-	for i := range 4 {
-		swap(i+i&2, i+i&2+2, 16, 0x0000ffff0000ffff)
-	}
-	for i := range 4 {
-		swap(2*i, 2*i+1, 8, 0x00ff00ff00ff00ff)
-	}
-	return words
-}
-
 // span returns the 32 cells from x, y on. Those off the map are closed.
 func (b *board) span(x, y int) uint32 {
 	word := binary.LittleEndian.Uint64(b.bits[(y+1)*b.stride+1+x>>3:]) >> (x & 7)

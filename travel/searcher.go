@@ -66,7 +66,7 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 		return nil, err
 	}
 	f.reset(q, true)
-	if err := s.tiles.run(q, f.distance.Cells, int32(min(q.limit, math.MaxInt32-1))); err != nil {
+	if err := s.tiles.run(q, open, o.Open, f.distance.Cells, int32(min(q.limit, math.MaxInt32-1))); err != nil {
 		return nil, err
 	}
 	if q.nearest {

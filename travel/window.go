@@ -6,10 +6,11 @@ import (
 
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/travel/internal/relax"
 )
 
 const (
-	windowSide = simd.LaneCells
+	windowSide = relax.Width
 	// windowPitch makes neighbouring windows share a row or a column, so that
 	// every step lies within some window.
 	windowPitch = windowSide - 1
@@ -27,18 +28,18 @@ type window struct {
 	loaded        rowSet
 
 	// The length of each kind of step, halved for the mean rule.
-	across, down, diagonal simd.Lane
-	zeros                  simd.Lane
+	across, down, diagonal relax.Row
+	zeros                  relax.Row
 
 	query *fieldQuery
 	field *Field[float64]
 }
 
 type windowRow struct {
-	distance, cost simd.Lane
+	distance, cost relax.Row
 	// slant has the length of the diagonals between this row and the one above,
 	// in the columns x-1 and x, or +Inf where the corner rule forbids them.
-	slant simd.Lane
+	slant relax.Row
 }
 
 // prepare readies the window for a search.
@@ -53,7 +54,7 @@ func (w *window) prepare(q *fieldQuery, f *Field[float64]) {
 	fillCells(w.diagonal[:], scale*q.moves.Length[moves.SouthEast])
 	for y := range w.rows {
 		row := &w.rows[y]
-		row.distance[simd.LaneStart-1], row.distance[simd.LaneStart+windowSide] = math.Inf(1), math.Inf(1)
+		row.distance[relax.Margin-1], row.distance[relax.Margin+windowSide] = math.Inf(1), math.Inf(1)
 		row.slant = w.diagonal
 	}
 }
@@ -70,7 +71,7 @@ func (w *window) allRows() rowSet { return rowSet(uint64(1)<<(w.height&63) - 1) 
 func (w *window) start(y int) int { return (w.y+y)*w.query.board.width + w.x }
 
 // leave returns what a step pays for the cell that it leaves in row y.
-func (w *window) leave(y int) *simd.Lane {
+func (w *window) leave(y int) *relax.Row {
 	if w.query.enter {
 		return &w.zeros
 	}
@@ -136,11 +137,11 @@ func (w *window) settle(fallen rowSet, upward bool) (lowered rowSet) {
 			if (this<<1|this|this>>1)&w.allRows()&^w.loaded != 0 {
 				w.load(rowSet(uint64(0x7f) << y >> 3))
 			}
-			if row := &w.rows[y]; fallen&this != 0 && simd.RelaxAlong(&row.distance, &row.cost, w.leave(y), w.across[0]) {
+			if row := &w.rows[y]; fallen&this != 0 && relax.Along(&row.distance, &row.cost, w.leave(y), w.across[0]) {
 				lowered |= this
 			}
 			fallen &^= this
-			if uint(next) < uint(w.height) && w.relax(next, y) {
+			if uint(next) < uint(w.height) && w.relaxRow(next, y) {
 				that := rowSet(1) << (next & 31)
 				ahead, behind, fallen, lowered = ahead|that, behind|that, fallen|that, lowered|that
 			}
@@ -149,15 +150,15 @@ func (w *window) settle(fallen rowSet, upward bool) (lowered rowSet) {
 	return lowered
 }
 
-// relax lowers row y by steps from the row beside it, and reports whether any
+// relaxRow lowers row y by steps from the row beside it, and reports whether any
 // distance fell.
-func (w *window) relax(y, beside int) bool {
+func (w *window) relaxRow(y, beside int) bool {
 	to, from, leave := &w.rows[y], &w.rows[beside].distance, w.leave(beside)
-	straight := simd.RelaxStraight(&to.distance, &to.cost, from, leave, w.down[0])
+	straight := relax.Straight(&to.distance, &to.cost, from, leave, w.down[0])
 	if w.query.moves.Count == 4 {
 		return straight
 	}
-	return simd.RelaxDiagonal(&to.distance, &to.cost, from, leave, &w.rows[max(y, beside)].slant) || straight
+	return relax.Diagonal(&to.distance, &to.cost, from, leave, &w.rows[max(y, beside)].slant) || straight
 }
 
 // store writes rows back to the field, less what lies beyond the cap. It notes
@@ -224,7 +225,7 @@ func (w *window) markArrivals() (free bool) {
 			} else if dy != 0 {
 				length = w.rows[max(y, from)].slant.Shifted(max(0, -dx))
 			}
-			if simd.MarkTight(&marks, 1<<d, to.distance.Cells(), to.cost.Cells(),
+			if relax.MarkTight(&marks, 1<<d, to.distance.Cells(), to.cost.Cells(),
 				w.rows[from].distance.Shifted(-dx), w.leave(from).Shifted(-dx), length, w.query.slack) {
 				free = true
 			}

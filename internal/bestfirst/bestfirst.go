@@ -1,9 +1,12 @@
-// Package bestfirst keeps the books of an A* search over numbered cells: what
+// Package bestfirst holds the nodes and the queue of an A* search over numbered cells: what
 // has been reached, at what cost, from where, and what comes next. Starting
 // afresh takes constant time, whatever the size of the map.
 package bestfirst
 
-import "github.com/gridflood/gridflood/internal/mem"
+import (
+	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/queue"
+)
 
 // None stands for no node.
 const None = -1
@@ -29,13 +32,15 @@ type Search struct {
 	// numbers[cell] counts only if that node names the cell in turn, so what an
 	// earlier search left there needs no clearing.
 	numbers []int32
-	queue   heap
+	queue   queue.Heap
 }
 
-// Reset starts a search over the cells from 0 to cells-1.
-func (s *Search) Reset(cells int) {
-	s.numbers = mem.Resize(s.numbers, cells)
-	s.Nodes, s.queue = s.Nodes[:0], s.queue[:0]
+// Reset starts a search over the cells from 0 to cells-1. It grows at the expense
+// of memory, and drops the ways for which that refuses room.
+func (s *Search) Reset(cells int, memory *budget.Account) error {
+	s.numbers, s.Nodes, s.queue.Memory = budget.Resize(memory, s.numbers, cells), s.Nodes[:0], memory
+	s.queue.Reset()
+	return memory.Err()
 }
 
 // Find returns the number of the node that was last added for a cell, or None.
@@ -48,9 +53,10 @@ func (s *Search) Find(cell int32) int32 {
 
 // Add makes n its cell's node, and returns its number. An earlier node of that
 // cell stays as it is. It is for a caller that compares ways by a rule of its own.
+// It returns None if there is no room.
 func (s *Search) Add(n Node) int32 {
-	if len(s.Nodes) == cap(s.Nodes) {
-		s.Nodes = grown(s.Nodes, len(s.numbers))
+	if len(s.Nodes) == cap(s.Nodes) && !s.grow() {
+		return None
 	}
 	number := int32(len(s.Nodes))
 	s.numbers[n.Cell], s.Nodes = number, append(s.Nodes, n)
@@ -62,42 +68,34 @@ func (s *Search) Add(n Node) int32 {
 func (s *Search) Improve(cell, parent int32, cost, second float64, direction uint8) int32 {
 	number := s.Find(cell)
 	if number == None {
-		number = s.Add(Node{Cell: cell})
-	} else if old := &s.Nodes[number]; old.done || cost > old.Cost || cost == old.Cost && second >= old.Second {
-		return None
+		return s.Add(Node{Cost: cost, Second: second, Cell: cell, Parent: parent, Direction: direction})
 	}
 	n := &s.Nodes[number]
+	if n.done || cost > n.Cost || cost == n.Cost && second >= n.Second {
+		return None
+	}
 	n.Cost, n.Second, n.Parent, n.Direction = cost, second, parent, direction
 	return number
 }
 
-// grown moves a list to room for an entry a cell, or for a quarter of that, a
-// sixteenth, and so on. All the rooms together then hold 4/3 of an entry a cell,
-// where growing by append would take five. A longer list is left to append.
-func grown[T any](list []T, cells int) []T {
+// grow moves the nodes to room for one a cell, or for a quarter of that, a
+// sixteenth, and so on. All the rooms together then hold 4/3 of a node a cell.
+func (s *Search) grow() bool {
 	const leastRoom = 64
-	if len(list) >= cells {
-		return list
-	}
-	room := cells
-	for room/4 > max(len(list), leastRoom) {
+	room := len(s.numbers)
+	for room/4 > max(len(s.Nodes), leastRoom) {
 		room /= 4
 	}
-	return append(mem.Make[T](room)[:0], list...)
+	return budget.Grow(s.queue.Memory, &s.Nodes, max(room-len(s.Nodes), 1))
 }
 
-// Queue lines a node up by its estimate, and among equals by its tie.
-func (s *Search) Queue(node int32, estimate, tie float64) {
-	if len(s.queue) == cap(s.queue) {
-		s.queue = grown(s.queue, len(s.numbers))
-	}
-	s.queue.push(entry{ordered(estimate), ordered(tie), node})
-}
+// Queue lines a node up by its estimate, from 0 up, and among equals by its tie.
+func (s *Search) Queue(node int32, estimate, tie float64) { s.queue.PushTied(estimate, tie, node) }
 
 // Take returns the first node in line, whose way is now final, or None.
 func (s *Search) Take() int32 {
-	for len(s.queue) > 0 {
-		number := s.queue.pop().node
+	for s.queue.Len() > 0 {
+		_, number := s.queue.Pop()
 		if n := &s.Nodes[number]; !n.done {
 			n.done = true
 			return number

@@ -15,7 +15,9 @@ func TestCellsComeOnceInTheOrderOfTheirBestWays(t *testing.T) {
 	var s Search
 	for range 50 {
 		cells := 1 + rng.IntN(200)
-		s.Reset(cells)
+		if err := s.Reset(cells, nil); err != nil {
+			t.Fatal(err)
+		}
 		best := map[int32][2]float64{}
 		for range rng.IntN(400) {
 			cell, way := rng.Int32N(int32(cells)), [2]float64{float64(rng.IntN(9)) / 3, float64(rng.IntN(9) - 4)}

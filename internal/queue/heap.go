@@ -2,7 +2,12 @@
 // values are empty, and they keep their memory when they are reset.
 package queue
 
-import "math"
+import (
+	"math"
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/budget"
+)
 
 // Entry is an item and its key, which must be neither negative (nor -0) nor NaN.
 type Entry struct {
@@ -10,16 +15,26 @@ type Entry struct {
 	Item int32
 }
 
-// Heap gives entries back in the order of their keys. Equal keys come in an
-// order that depends only on the calls made.
+// Heap is a binary heap, which gives entries back in the order of their keys, in
+// O(log n) each. Equal ones come in an order that depends only on the calls made.
 type Heap struct {
-	nodes []node
+	// Memory pays for growth. An entry that it refuses is dropped.
+	Memory *budget.Account
+	nodes  []node
 }
 
-// node keeps the key as bits, which sort alike and compare without a branch.
+// node orders as one 128-bit number: the key's bits, then the tie's.
 type node struct {
-	key  uint64
-	item int32
+	key, tie uint64
+	item     int32
+}
+
+// before returns 1 if n comes before other and 0 if not. It has no branch,
+// since the CPU could not predict one.
+func (n *node) before(other *node) int {
+	_, borrow := bits.Sub64(n.tie, other.tie, 0)
+	_, borrow = bits.Sub64(n.key, other.key, borrow)
+	return int(borrow)
 }
 
 // Reset empties the heap.
@@ -32,37 +47,44 @@ func (h *Heap) Len() int { return len(h.nodes) }
 func (h *Heap) Least() float64 { return math.Float64frombits(h.nodes[0].key) }
 
 // Push adds an entry.
-func (h *Heap) Push(key float64, item int32) {
-	n := node{math.Float64bits(key), item}
-	h.nodes = append(h.nodes, n)
-	rise(h.nodes, len(h.nodes)-1, n)
+func (h *Heap) Push(key float64, item int32) { h.PushTied(key, 0, item) }
+
+// PushTied adds an entry that goes before those of the same key and a greater
+// tie. A tie may be negative.
+func (h *Heap) PushTied(key, tie float64, item int32) {
+	last := len(h.nodes)
+	if last == cap(h.nodes) && !budget.Grow(h.Memory, &h.nodes, 1) {
+		return
+	}
+	h.nodes = h.nodes[:last+1]
+	t := math.Float64bits(tie)
+	rise(h.nodes, last, node{math.Float64bits(key), t ^ (uint64(int64(t)>>63) | 1<<63), item})
 }
 
 // Pop removes an entry of the least key. The heap must not be empty.
 func (h *Heap) Pop() (key float64, item int32) {
 	nodes, last := h.nodes, len(h.nodes)-1
-	top := nodes[0]
+	key, item = h.Least(), nodes[0].item
 	// The hole sinks to a leaf with no test against the last node, which
 	// nearly always belongs down there.
 	hole := 0
 	for child := 1; child < last; child = 2*hole + 1 {
-		child += Bit(nodes[child+1].key < nodes[child].key)
-		nodes[hole] = nodes[child]
-		hole = child
+		child += nodes[child+1].before(&nodes[child])
+		nodes[hole], hole = nodes[child], child
 	}
 	rise(nodes, hole, nodes[last])
 	h.nodes = nodes[:last]
-	return math.Float64frombits(top.key), top.item
+	return key, item
 }
 
+// rise puts n in the hole, or above it.
 func rise(nodes []node, hole int, n node) {
 	for hole > 0 {
-		parent := (hole - 1) / 2
-		if nodes[parent].key <= n.key {
+		parent := (hole - 1) >> 1
+		if n.before(&nodes[parent]) == 0 {
 			break
 		}
-		nodes[hole] = nodes[parent]
-		hole = parent
+		nodes[hole], hole = nodes[parent], parent
 	}
 	nodes[hole] = n
 }

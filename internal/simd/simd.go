@@ -1,4 +1,5 @@
-// Package simd holds the inner loops that have an AVX2 form.
+// Package simd chooses between AVX2 and portable kernels, and holds those that
+// several packages share. A kernel with one owner lies with that owner.
 //
 // Each kernel is a Go function that checks lengths and chooses between its
 // assembly and its portable twin. The two give the same result. The purego
@@ -7,6 +8,10 @@ package simd
 
 // vector chooses the assembly. Only Portably changes it after start-up.
 var vector = hasAVX2()
+
+// Vector reports whether the assembly is in use. A kernel in another package asks
+// it at each call.
+func Vector() bool { return vector }
 
 // Name returns "avx2" or "portable": the kernels that are in use.
 func Name() string {

@@ -51,7 +51,7 @@ func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64,
 	if len(s.to) == 0 {
 		return math.Inf(1), ctx.Err()
 	}
-	s.books.Reset(s.width * s.height)
+	_ = s.books.Reset(s.width*s.height, nil)
 	s.goals.set(s.Map, s.to)
 	defer s.goals.unset(s.Map, s.to)
 	// An estimate is summed in another order than a cost, so it may round higher.

@@ -1,10 +1,12 @@
-package simd
+package escape
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
 func TestLookUp(t *testing.T) {
@@ -20,11 +22,11 @@ func TestLookUp(t *testing.T) {
 					want[1+i] = table[places[i]]
 				}
 			}
-			if LookUp(got[1:][:count], table, places); !slices.Equal(got, want) {
-				t.Fatalf("%s: %v gives %v, want %v", Name(), places, got, want)
+			if lookUp(got[1:][:count], table, places); !slices.Equal(got, want) {
+				t.Fatalf("%s: %v gives %v, want %v", simd.Name(), places, got, want)
 			}
 		}
 	}
 	check()
-	Portably(check)
+	simd.Portably(check)
 }

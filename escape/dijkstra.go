@@ -5,9 +5,10 @@ import (
 	"github.com/gridflood/gridflood/internal/queue"
 )
 
-// A sweep is the queue of one pass of Dijkstra's search over the map. A cell may
+// A dijkstraQueue runs one pass of Dijkstra's algorithm over the map, on buckets:
+// about O(cells), and O(cells log cells) at worst. A cell may
 // come up again if its key falls later, which the pass need not care about.
-type sweep struct {
+type dijkstraQueue struct {
 	stage   *stage
 	buckets queue.Buckets
 	found   []queue.Entry
@@ -15,10 +16,10 @@ type sweep struct {
 	width   float64 // of a bucket
 }
 
-func newSweep(s *stage) *sweep {
+func newDijkstraQueue(s *stage) *dijkstraQueue {
 	r := s.race
 	r.listSteps()
-	w := &sweep{stage: s, waiting: mem.Make[bool](r.cells())}
+	w := &dijkstraQueue{stage: s, waiting: mem.Make[bool](r.cells())}
 	short, long := r.usualSteps()
 	w.width = short
 	w.buckets.Reset(short, max(long, 4*short*r.options.Pace))
@@ -27,13 +28,13 @@ func newSweep(s *stage) *sweep {
 
 // push lines a cell up. Its key must not be below 0, nor below that of the cell
 // being expanded.
-func (w *sweep) push(cell int32, key float64) {
+func (w *dijkstraQueue) push(cell int32, key float64) {
 	w.waiting[cell] = true
 	w.found = append(w.found, queue.Entry{Key: max(key, 0), Item: cell}) // The queue takes no -0.
 }
 
 // run expands cells in the order of their keys until none is left.
-func (w *sweep) run(expand func(cell int32)) error {
+func (w *dijkstraQueue) run(expand func(cell int32)) error {
 	for {
 		w.buckets.Push(w.found)
 		w.found = w.found[:0]

@@ -1,6 +1,6 @@
 //go:build !amd64 || purego
 
-package simd
+package escape
 
-// No call reaches this, since vector is false.
+// No call reaches this, since simd.Vector is false.
 func lookUpAVX2(_, _ *float64, _ uint, _ *int32, _ int) {}

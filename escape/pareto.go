@@ -9,18 +9,19 @@ import (
 	"github.com/gridflood/gridflood/internal/queue"
 )
 
-// tradeoffs is a backward search that finds for each cell, from the quickest on,
-// every way out that has a greater margin than all quicker ones. A person's route
-// is the first of these that is in time, so one search serves a whole crowd. Most
-// maps have one to three such ways a cell.
+// paretoSearch is a label-setting search on two criteria, time and margin, backward
+// from the exits. It finds each cell's Pareto front: from the quickest on, every way
+// out that has a greater margin than all quicker ones. A person's route is the first
+// of these that is in time, so one search serves a whole crowd. Its time is linear in
+// the number of such ways, of which most maps have one to three a cell.
 //
 // It is for maps without costs. With them there can be hundreds. Without them,
 // steps have at most three lengths, and a plain queue for each keeps ways in order.
-type tradeoffs struct {
+type paretoSearch struct {
 	*Race
-	spots   []spot
-	strides []stride // from the shortest to the longest
-	links   []link   // of each way found; the first is a dummy
+	cellBounds []cellBound
+	classes    []stepClass // from the shortest to the longest
+	links      []link      // of each way found; the first is a dummy
 
 	next   level
 	gain   float64 // by which a margin must beat another in the next level
@@ -31,8 +32,8 @@ type tradeoffs struct {
 	routes map[int32]link
 }
 
-// A spot holds in one cache line what the search asks of a cell.
-type spot struct {
+// A cellBound holds in one cache line what the search asks of a cell.
+type cellBound struct {
 	toBeat float64 // a little above the best margin so far, lest rounding pass for a gain
 	hazard float64
 }
@@ -55,38 +56,38 @@ type level struct {
 	ways  []label
 }
 
-// A stride is the steps of one length, and the levels that have yet to take them.
-type stride struct {
+// A stepClass is the steps of one length, and the levels that have yet to take them.
+type stepClass struct {
 	length     float64
 	directions []int
 	levels     queue.FIFO[level]
 }
 
-// due returns the time of the next ways that the stride makes.
-func (s *stride) due() float64 {
+// due returns the time of the next ways that the stepClass makes.
+func (s *stepClass) due() float64 {
 	if s.levels.Len() == 0 {
 		return never
 	}
 	return s.levels.First().time + s.length
 }
 
-func (r *Race) newTradeoffs(people []person) *tradeoffs {
-	t := &tradeoffs{
-		Race: r, spots: mem.Make[spot](r.cells()), links: mem.Make[link](4*min(r.cells(), mostWays/4) + 1)[:1],
+func (r *Race) newParetoSearch(people []person) *paretoSearch {
+	t := &paretoSearch{
+		Race: r, cellBounds: mem.Make[cellBound](r.cells()), links: mem.Make[link](4*min(r.cells(), mostWays/4) + 1)[:1],
 		wanted: make([]bool, r.cells()), waits: map[int32]float64{}, routes: map[int32]link{},
 	}
 	for cell, time := range r.arrival {
-		t.spots[cell].hazard = time
+		t.cellBounds[cell].hazard = time
 	}
 	for _, p := range people {
 		t.wanted[p.cell], t.waits[p.cell] = true, p.wait
 	}
 	for d, length := range r.rounded.Length[:r.moves.Count] {
-		i, found := slices.BinarySearchFunc(t.strides, length, func(s stride, length float64) int { return cmp.Compare(s.length, length) })
+		i, found := slices.BinarySearchFunc(t.classes, length, func(s stepClass, length float64) int { return cmp.Compare(s.length, length) })
 		if !found {
-			t.strides = slices.Insert(t.strides, i, stride{length: length})
+			t.classes = slices.Insert(t.classes, i, stepClass{length: length})
 		}
-		t.strides[i].directions = append(t.strides[i].directions, d)
+		t.classes[i].directions = append(t.classes[i].directions, d)
 	}
 	return t
 }
@@ -95,13 +96,13 @@ func (r *Race) newTradeoffs(people []person) *tradeoffs {
 const mostWays = 1 << 28
 
 // budget returns the number of ways past which those who still wait are served
-// more cheaply by a guide and searches of their own.
-func (t *tradeoffs) budget() int {
+// more cheaply by an exit field and searches of their own.
+func (t *paretoSearch) budget() int {
 	return int(min(int64(t.cells())*int64(min(8+len(t.waits)/2, 48)), mostWays))
 }
 
 // run searches until everybody has a route, or the budget is spent.
-func (t *tradeoffs) run(ctx context.Context) error {
+func (t *paretoSearch) run(ctx context.Context) error {
 	exits := t.waysOut() // the quickest first
 	goals, nextCheck := len(t.waits), 0
 	for len(t.waits) > 0 {
@@ -115,8 +116,8 @@ func (t *tradeoffs) run(ctx context.Context) error {
 		if len(exits) > 0 {
 			time = t.stepOut(exits[0])
 		}
-		for i := range t.strides {
-			time = min(time, t.strides[i].due())
+		for i := range t.classes {
+			time = min(time, t.classes[i].due())
 		}
 		if time == never {
 			break
@@ -126,11 +127,11 @@ func (t *tradeoffs) run(ctx context.Context) error {
 		for ; len(exits) > 0 && t.stepOut(exits[0]) <= tie; exits = exits[1:] {
 			t.offer(t.cell(exits[0]), never, 0)
 		}
-		for i := range t.strides {
-			if s := &t.strides[i]; s.due() <= tie {
+		for i := range t.classes {
+			if s := &t.classes[i]; s.due() <= tie {
 				onward := s.levels.Pop()
 				t.extend(onward, s)
-				if i == len(t.strides)-1 { // The longest stride is the last to need a level.
+				if i == len(t.classes)-1 { // The longest stepClass is the last to need a level.
 					t.unused = append(t.unused, onward.ways)
 				}
 			}
@@ -145,7 +146,7 @@ func (t *tradeoffs) run(ctx context.Context) error {
 }
 
 // start begins the level of a time.
-func (t *tradeoffs) start(time float64) {
+func (t *paretoSearch) start(time float64) {
 	t.next, t.gain = level{time: time, first: len(t.links)}, t.slack(time)/2
 	if last := len(t.unused) - 1; last >= 0 {
 		t.next.ways, t.unused = t.unused[last][:0], t.unused[:last]
@@ -154,15 +155,15 @@ func (t *tradeoffs) start(time float64) {
 
 // offer adds a way to the next level if it beats all before it. The margin is
 // that of the way's other cells.
-func (t *tradeoffs) offer(cell int32, margin float64, l link) {
-	if s := &t.spots[cell]; margin > s.toBeat && s.hazard > s.toBeat {
+func (t *paretoSearch) offer(cell int32, margin float64, l link) {
+	if s := &t.cellBounds[cell]; margin > s.toBeat && s.hazard > s.toBeat {
 		margin = min(margin, s.hazard)
 		s.toBeat, t.next.ways = margin+t.gain, append(t.next.ways, label{margin, cell, l})
 	}
 }
 
-// extend offers the ways that lead by a stride to those of a level.
-func (t *tradeoffs) extend(onward level, s *stride) {
+// extend offers the ways that lead by a stepClass to those of a level.
+func (t *paretoSearch) extend(onward level, s *stepClass) {
 	for i, w := range onward.ways {
 		allowed, margin, to := t.allowed[w.cell], w.margin-s.length, link(onward.first+i)<<3
 		for _, d := range s.directions {
@@ -174,10 +175,10 @@ func (t *tradeoffs) extend(onward level, s *stride) {
 }
 
 // accept ends a level, keeping the best of its ways from each cell.
-func (t *tradeoffs) accept() {
+func (t *paretoSearch) accept() {
 	kept := t.next.ways[:0]
 	for _, w := range t.next.ways {
-		if w.margin+t.gain < t.spots[w.cell].toBeat {
+		if w.margin+t.gain < t.cellBounds[w.cell].toBeat {
 			continue
 		}
 		kept, t.links = append(kept, w), append(t.links, w.link)
@@ -190,13 +191,13 @@ func (t *tradeoffs) accept() {
 		t.unused = append(t.unused, kept)
 		return
 	}
-	for i := range t.strides {
-		t.strides[i].levels.Push(t.next)
+	for i := range t.classes {
+		t.classes[i].levels.Push(t.next)
 	}
 }
 
 // route returns a person's route, which is not Found if the search ended too soon.
-func (t *tradeoffs) route(s *seeker, p person) Route {
+func (t *paretoSearch) route(s *aStar, p person) Route {
 	l, found := t.routes[p.cell]
 	if !found {
 		return Route{}

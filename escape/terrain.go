@@ -13,8 +13,8 @@ import (
 	"github.com/gridflood/gridflood/travel"
 )
 
-// ground is the map as people see it. The cell x, y has the number y*width+x.
-type ground struct {
+// terrain is the map as people see it. The cell x, y has the number y*width+x.
+type terrain struct {
 	width, height int
 	walkable      *grid.Mask
 	costs         []float64 // nil if all are 1
@@ -33,8 +33,8 @@ type ground struct {
 	allowed []uint8  // the steps from each cell, once listSteps has run
 }
 
-func (g *ground) init(open *grid.Mask, set moves.Set, o *Options) error {
-	*g = ground{
+func (g *terrain) init(open *grid.Mask, set moves.Set, o *Options) error {
+	*g = terrain{
 		width: open.Width(), height: open.Height(), walkable: open, enter: o.Moves.Rule == travel.Enter,
 		moves: set, rounded: set, exits: o.Exits, border: o.Border,
 	}
@@ -60,7 +60,7 @@ func (g *ground) init(open *grid.Mask, set moves.Set, o *Options) error {
 	return checkOpen("exit", g.exits, g.walkable)
 }
 
-func (g *ground) setCosts(cost *grid.Grid[float64]) error {
+func (g *terrain) setCosts(cost *grid.Grid[float64]) error {
 	if g.costs = cost.Cells; cost.Stride != g.width {
 		g.costs = make([]float64, 0, g.cells())
 		for y := range g.height {
@@ -71,17 +71,17 @@ func (g *ground) setCosts(cost *grid.Grid[float64]) error {
 	return err
 }
 
-func (g *ground) cells() int { return g.width * g.height }
+func (g *terrain) cells() int { return g.width * g.height }
 
-func (g *ground) cell(p image.Point) int32 { return int32(p.Y*g.width + p.X) }
+func (g *terrain) cell(p image.Point) int32 { return int32(p.Y*g.width + p.X) }
 
-func (g *ground) point(cell int32) image.Point {
+func (g *terrain) point(cell int32) image.Point {
 	return image.Pt(int(uint32(cell)%uint32(g.width)), int(uint32(cell)/uint32(g.width)))
 }
 
 // spare returns deadline-time, or 0 if that is no more than the rounding error
 // of a route that takes so long. A tie must not pass for a margin of 1e-16.
-func (g *ground) spare(deadline, time, long float64) float64 {
+func (g *terrain) spare(deadline, time, long float64) float64 {
 	if spare := deadline - time; math.Abs(spare) > g.tolerance*long {
 		return spare
 	}
@@ -89,7 +89,7 @@ func (g *ground) spare(deadline, time, long float64) float64 {
 }
 
 // step returns the time of a step in direction d from a cell, by those lengths.
-func (g *ground) step(lengths *moves.Set, from int32, d int) float64 {
+func (g *terrain) step(lengths *moves.Set, from int32, d int) float64 {
 	if g.costs == nil {
 		return lengths.Length[d&7]
 	}
@@ -97,7 +97,7 @@ func (g *ground) step(lengths *moves.Set, from int32, d int) float64 {
 }
 
 // stepOut returns the time from a cell to safety, or +Inf if it is no way out.
-func (g *ground) stepOut(p image.Point) float64 {
+func (g *terrain) stepOut(p image.Point) float64 {
 	switch {
 	case g.exits != nil && g.exits.At(p.X, p.Y):
 		return 0
@@ -108,7 +108,7 @@ func (g *ground) stepOut(p image.Point) float64 {
 }
 
 // waysOut lists the cells from which one can leave, the exits before the border.
-func (g *ground) waysOut() []image.Point {
+func (g *terrain) waysOut() []image.Point {
 	ways := slices.Collect(g.exits.Cells())
 	for y := 0; g.border && y < g.height; y++ {
 		skip := max(g.width-1, 1)
@@ -125,7 +125,7 @@ func (g *ground) waysOut() []image.Point {
 }
 
 // listSteps fills in g.allowed, by sliding a 3×3 window along each row.
-func (g *ground) listSteps() {
+func (g *terrain) listSteps() {
 	if g.allowed != nil {
 		return
 	}
@@ -160,7 +160,7 @@ func (g *ground) listSteps() {
 
 // usualSteps returns the time of a short step and of a long one, both above 0,
 // from a sample of the costs. They tune a queue, and change no answer.
-func (g *ground) usualSteps() (short, long float64) {
+func (g *terrain) usualSteps() (short, long float64) {
 	var sample []float64
 	for cell := 0; g.costs != nil && cell < g.cells(); cell += g.cells()/509 + 1 {
 		if p := g.point(int32(cell)); g.costs[cell] > 0 && g.walkable.At(p.X, p.Y) {

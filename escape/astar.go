@@ -7,36 +7,38 @@ import (
 	"github.com/gridflood/gridflood/internal/bestfirst"
 )
 
-// A seeker searches for one person's route: by A* if it has a guide, and by
-// Dijkstra's method if not. Coming earlier to a cell is never worse, so each
+// An aStar searches for one person's route: by A* if it has an exit field, and by
+// Dijkstra's algorithm if not, in O(n log n) for the n cells that it reaches.
+// Coming earlier to a cell is never worse, so each
 // keeps one way: the quickest, and of those the one of greatest margin so far,
 // whose negative is its node's Second.
-type seeker struct {
-	books bestfirst.Search
+type aStar struct {
+	tree  bestfirst.Search
 	steps []uint8
 }
 
 // ending is a whole route: the way to a node, and on from there.
 type ending struct {
 	way
-	node   int32
-	guided bool // or it steps out at the node
+	node    int32
+	byField bool // or it steps out at the node
 }
 
-// keep gives a way to a cell a node, unless the cell has as good a way. The books'
+// keep gives a way to a cell a node, unless the cell has as good a way. The tree's
 // Improve would take a rounding error for a quicker way.
-func (s *seeker) keep(g *ground, n bestfirst.Node) (node int32, kept bool) {
-	if old := s.books.Find(n.Cell); old != bestfirst.None {
-		if o := &s.books.Nodes[old]; !g.better(way{n.Cost, -n.Second}, way{o.Cost, -o.Second}) {
+func (s *aStar) keep(g *terrain, n bestfirst.Node) (node int32, kept bool) {
+	if old := s.tree.Find(n.Cell); old != bestfirst.None {
+		if o := &s.tree.Nodes[old]; !g.better(way{n.Cost, -n.Second}, way{o.Cost, -o.Second}) {
 			return 0, false
 		}
 	}
-	return s.books.Add(n), true
+	node = s.tree.Add(n)
+	return node, node != bestfirst.None
 }
 
-// seek returns a route that is not Found if it had to look at more cells than
-// the budget, or if the context ended. The guide may be nil.
-func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
+// search returns a route that is not Found if it had to look at more cells than
+// the budget, or if the context ended. The exit field may be nil.
+func (s *aStar) search(c *crowd, p person, g *exitField, budget int) Route {
 	deadlines := c.arrival
 	if g != nil {
 		if w := g.ways[p.cell]; w.time < never && c.inTime(w.margin, p.wait, 0, w.time) {
@@ -53,12 +55,14 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 	reach := func(cell, parent int32, time, margin float64, d int) {
 		if left := ahead(cell); left < never && c.inTime(deadlines[cell], p.wait, time, time) {
 			margin = min(margin, c.arrival[cell]-time)
-			if node, kept := s.keep(&c.ground, bestfirst.Node{Cost: time, Second: -margin, Cell: cell, Parent: parent, Direction: uint8(d)}); kept {
-				s.books.Queue(node, time+left, -margin)
+			if node, kept := s.keep(&c.terrain, bestfirst.Node{Cost: time, Second: -margin, Cell: cell, Parent: parent, Direction: uint8(d)}); kept {
+				s.tree.Queue(node, time+left, -margin)
 			}
 		}
 	}
-	s.books.Reset(c.cells())
+	if s.tree.Reset(c.cells(), nil) != nil {
+		return Route{}
+	}
 	reach(p.cell, bestfirst.None, 0, never, 0)
 	best := ending{way: way{never, never}, node: bestfirst.None}
 	offer := func(e ending) {
@@ -67,18 +71,18 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 		}
 	}
 	for taken := 0; ; {
-		node := s.books.Take()
+		node := s.tree.Take()
 		if node == bestfirst.None {
 			break
 		}
-		n := &s.books.Nodes[node]
+		n := &s.tree.Nodes[node]
 		cell, time, margin := n.Cell, n.Cost, -n.Second
 		estimate := time + ahead(cell)
 		// Nobody who waits for the whole of the best margin can do better than it.
 		if slack := c.slack(estimate); estimate-slack > best.time || estimate+slack >= best.time && p.wait > 0 {
 			break
 		}
-		if s.books.Find(cell) != node || !c.better(way{estimate, margin}, best.way) {
+		if s.tree.Find(cell) != node || !c.better(way{estimate, margin}, best.way) {
 			continue
 		}
 		if taken++; taken > budget || taken%1024 == 0 && c.ctx.Err() != nil {
@@ -94,22 +98,22 @@ func (s *seeker) seek(c *crowd, p person, g *guide, budget int) Route {
 			reach(cell+c.offsets[d&7], node, time+c.step(&c.rounded, cell, d), margin, d)
 		}
 	}
-	c.searched.Add(int64(len(s.books.Nodes)))
+	c.searched.Add(int64(len(s.tree.Nodes)))
 	if best.node == bestfirst.None {
 		return Route{}
 	}
-	if !best.guided {
+	if !best.byField {
 		g = nil
 	}
-	end := &s.books.Nodes[best.node]
+	end := &s.tree.Nodes[best.node]
 	return s.follow(c, p, end.Cell, end, g)
 }
 
 // follow returns the route that reaches a cell by way of a node, and goes on by
-// a guide. Either may be nil.
-func (s *seeker) follow(c *crowd, p person, cell int32, n *bestfirst.Node, g *guide) Route {
+// an exit field. Either may be nil.
+func (s *aStar) follow(c *crowd, p person, cell int32, n *bestfirst.Node, g *exitField) Route {
 	steps := s.steps[:0]
-	for ; n != nil && n.Parent != bestfirst.None; n = &s.books.Nodes[n.Parent] {
+	for ; n != nil && n.Parent != bestfirst.None; n = &s.tree.Nodes[n.Parent] {
 		steps = append(steps, n.Direction)
 	}
 	slices.Reverse(steps)

@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // Throughout, DI is distance, SI is enter, AX is from and BX is leave, and
-// offsets are in bytes. A lane's cells lie from 32 to 288.
+// offsets are in bytes. A row's cells lie from 32 to 288.
 
 #define FOURS(do) do(32); do(64); do(96); do(128); do(160); do(192); do(224); do(256)
 
@@ -28,7 +28,7 @@
 
 #define STRAIGHT(x) OFFER(x, x, Y6, Y0); LOWER(x, Y0)
 
-// func relaxStraightAVX2(distance, enter, from, leave *Lane, length float64) bool
+// func relaxStraightAVX2(distance, enter, from, leave *Row, length float64) bool
 TEXT ·relaxStraightAVX2(SB), NOSPLIT, $0-41
 	MOVQ         distance+0(FP), DI
 	MOVQ         enter+8(FP), SI
@@ -49,7 +49,7 @@ TEXT ·relaxStraightAVX2(SB), NOSPLIT, $0-41
 	VMINPD Y1, Y0, Y0            \
 	LOWER(x, Y0)
 
-// func relaxDiagonalAVX2(distance, enter, from, leave, slant *Lane) bool
+// func relaxDiagonalAVX2(distance, enter, from, leave, slant *Row) bool
 TEXT ·relaxDiagonalAVX2(SB), NOSPLIT, $0-41
 	MOVQ   distance+0(FP), DI
 	MOVQ   enter+8(FP), SI
@@ -88,7 +88,7 @@ TEXT ·relaxDiagonalAVX2(SB), NOSPLIT, $0-41
 
 #define CARRY4(x) CARRY(x-32); CARRY(x-24); CARRY(x-16); CARRY(x-8)
 
-// func relaxAlongAVX2(distance, enter, leave *Lane, length float64) bool
+// func relaxAlongAVX2(distance, enter, leave *Row, length float64) bool
 TEXT ·relaxAlongAVX2(SB), NOSPLIT, $544-33
 	MOVQ         distance+0(FP), DI
 	MOVQ         enter+8(FP), SI
@@ -125,7 +125,7 @@ settled:
 	SHLL      $4, DX             \
 	ORL       R8, DX
 
-// func markTightAVX2(marks *[LaneCells]uint8, mark uint8, distance, enter, from, leave, length *[LaneCells]float64, slack float64) bool
+// func markTightAVX2(marks *[Width]uint8, mark uint8, distance, enter, from, leave, length *[Width]float64, slack float64) bool
 TEXT ·markTightAVX2(SB), NOSPLIT, $0-65
 	MOVQ         distance+16(FP), DI
 	MOVQ         enter+24(FP), SI

@@ -1,38 +1,44 @@
-package simd
+// Package relax holds the kernels of a search by cost: they relax the steps into a
+// whole row of cells at once.
+package relax
 
-import "math"
+import (
+	"math"
 
-const (
-	// LaneCells is the number of cells in a [Lane].
-	LaneCells = 32
-	// LaneStart is the index of a lane's first cell.
-	LaneStart = 4
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
-// Lane is a short row of cells with a margin on both sides, so that a kernel
+const (
+	// Width is the number of cells in a [Row].
+	Width = 32
+	// Margin is the index of a row's first cell.
+	Margin = 4
+)
+
+// Row is a short row of cells with a margin on both sides, so that a kernel
 // can read each cell's neighbours without a test.
 //
-// In the kernels on lanes, the step into cell x from cell i of another row
+// In every kernel, the step into cell x from cell i of another row
 // offers the distance from[i] + length*(leave[i]+enter[x]). An offer of NaN is
 // ignored. No kernel writes to a margin.
-type Lane [LaneStart + LaneCells + LaneStart]float64
+type Row [Margin + Width + Margin]float64
 
-// Cells returns the lane without its margins.
-func (l *Lane) Cells() *[LaneCells]float64 { return (*[LaneCells]float64)(l[LaneStart:]) }
+// Cells returns the row without its margins.
+func (l *Row) Cells() *[Width]float64 { return (*[Width]float64)(l[Margin:]) }
 
-// Shifted returns the cells that lie dx columns to the right of the lane's own.
-func (l *Lane) Shifted(dx int) *[LaneCells]float64 { return (*[LaneCells]float64)(l[LaneStart+dx:]) }
+// Shifted returns the cells that lie dx columns to the right of the row's own.
+func (l *Row) Shifted(dx int) *[Width]float64 { return (*[Width]float64)(l[Margin+dx:]) }
 
 // offer is written so that no CPU fuses its product and its sum.
 func offer(from, length, leave, enter float64) float64 { return from + float64(length*(leave+enter)) }
 
-// RelaxStraight lowers each distance to the offer of the same cell in another
+// Straight lowers each distance to the offer of the same cell in another
 // row, and reports whether any fell.
-func RelaxStraight(distance, enter, from, leave *Lane, length float64) (fell bool) {
-	if vector {
+func Straight(distance, enter, from, leave *Row, length float64) (fell bool) {
+	if simd.Vector() {
 		return relaxStraightAVX2(distance, enter, from, leave, length)
 	}
-	for x := LaneStart; x < LaneStart+LaneCells; x++ {
+	for x := Margin; x < Margin+Width; x++ {
 		if sum := offer(from[x], length, leave[x], enter[x]); sum < distance[x] {
 			distance[x], fell = sum, true
 		}
@@ -40,13 +46,13 @@ func RelaxStraight(distance, enter, from, leave *Lane, length float64) (fell boo
 	return fell
 }
 
-// RelaxDiagonal is RelaxStraight for the cells on either side. slant[x] is the
+// Diagonal is Straight for the cells on either side. slant[x] is the
 // length of both diagonals between the columns x-1 and x.
-func RelaxDiagonal(distance, enter, from, leave, slant *Lane) (fell bool) {
-	if vector {
+func Diagonal(distance, enter, from, leave, slant *Row) (fell bool) {
+	if simd.Vector() {
 		return relaxDiagonalAVX2(distance, enter, from, leave, slant)
 	}
-	for x := LaneStart; x < LaneStart+LaneCells; x++ {
+	for x := Margin; x < Margin+Width; x++ {
 		if sum := offer(from[x-1], slant[x], leave[x-1], enter[x]); sum < distance[x] {
 			distance[x], fell = sum, true
 		}
@@ -57,13 +63,13 @@ func RelaxDiagonal(distance, enter, from, leave, slant *Lane) (fell bool) {
 	return fell
 }
 
-// RelaxAlong lowers distances by any number of steps within their row, and
+// Along lowers distances by any number of steps within their row, and
 // reports whether any fell. The margins of distance must be +Inf.
-func RelaxAlong(distance, enter, leave *Lane, length float64) (fell bool) {
-	if vector {
+func Along(distance, enter, leave *Row, length float64) (fell bool) {
+	if simd.Vector() {
 		return relaxAlongAVX2(distance, enter, leave, length)
 	}
-	const first, last = LaneStart, LaneStart + LaneCells - 1
+	const first, last = Margin, Margin + Width - 1
 	for x, before := first+1, distance[first]; x <= last; x++ {
 		if before = offer(before, length, leave[x-1], enter[x]); before < distance[x] {
 			distance[x], fell = before, true
@@ -84,8 +90,8 @@ func RelaxAlong(distance, enter, leave *Lane, length float64) (fell bool) {
 // MarkTight sets the bits of mark in marks[x] if distance[x] is finite and the
 // offer of from[x] exceeds it by no more than slack. It reports whether any such
 // step starts no nearer than it ends.
-func MarkTight(marks *[LaneCells]uint8, mark uint8, distance, enter, from, leave, length *[LaneCells]float64, slack float64) (level bool) {
-	if vector {
+func MarkTight(marks *[Width]uint8, mark uint8, distance, enter, from, leave, length *[Width]float64, slack float64) (level bool) {
+	if simd.Vector() {
 		return markTightAVX2(marks, mark, distance, enter, from, leave, length, slack)
 	}
 	for x, d := range distance {

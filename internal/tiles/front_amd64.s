@@ -2,13 +2,13 @@
 
 #include "textflag.h"
 
-// This is SpreadFour's loop line by line. It uses no vectors: it gains by keeping
+// This is spreadFour's loop line by line. It uses no vectors: it gains by keeping
 // everything in registers, and by moving the rare work out of the way.
 //
 // SI is the head and DI the tail, as pointers; R8 is the queue's start. AX holds
 // the cells of the visit, BX its next key, and DX points to its tile.
 
-// REACH is BitTile.Reach for the cells in CX, all left, of the tile at R9.
+// REACH is Tile.reach for the cells in CX, all left, of the tile at R9.
 #define REACH(key, merge, done) \
 	MOVL  8(R9), R10         \
 	CMPQ  R10, room+32(FP)   \
@@ -29,7 +29,7 @@ merge:                       \
 	ORQ   CX, (R8)(R10*1)    \
 	JMP   done
 
-// func spreadFourAVX2(tiles *BitTile, tileCount, stride int, visits *Stamp, room, head, tail, end int) (newHead, newTail int)
+// func spreadFourAVX2(tiles *Tile, tileCount, stride int, visits *Visit, room, head, tail, end int) (newHead, newTail int)
 TEXT ·spreadFourAVX2(SB), NOSPLIT, $32-80
 	MOVQ visits+24(FP), R8
 	MOVQ head+40(FP), SI

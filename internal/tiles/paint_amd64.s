@@ -2,33 +2,33 @@
 
 #include "textflag.h"
 
-// For each byte of half a tile, its row: the byte of Stamp.Cells that it obeys.
-DATA stampRows<>+0(SB)/8, $0x0000000000000000
-DATA stampRows<>+8(SB)/8, $0x0101010101010101
-DATA stampRows<>+16(SB)/8, $0x0202020202020202
-DATA stampRows<>+24(SB)/8, $0x0303030303030303
-GLOBL stampRows<>(SB), RODATA|NOPTR, $32
+// For each byte of half a tile, its row: the byte of Visit.Cells that it obeys.
+DATA visitRows<>+0(SB)/8, $0x0000000000000000
+DATA visitRows<>+8(SB)/8, $0x0101010101010101
+DATA visitRows<>+16(SB)/8, $0x0202020202020202
+DATA visitRows<>+24(SB)/8, $0x0303030303030303
+GLOBL visitRows<>(SB), RODATA|NOPTR, $32
 
 // Each byte of the tile gets a copy of its row's bits and tests its own. The
 // result blends the value into the tile, half a tile at a time.
 //
-// func stampTilesAVX2(tiles *Tile, bases *int32, tileCount int, stamps *Stamp, stampCount int) (late int)
-TEXT ·stampTilesAVX2(SB), NOSPLIT, $0-48
+// func paintBytesAVX2(tiles *byteTile, bases *int32, tileCount int, visits *Visit, visitCount int) (late int)
+TEXT ·paintBytesAVX2(SB), NOSPLIT, $0-48
 	MOVQ         tiles+0(FP), DI
 	MOVQ         bases+8(FP), BX
 	MOVQ         tileCount+16(FP), DX
-	MOVQ         stamps+24(FP), SI
-	MOVQ         stampCount+32(FP), CX
-	MOVQ         SI, R10                // where the next late stamp goes
-	VMOVDQU      stampRows<>(SB), Y4
+	MOVQ         visits+24(FP), SI
+	MOVQ         visitCount+32(FP), CX
+	MOVQ         SI, R10                // where the next late visit goes
+	VMOVDQU      visitRows<>(SB), Y4
 	MOVQ         $0x8040201008040201, AX
 	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
 
-stamp:
+visit:
 	CMPQ       CX, $16
 	JBE        fetched
-	MOVL       264(SI), AX // the tile 16 stamps ahead
+	MOVL       264(SI), AX // the tile 16 visits ahead
 	PREFETCHT0 (BX)(AX*4)
 	SHLQ       $6, AX
 	PREFETCHT0 (DI)(AX*1)
@@ -65,8 +65,8 @@ fetched:
 next:
 	ADDQ $16, SI
 	DECQ CX
-	JNZ  stamp
-	SUBQ stamps+24(FP), R10
+	JNZ  visit
+	SUBQ visits+24(FP), R10
 	SHRQ $4, R10
 	MOVQ R10, late+40(FP)
 	VZEROUPPER

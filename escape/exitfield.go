@@ -7,10 +7,11 @@ import (
 	"github.com/gridflood/gridflood/internal/mem"
 )
 
-// A guide holds for each cell the quickest way out that may be safe for one of a
+// An exitField holds for each cell the quickest way out that may be safe for one of a
 // group. Whoever can take it in time has found the best route, and for anybody
-// else its time is a lower bound.
-type guide struct {
+// else its time is a lower bound, and so the heuristic of A*. Making one is a pass
+// of Dijkstra's algorithm over the map.
+type exitField struct {
 	ways []way
 	next []uint8 // the direction of the first step, or out
 }
@@ -19,21 +20,21 @@ type way struct{ time, margin float64 }
 
 // slack returns how far apart two sums near a time can be, and yet be equal but
 // for rounding: 0.1+0.2 is as quick as 0.3.
-func (g *ground) slack(time float64) float64 { return float64(g.tolerance / 2 * time) }
+func (g *terrain) slack(time float64) float64 { return float64(g.tolerance / 2 * time) }
 
 // better reports whether a way is quicker than another, or as quick and safer.
-func (g *ground) better(w, other way) bool {
+func (g *terrain) better(w, other way) bool {
 	slack := g.slack(w.time)
 	return w.time+slack < other.time || w.time-slack <= other.time && w.margin > other.margin+slack
 }
 
 const out = 8
 
-// newGuide searches backward from the exits, over the steps that somebody of the
+// newExitField searches backward from the exits, over the steps that somebody of the
 // group can take in time. If earliest is nil, it assumes that they could be
 // anywhere as soon as the first of them sets off.
-func (r *Race) newGuide(ctx context.Context, earliest []float64, group []person) (*guide, error) {
-	g := &guide{ways: mem.Make[way](r.cells()), next: mem.Make[uint8](r.cells())}
+func (r *Race) newExitField(ctx context.Context, earliest []float64, group []person) (*exitField, error) {
+	g := &exitField{ways: mem.Make[way](r.cells()), next: mem.Make[uint8](r.cells())}
 	for i := range g.ways {
 		g.ways[i].time = never
 	}
@@ -47,7 +48,7 @@ func (r *Race) newGuide(ctx context.Context, earliest []float64, group []person)
 		}
 		return earliest[from] < never && r.mayMeet(r.margins[to], earliest[from]+step, first)
 	}
-	w := newSweep(r.newStage(ctx, "ways out"))
+	w := newDijkstraQueue(r.newStage(ctx, "ways out"))
 	for _, p := range r.waysOut() {
 		if cell := r.cell(p); usable(cell, cell, 0) {
 			g.ways[cell], g.next[cell] = way{r.stepOut(p), r.arrival[cell]}, out
@@ -79,7 +80,7 @@ func (r *Race) newGuide(ctx context.Context, earliest []float64, group []person)
 
 // mayMeet is inTime for the time on the clock of somebody who waited at least so
 // long. It errs only toward yes.
-func (g *ground) mayMeet(deadline, clock, wait float64) bool {
+func (g *terrain) mayMeet(deadline, clock, wait float64) bool {
 	if wait == 0 {
 		return deadline > clock
 	}
@@ -93,7 +94,7 @@ func (r *Race) earliest(ctx context.Context, group []person) ([]float64, error) 
 		return nil, nil
 	}
 	times := filled(r.cells(), never)
-	w := newSweep(r.newStage(ctx, "ways in reach"))
+	w := newDijkstraQueue(r.newStage(ctx, "ways in reach"))
 	for _, p := range group {
 		times[p.cell] = p.wait
 		w.push(p.cell, p.wait)
