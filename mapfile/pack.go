@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -71,11 +72,11 @@ func (p *packer) packRange(dst []uint64, samples []byte, r interval) {
 	case 1:
 		simd.PackRange(dst, samples, uint8(r.lo), uint8(r.hi))
 	case 2:
-		simd.PackWideRange(dst, raster.View[uint16](b), uint16(r.lo), uint16(r.hi))
+		kernel.PackWideRange(dst, raster.View[uint16](b), uint16(r.lo), uint16(r.hi))
 	case 4:
-		simd.PackWideRange(dst, raster.View[uint32](b), uint32(r.lo), uint32(r.hi))
+		kernel.PackWideRange(dst, raster.View[uint32](b), uint32(r.lo), uint32(r.hi))
 	default:
-		simd.PackWideRange(dst, raster.View[uint64](b), r.lo, r.hi)
+		kernel.PackWideRange(dst, raster.View[uint64](b), r.lo, r.hi)
 	}
 }
 

@@ -1,10 +1,6 @@
 package jpeg
 
-import (
-	"image"
-
-	"github.com/gridflood/gridflood/internal/simd"
-)
+import "image"
 
 // plane holds the samples of one component, which may be fewer than the cells.
 type plane struct {
@@ -36,9 +32,9 @@ func (p *plane) row(y int) []byte {
 	far := func() []byte { return p.stored(y/2 - 1 + y%2*2) }
 	switch {
 	case p.scale == image.Pt(2, 2) && wide:
-		simd.DoubleRow(p.enlarged, near, far(), 8, 7)
+		doubleRow(p.enlarged, near, far(), 8, 7)
 	case p.scale == image.Pt(2, 1) && wide:
-		simd.DoubleRow(p.enlarged, near, near, 4, 8)
+		doubleRow(p.enlarged, near, near, 4, 8)
 	case p.scale == image.Pt(1, 2):
 		for x, other := range far() {
 			p.enlarged[x] = byte((3*int(near[x]) + int(other) + 1 + y&1) >> 2)
@@ -62,7 +58,7 @@ func pixelsOf(planes []*plane, width int) func(y int) []byte {
 	}
 	pixels := make([]byte, 4*width)
 	return func(y int) []byte {
-		simd.FromYCbCr(pixels, planes[0].row(y)[:width], planes[1].row(y), planes[2].row(y))
+		fromYCbCr(pixels, planes[0].row(y)[:width], planes[1].row(y), planes[2].row(y))
 		return pixels
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -96,7 +95,7 @@ func (s *scan) decodeUnits() error {
 					if s.taken, sound = c.decodeBlock(&s.block, &s.in, s.taken); !sound || s.bitsLeft() < 0 {
 						return s.fault(column)
 					}
-					simd.InverseDCT(c.units[8*(y*c.stride+column*c.blocks.X+x):], c.stride, &s.block)
+					inverseDCT(c.units[8*(y*c.stride+column*c.blocks.X+x):], c.stride, &s.block)
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -40,7 +41,7 @@ func (d *Decoder) Decode(dst *raster.Band, cell, n int, src []byte) error {
 	values := dst.Bytes[cell*d.size : (cell+n)*d.size]
 	if l.Channels == 1 {
 		if l.Bits == 1 && d.table != nil && d.greatest > 0 {
-			simd.Expand(values, src, uint8(d.table[0]), uint8(d.table[1]))
+			kernel.Expand(values, src, uint8(d.table[0]), uint8(d.table[1]))
 			return nil
 		}
 		l.widen(values, src, d.size)
@@ -71,7 +72,7 @@ func (d *Decoder) Decode(dst *raster.Band, cell, n int, src []byte) error {
 		case d.size == 2:
 			colour(d, View[uint16](part), dst.Colours[cell+done:], View[uint16](samples))
 		case d.table == nil && !d.keyed:
-			simd.Colours(part, dst.Colours[cell+done:], samples, l.Channels, [4]int{d.rgb[2], d.rgb[1], d.rgb[0], d.alpha})
+			kernel.Colours(part, dst.Colours[cell+done:], samples, l.Channels, [4]int{d.rgb[2], d.rgb[1], d.rgb[0], d.alpha})
 		default:
 			colour(d, part, dst.Colours[cell+done:], samples)
 		}

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 )
 
 // NativeIsBig reports whether this machine is big-endian.
@@ -14,7 +14,7 @@ var NativeIsBig = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 // file's, in either direction. dst may be src.
 func Reorder(dst, src []byte, size int, bigEndian bool) {
 	if size > 1 && bigEndian != NativeIsBig {
-		simd.SwapBytes(dst, src, size)
+		kernel.SwapBytes(dst, src, size)
 	} else if len(src) > 0 && &dst[0] != &src[0] {
 		copy(dst, src)
 	}
@@ -35,7 +35,7 @@ func (l *Layout) widen(dst, src []byte, size int) {
 			floats[i] = fromHalf(uint32(src[2*i+high])<<8 | uint32(src[2*i+1-high]))
 		}
 	case l.Encoding == Unsigned && l.Bits == 1:
-		simd.Expand(dst, src, 0, 1)
+		kernel.Expand(dst, src, 0, 1)
 	case l.Encoding == Unsigned && (l.Bits == 2 || l.Bits == 4):
 		bits, mask := uint(l.Bits), uint8(1)<<l.Bits-1
 		for i := range dst {

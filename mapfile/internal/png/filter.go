@@ -3,7 +3,7 @@ package png
 import (
 	"encoding/binary"
 
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 )
 
 // The filters, each of which stores a byte as its difference from a guess.
@@ -41,7 +41,7 @@ func unfilterBytes(filter byte, row, above []byte) {
 	left, corner := 0, 0
 	switch filter {
 	case filterLeft:
-		simd.RunningSum(row, 1)
+		kernel.RunningSum(row, 1)
 	case filterAverage:
 		for i, v := range row {
 			left = int(v + uint8((left+int(above[i]))>>1))

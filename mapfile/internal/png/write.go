@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/parallel"
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/zlib"
@@ -24,7 +24,6 @@ type writer struct {
 	y          int
 	row, above []byte
 	filtered   []byte // not yet compressed
-	shape      zlib.Shape
 	sum        uint32
 	workers    []zlib.Writer
 	pieces     [][]byte
@@ -51,7 +50,6 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 		transparency = binary.BigEndian.AppendUint16(nil, raster.ValueOf[uint16](h.NoData))
 	}
 	rowBytes := h.Width * colourTypes[w.colourType].channels * depth / 8
-	w.shape = zlib.Shape{Cell: rowBytes / h.Width, Row: 1 + rowBytes}
 	w.row, w.above = make([]byte, rowBytes), make([]byte, rowBytes)
 
 	size := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(h.Width)), uint32(h.Height))
@@ -113,9 +111,9 @@ func (w *writer) WriteRows(src raster.Band) error {
 func (w *writer) compress(n int) error {
 	pieces := w.pieces[:(n+pieceBytes-1)/pieceBytes]
 	parallel.For(len(w.workers), len(pieces), func(worker, i int) {
-		pieces[i] = w.workers[worker].AppendPiece(pieces[i][:0], w.filtered[i*pieceBytes:min((i+1)*pieceBytes, n)], w.shape)
+		pieces[i] = w.workers[worker].AppendPiece(pieces[i][:0], w.filtered[i*pieceBytes:min((i+1)*pieceBytes, n)])
 	})
-	w.sum = simd.Adler32(w.sum, w.filtered[:n])
+	w.sum = kernel.Adler32(w.sum, w.filtered[:n])
 	w.filtered = append(w.filtered[:0], w.filtered[n:]...)
 	for _, piece := range pieces {
 		w.chunk = appendChunk(w.chunk[:0], "IDAT", piece)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -110,7 +110,7 @@ func readGeo(f *file, d directory) *raster.Geo {
 	for _, id := range geoTagIDs {
 		if data, size := f.values(d, id); len(data) > 0 {
 			if data = slices.Clone(data); f.bigEndian && size > 1 {
-				simd.SwapBytes(data, data, size)
+				kernel.SwapBytes(data, data, size)
 			}
 			t = append(t, raster.Tag{ID: id, Type: d[id].kind, Data: data})
 		}

@@ -1,7 +1,7 @@
 package tiff
 
 import (
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 )
 
@@ -9,13 +9,13 @@ import (
 func accumulate(row []byte, size, channels int) {
 	switch size {
 	case 1:
-		simd.RunningSum(row, channels)
+		kernel.RunningSum(row, channels)
 	case 2:
-		simd.RunningSum(pixel.View[uint16](row), channels)
+		kernel.RunningSum(pixel.View[uint16](row), channels)
 	case 4:
-		simd.RunningSum(pixel.View[uint32](row), channels)
+		kernel.RunningSum(pixel.View[uint32](row), channels)
 	default:
-		simd.RunningSum(pixel.View[uint64](row), channels)
+		kernel.RunningSum(pixel.View[uint64](row), channels)
 	}
 }
 
@@ -23,7 +23,7 @@ func accumulate(row []byte, size, channels int) {
 // all a row's samples, then their next bytes, and so on, each as a difference.
 func joinFloats(row, spare []byte, size, channels int) {
 	copy(spare, row)
-	simd.RunningSum(spare, channels)
+	kernel.RunningSum(spare, channels)
 	n := len(row) / size
 	if size == 4 {
 		floats := pixel.View[uint32](row)[:n]

@@ -118,7 +118,7 @@ func (w *writer) writeBlocks(rows []byte) error {
 		if w.tiled {
 			block = w.cutTile(c, block, i%w.across)
 		}
-		w.blocks[i] = c.AppendStream(w.blocks[i][:0], block, zlib.Shape{Cell: w.cellBytes, Row: w.blockWidth * w.cellBytes})
+		w.blocks[i] = c.AppendStream(w.blocks[i][:0], block)
 	})
 	for _, block := range w.blocks[:count] {
 		w.offsets, w.sizes = append(w.offsets, w.end), append(w.sizes, uint64(len(block)))

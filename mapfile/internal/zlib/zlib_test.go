@@ -3,14 +3,12 @@ package zlib
 import (
 	"bytes"
 	stdzlib "compress/zlib"
+	"hash/adler32"
 	"io"
 	"math/bits"
 	"math/rand/v2"
 	"testing"
 	"testing/iotest"
-
-	"github.com/gridflood/gridflood/internal/simd"
-	"github.com/gridflood/gridflood/internal/testmaps"
 )
 
 // text has matches of every length and distance, and some bytes so rare that
@@ -43,67 +41,41 @@ func compress(data []byte, level int) []byte {
 var levels = []int{stdzlib.NoCompression, stdzlib.HuffmanOnly, stdzlib.BestSpeed, stdzlib.DefaultCompression}
 
 func TestReadsWhatTheLibraryWrites(t *testing.T) {
-	testmaps.OnBothKernels(t, func(t *testing.T) {
-		rng := rand.New(rand.NewPCG(1, 2))
-		var r Reader
-		for n := 0; n < 600_000; n += 1 + n/2 {
-			want := text(rng, n)
-			for _, level := range levels {
-				stream := compress(want, level)
-				for _, src := range []io.Reader{bytes.NewReader(stream), iotest.DataErrReader(iotest.OneByteReader(bytes.NewReader(stream)))} {
-					r.Reset(src)
-					if got, err := io.ReadAll(&r); err != nil || !bytes.Equal(got, want) {
-						t.Fatalf("%d bytes at level %d: got %d (error: %v)", len(want), level, len(got), err)
-					}
+	rng := rand.New(rand.NewPCG(1, 2))
+	var r Reader
+	for n := 0; n < 600_000; n += 1 + n/2 {
+		want := text(rng, n)
+		for _, level := range levels {
+			stream := compress(want, level)
+			for _, src := range []io.Reader{bytes.NewReader(stream), iotest.DataErrReader(iotest.OneByteReader(bytes.NewReader(stream)))} {
+				r.Reset(src)
+				if got, err := io.ReadAll(&r); err != nil || !bytes.Equal(got, want) {
+					t.Fatalf("%d bytes at level %d: got %d (error: %v)", len(want), level, len(got), err)
 				}
 			}
 		}
-	})
+	}
 }
 
 func TestTheLibraryReadsWhatWeWrite(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
+	var w Writer
 	for n := 0; n < 1_500_000; n += 1 + n/2 {
 		noise := make([]byte, n)
 		rand.NewChaCha8([32]byte{}).Read(noise)
 		for _, data := range [][]byte{text(rng, n), make([]byte, n), noise} {
-			checkWrite(t, data, Shape{Cell: 1 + rng.IntN(8), Row: 8 + rng.IntN(2*n+1)})
+			stream := w.AppendStream(nil, data)
+			if !bytes.Equal(new(Writer).AppendStream(nil, data), stream) {
+				t.Fatalf("%d bytes: the stream depends on the one before", len(data))
+			}
+			pieces := w.AppendPiece(w.AppendPiece([]byte(Header), data[:n/3]), data[n/3:])
+			for _, stream := range [][]byte{stream, AppendEnd(pieces, adler32.Checksum(data))} {
+				if got, err := library(stream); err != nil || !bytes.Equal(got, data) {
+					t.Fatalf("%d bytes: got %d (error: %v)", len(data), len(got), err)
+				}
+			}
 		}
 	}
-}
-
-func checkWrite(t *testing.T, want []byte, shape Shape) {
-	var w Writer
-	stream := w.AppendStream(nil, want, shape)
-	if got, err := library(stream); err != nil || !bytes.Equal(got, want) {
-		t.Fatalf("%d bytes in %+v: got %d (error: %v)", len(want), shape, len(got), err)
-	}
-	simd.Portably(func() {
-		if !bytes.Equal(w.AppendStream(nil, want, shape), stream) {
-			t.Fatalf("%d bytes in %+v: the stream depends on the CPU, or on the one before", len(want), shape)
-		}
-	})
-}
-
-func TestCodesAreCompleteAndNotTooLong(t *testing.T) {
-	counts := []uint32{1, 1}
-	for len(counts) < 30 { // Fibonacci's numbers make the deepest tree
-		counts = append(counts, counts[len(counts)-1]+counts[len(counts)-2])
-		used := 0
-		for _, c := range huffman(counts, 7) {
-			used += 1 << (7 - c.length)
-		}
-		if used != 1<<7 {
-			t.Fatalf("%d symbols use %d of 128 patterns", len(counts), used)
-		}
-	}
-}
-
-func FuzzWrite(f *testing.F) {
-	f.Add([]byte("aaaabbbbaaaabbbbaaaaaaaa"), uint8(3), uint16(4))
-	f.Fuzz(func(t *testing.T, data []byte, cell uint8, row uint16) {
-		checkWrite(t, data, Shape{Cell: 1 + int(cell), Row: 1 + int(cell) + int(row)})
-	})
 }
 
 func library(stream []byte) ([]byte, error) {
@@ -115,19 +87,17 @@ func library(stream []byte) ([]byte, error) {
 }
 
 func TestCuts(t *testing.T) {
-	testmaps.OnBothKernels(t, func(t *testing.T) {
-		want := text(rand.New(rand.NewPCG(5, 6)), 3000)
-		var r Reader
-		for _, level := range levels {
-			stream := compress(want, level)
-			for n := range stream {
-				r.Reset(bytes.NewReader(stream[:n]))
-				if got, err := io.ReadAll(&r); err != io.ErrUnexpectedEOF || !bytes.HasPrefix(want, got) {
-					t.Fatalf("level %d, %d of %d bytes: got %d bytes and the error %v", level, n, len(stream), len(got), err)
-				}
+	want := text(rand.New(rand.NewPCG(5, 6)), 3000)
+	var r Reader
+	for _, level := range levels {
+		stream := compress(want, level)
+		for n := range stream {
+			r.Reset(bytes.NewReader(stream[:n]))
+			if got, err := io.ReadAll(&r); err != io.ErrUnexpectedEOF || !bytes.HasPrefix(want, got) {
+				t.Fatalf("level %d, %d of %d bytes: got %d bytes and the error %v", level, n, len(stream), len(got), err)
 			}
 		}
-	})
+	}
 }
 
 // checkAgainstLibrary gives the stream the checksum that it needs, if any would do.
@@ -137,7 +107,7 @@ func checkAgainstLibrary(t *testing.T, r *Reader, blocks []byte) {
 	oracle, _ := stdzlib.NewReader(src)
 	want, wantErr := io.ReadAll(oracle)
 	if wantErr == stdzlib.ErrChecksum {
-		stream, wantErr = append(stream[:len(stream)-src.Len()-4], AppendEnd(nil, simd.Adler32(1, want))[2:]...), nil
+		stream, wantErr = append(stream[:len(stream)-src.Len()-4], AppendEnd(nil, adler32.Checksum(want))[2:]...), nil
 	}
 	r.Reset(bytes.NewReader(stream))
 	if got, err := io.ReadAll(r); (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(got, want) {
@@ -146,18 +116,16 @@ func checkAgainstLibrary(t *testing.T, r *Reader, blocks []byte) {
 }
 
 func TestChangedBitsMatchTheLibrary(t *testing.T) {
-	testmaps.OnBothKernels(t, func(t *testing.T) {
-		rng := rand.New(rand.NewPCG(7, 8))
-		var r Reader
-		for _, n := range []int{20, 2000} {
-			blocks := compress(text(rng, n), stdzlib.DefaultCompression)[2:]
-			for bit := range 8 * len(blocks) {
-				blocks[bit/8] ^= 1 << (bit % 8)
-				checkAgainstLibrary(t, &r, blocks)
-				blocks[bit/8] ^= 1 << (bit % 8)
-			}
+	rng := rand.New(rand.NewPCG(7, 8))
+	var r Reader
+	for _, n := range []int{20, 2000} {
+		blocks := compress(text(rng, n), stdzlib.DefaultCompression)[2:]
+		for bit := range 8 * len(blocks) {
+			blocks[bit/8] ^= 1 << (bit % 8)
+			checkAgainstLibrary(t, &r, blocks)
+			blocks[bit/8] ^= 1 << (bit % 8)
 		}
-	})
+	}
 }
 
 func FuzzRead(f *testing.F) {
@@ -167,8 +135,5 @@ func FuzzRead(f *testing.F) {
 		f.Add(compress(text(rng, 3000), level)[2:])
 	}
 	var r Reader
-	f.Fuzz(func(t *testing.T, blocks []byte) {
-		checkAgainstLibrary(t, &r, blocks)
-		simd.Portably(func() { checkAgainstLibrary(t, &r, blocks) })
-	})
+	f.Fuzz(func(t *testing.T, blocks []byte) { checkAgainstLibrary(t, &r, blocks) })
 }

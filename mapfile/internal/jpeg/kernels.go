@@ -1,6 +1,10 @@
-package simd
+package jpeg
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // The kernels of JPEG round as libjpeg does, so that a file has the same cells
 // here as in most other programs.
@@ -31,11 +35,11 @@ const (
 	rowBias     = 1<<(rowShift-1) + 128<<rowShift
 )
 
-// InverseDCT writes the 8×8 samples that a block of coefficients stands for, in
+// inverseDCT writes the 8×8 samples that a block of coefficients stands for, in
 // rows that are stride apart, and clears the block.
-func InverseDCT(dst []uint8, stride int, block *[64]int32) {
+func inverseDCT(dst []uint8, stride int, block *[64]int32) {
 	_, _ = dst[stride], dst[7*stride+7]
-	if vector {
+	if simd.Vector() {
 		inverseDCTAVX2(&dst[0], stride, block)
 		return
 	}
@@ -81,10 +85,10 @@ func clampToByte(v int32) uint8 {
 	return uint8(v)
 }
 
-// DoubleRow writes two samples to dst for each of near. Each blends the closest
+// doubleRow writes two samples to dst for each of near. Each blends the closest
 // two columns 3 to 1, and near with far 3 to 1. The biases, in sixteenths, round
 // the left one and the right one.
-func DoubleRow(dst, near, far []uint8, leftBias, rightBias uint16) {
+func doubleRow(dst, near, far []uint8, leftBias, rightBias uint16) {
 	dst, far = dst[:2*len(near)], far[:len(near)]
 	column := func(i int) uint16 { return 3*uint16(near[i]) + uint16(far[i]) }
 	// The kernel looks one column to each side, so it leaves both ends.
@@ -97,7 +101,7 @@ func DoubleRow(dst, near, far []uint8, leftBias, rightBias uint16) {
 		}
 	}
 	done := 0
-	if vectors := (len(near) - 2) / 16; vector && vectors > 0 {
+	if vectors := (len(near) - 2) / 16; simd.Vector() && vectors > 0 {
 		portably(0, 1)
 		doubleRowAVX2(&dst[2], &near[1], &far[1], vectors, leftBias, rightBias)
 		done = 1 + 16*vectors
@@ -115,11 +119,11 @@ const (
 	bluePerCb  = 116130
 )
 
-// FromYCbCr writes red, green, blue and 255 to dst for each sample of y.
-func FromYCbCr(dst, y, cb, cr []uint8) {
+// fromYCbCr writes red, green, blue and 255 to dst for each sample of y.
+func fromYCbCr(dst, y, cb, cr []uint8) {
 	dst, cb, cr = dst[:4*len(y)], cb[:len(y)], cr[:len(y)]
 	i := 0
-	if vector && len(y) >= 8 {
+	if simd.Vector() && len(y) >= 8 {
 		i = len(y) &^ 7
 		fromYCbCrAVX2(&dst[0], &y[0], &cb[0], &cr[0], i/8)
 	}

@@ -1,9 +1,15 @@
-package simd
+// Package kernel holds the vector loops over samples that several formats share.
+//
+// Each has a portable twin with the same result, and follows [simd.Vector]. None
+// parses a file: the lengths that they are given alone decide what they touch.
+package kernel
 
 import (
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
 // Expand writes a byte to dst for each bit of src, the highest bit of a byte
@@ -11,7 +17,7 @@ import (
 func Expand(dst, src []uint8, zero, one uint8) {
 	src = src[:(len(dst)+7)/8]
 	done := 0
-	if vector && len(dst) >= 32 {
+	if simd.Vector() && len(dst) >= 32 {
 		done = len(dst) &^ 31
 		expandAVX2(&dst[0], &src[0], done/32, zero, zero^one)
 	}
@@ -19,6 +25,7 @@ func Expand(dst, src []uint8, zero, one uint8) {
 }
 
 func expandGo(dst, src []uint8, zero, flip uint8) {
+	const lowBits = 0x0101010101010101
 	i := 0
 	for ; i+8 <= len(dst); i += 8 {
 		ones := uint64(src[i>>3]) * 0x8040201008040201 >> 7 & lowBits
@@ -34,7 +41,7 @@ func expandGo(dst, src []uint8, zero, flip uint8) {
 func SwapBytes(dst, src []uint8, size int) {
 	dst = dst[:len(src)]
 	i := 0
-	if vector && len(src) >= 32 {
+	if simd.Vector() && len(src) >= 32 {
 		i = len(src) &^ 31
 		swapBytesAVX2(&dst[0], &src[0], i/32, uint8(size-1))
 	}
@@ -60,7 +67,7 @@ func SwapBytes(dst, src []uint8, size int) {
 // had its own turn.
 func RunningSum[T uint8 | uint16 | uint32 | uint64](samples []T, stride int) {
 	size := int(unsafe.Sizeof(samples[0]))
-	if halves := len(samples) * size / 16; vector && stride == 1 && size < 8 && halves > 0 {
+	if halves := len(samples) * size / 16; simd.Vector() && stride == 1 && size < 8 && halves > 0 {
 		runningSumAVX2((*uint8)(unsafe.Pointer(&samples[0])), halves, size)
 		samples = samples[halves*16/size-1:]
 	}
@@ -83,7 +90,7 @@ func Colours(lumas []uint8, colours []uint32, pixels []uint8, channels int, orde
 	}
 	i := 0
 	// The kernel loads 16 bytes for every four pixels.
-	if eights := (len(pixels) - 16 + 4*channels) / (8 * channels); vector && channels <= 4 && eights > 0 {
+	if eights := (len(pixels) - 16 + 4*channels) / (8 * channels); simd.Vector() && channels <= 4 && eights > 0 {
 		var shuffle [16]uint8
 		for lane := range shuffle {
 			shuffle[lane] = uint8(lane/4*channels + order[lane%4])
@@ -99,22 +106,6 @@ func Colours(lumas []uint8, colours []uint32, pixels []uint8, channels int, orde
 	}
 }
 
-// Differ sets bit i%8 of dst[i/8] if a[i] is not b[i], and clears it otherwise.
-// It leaves out the last bytes of a if they are not a whole eight.
-func Differ(dst, a, b []uint8) {
-	dst, b = dst[:len(a)/8], b[:len(a)]
-	i := 0
-	if vector && len(a) >= 32 {
-		differAVX2(&dst[0], &a[0], &b[0], len(a)/32)
-		i = len(a) / 32 * 4
-	}
-	for ; i < len(dst); i++ {
-		x := binary.LittleEndian.Uint64(a[8*i:]) ^ binary.LittleEndian.Uint64(b[8*i:])
-		nonZero := (x&^highBits + (highBits - lowBits) | x) & highBits
-		dst[i] = uint8(nonZero * 0x0002040810204081 >> 56)
-	}
-}
-
 const (
 	adlerModulus = 65521
 	// adlerRun is the most whole vectors of bytes whose sums fit in 32 bits.
@@ -127,7 +118,7 @@ func Adler32(sum uint32, data []uint8) uint32 {
 	for len(data) > 0 {
 		run := data[:min(len(data), adlerRun)]
 		data = data[len(run):]
-		if vector && len(run) >= 32 {
+		if simd.Vector() && len(run) >= 32 {
 			done := len(run) &^ 31
 			plain, weighted := adlerAVX2(&run[0], done/32)
 			low, high = low+plain, high+low*uint32(done)+weighted

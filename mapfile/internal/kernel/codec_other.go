@@ -1,12 +1,10 @@
 //go:build !amd64 || purego
 
-package simd
+package kernel
 
 func expandAVX2(*uint8, *uint8, int, uint8, uint8) {}
 func swapBytesAVX2(*uint8, *uint8, int, uint8)     {}
 func adlerAVX2(*uint8, int) (_, _ uint32)          { return }
 func runningSumAVX2(*uint8, int, int)              {}
-func differAVX2(_, _, _ *uint8, _ int)             {}
-func inflateAVX2(*Inflater, int, int) Stop         { return AtFault }
 
 func coloursAVX2(*uint8, *uint32, *uint8, int, int, *[16]uint8, uint32) {}

@@ -1,4 +1,4 @@
-package simd_test
+package jpeg
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/internal/testmaps"
+	"github.com/gridflood/gridflood/mapfile/internal/rastertest"
 )
 
 // exactSample is the inverse DCT by its definition.
@@ -35,9 +36,9 @@ func TestInverseDCT(t *testing.T) {
 			for range n % 70 {
 				block[rng.IntN(64)] = (rng.Int32N(1024) - 512) >> (n % 5)
 			}
-			before, got := misalignedNoise(9*stride), misalignedNoise(9*stride)
+			before, got := rastertest.MisalignedNoise(9*stride), rastertest.MisalignedNoise(9*stride)
 			taken := block
-			if simd.InverseDCT(got, stride, &taken); taken != [64]int32{} {
+			if inverseDCT(got, stride, &taken); taken != [64]int32{} {
 				t.Fatalf("the block is left as %v", taken)
 			}
 			for i, v := range got {
@@ -61,8 +62,8 @@ func TestInverseDCTOverflowsAlikeOnBothKernels(t *testing.T) {
 			block[rng.IntN(64)] = int32(rng.Uint32()) >> (n % 31)
 		}
 		got, want, twin := make([]byte, 64), make([]byte, 64), block
-		simd.InverseDCT(got, 8, &block)
-		if simd.Portably(func() { simd.InverseDCT(want, 8, &twin) }); !bytes.Equal(got, want) {
+		inverseDCT(got, 8, &block)
+		if simd.Portably(func() { inverseDCT(want, 8, &twin) }); !bytes.Equal(got, want) {
 			t.Fatalf("block %d: got %v, want %v", n, got, want)
 		}
 	}
@@ -71,13 +72,13 @@ func TestInverseDCTOverflowsAlikeOnBothKernels(t *testing.T) {
 func TestDoubleRow(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		for n := range 100 {
-			near, far, got := misalignedNoise(n), misalignedNoise(n+1), misalignedNoise(2*n+40)
+			near, far, got := rastertest.MisalignedNoise(n), rastertest.MisalignedNoise(n+1), rastertest.MisalignedNoise(2*n+40)
 			want := slices.Clone(got)
 			for x := range 2 * n {
 				i, other := x/2, min(max(x/2-1+x%2*2, 0), n-1)
 				want[x] = byte((9*int(near[i]) + 3*int(far[i]) + 3*int(near[other]) + int(far[other]) + 4 + x%2*3) / 16)
 			}
-			if simd.DoubleRow(got, near, far, 4, 7); !bytes.Equal(got, want) {
+			if doubleRow(got, near, far, 4, 7); !bytes.Equal(got, want) {
 				t.Fatalf("%d samples: got %v, want %v", n, got, want)
 			}
 		}
@@ -87,8 +88,8 @@ func TestDoubleRow(t *testing.T) {
 func TestFromYCbCr(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		for n := range 200 {
-			y, cb, cr, got := misalignedNoise(n), misalignedNoise(n+1), misalignedNoise(n+2), make([]byte, 4*n+1)
-			simd.FromYCbCr(got, y, cb, cr)
+			y, cb, cr, got := rastertest.MisalignedNoise(n), rastertest.MisalignedNoise(n+1), rastertest.MisalignedNoise(n+2), make([]byte, 4*n+1)
+			fromYCbCr(got, y, cb, cr)
 			for i := range n {
 				luma, blue, red := float64(y[i]), float64(cb[i])-128, float64(cr[i])-128
 				for channel, want := range []float64{luma + 1.402*red, luma - 0.34414*blue - 0.71414*red, luma + 1.772*blue, 255} {

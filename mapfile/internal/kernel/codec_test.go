@@ -1,4 +1,4 @@
-package simd_test
+package kernel
 
 import (
 	"bytes"
@@ -8,26 +8,19 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/internal/testmaps"
+	"github.com/gridflood/gridflood/mapfile/internal/rastertest"
 )
-
-// misalignedNoise returns n random bytes that start at an odd address.
-func misalignedNoise(n int) []byte {
-	noise := make([]byte, n+1)
-	rand.NewChaCha8([32]byte{byte(n)}).Read(noise)
-	return noise[1:]
-}
 
 func TestExpand(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		for n := range 200 {
-			src, got := misalignedNoise((n+7)/8), misalignedNoise(n+40)
+			src, got := rastertest.MisalignedNoise((n+7)/8), rastertest.MisalignedNoise(n+40)
 			want := slices.Clone(got)
 			for i := range n {
 				want[i] = []byte{200, 7}[src[i/8]>>(7-i%8)&1]
 			}
-			if simd.Expand(got[:n], src, 200, 7); !bytes.Equal(got, want) {
+			if Expand(got[:n], src, 200, 7); !bytes.Equal(got, want) {
 				t.Fatalf("%d bits: got %v, want %v", n, got, want)
 			}
 		}
@@ -38,12 +31,12 @@ func TestSwapBytes(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		for _, size := range []int{2, 4, 8} {
 			for n := 0; n < 200; n += size {
-				got := misalignedNoise(n + 40)
+				got := rastertest.MisalignedNoise(n + 40)
 				want := slices.Clone(got)
 				for sample := range slices.Chunk(want[:n], size) {
 					slices.Reverse(sample)
 				}
-				if simd.SwapBytes(got[:n], got[:n], size); !bytes.Equal(got, want) {
+				if SwapBytes(got[:n], got[:n], size); !bytes.Equal(got, want) {
 					t.Fatalf("%d bytes by %d: got %v, want %v", n, size, got, want)
 				}
 			}
@@ -62,7 +55,7 @@ func checkRunningSum[T uint8 | uint16 | uint32 | uint64](t *testing.T) {
 		for i := stride; i < n; i++ {
 			want[i] += want[i-stride]
 		}
-		if simd.RunningSum(got[:n], stride); !slices.Equal(got, want) {
+		if RunningSum(got[:n], stride); !slices.Equal(got, want) {
 			t.Fatalf("%d samples: got %v, want %v", n, got, want)
 		}
 	}
@@ -81,8 +74,8 @@ func TestColours(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		for channels, order := range map[int][4]int{2: {0, 0, 0, 1}, 3: {2, 1, 0, -1}, 4: {0, 1, 2, 3}, 5: {2, 1, 0, 3}} {
 			for n := range 100 {
-				pixels, lumas, colours := misalignedNoise(n*channels), make([]uint8, n+1), make([]uint32, n+1)
-				simd.Colours(lumas[:n], colours, pixels, channels, order)
+				pixels, lumas, colours := rastertest.MisalignedNoise(n*channels), make([]uint8, n+1), make([]uint32, n+1)
+				Colours(lumas[:n], colours, pixels, channels, order)
 				for i := range n {
 					p := append([]byte{255}, pixels[i*channels:]...)
 					want := color.RGBA{p[order[2]+1], p[order[1]+1], p[order[0]+1], p[order[3]+1]}
@@ -99,29 +92,11 @@ func TestColours(t *testing.T) {
 	})
 }
 
-func TestDiffer(t *testing.T) {
-	testmaps.OnBothKernels(t, func(t *testing.T) {
-		for n := range 300 {
-			a, got, want := misalignedNoise(n), make([]byte, n/8+1), make([]byte, n/8+1)
-			b := slices.Clone(a)
-			for i := range n &^ 7 {
-				if a[i]%2 == 0 {
-					b[i] ^= 1 << (a[i] >> 5)
-					want[i/8] |= 1 << (i % 8)
-				}
-			}
-			if simd.Differ(got, a, b); !bytes.Equal(got, want) {
-				t.Fatalf("%d bytes: got %x, want %x", n, got, want)
-			}
-		}
-	})
-}
-
 func TestAdler32(t *testing.T) {
 	testmaps.OnBothKernels(t, func(t *testing.T) {
 		for n := 0; n < 100_000; n += 1 + n/8 {
-			for _, data := range [][]byte{misalignedNoise(n), bytes.Repeat([]byte{255}, n)} {
-				got := simd.Adler32(simd.Adler32(1, data[:n/3]), data[n/3:])
+			for _, data := range [][]byte{rastertest.MisalignedNoise(n), bytes.Repeat([]byte{255}, n)} {
+				got := Adler32(Adler32(1, data[:n/3]), data[n/3:])
 				if want := adler32.Checksum(data); got != want {
 					t.Fatalf("%d bytes: got %x, want %x", n, got, want)
 				}

@@ -1,9 +1,11 @@
-package simd
+package kernel
 
 import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
 func checkWideRanges[T uint16 | uint32 | uint64](t *testing.T) {
@@ -15,7 +17,7 @@ func checkWideRanges[T uint16 | uint32 | uint64](t *testing.T) {
 		src := make([]T, n+1)[1:] // misaligned
 		a, b := nearAnEdge(), nearAnEdge()
 		lo, hi := min(a, b), max(a, b)
-		want := append(make([]uint64, Words(n)), sentinel)
+		want := append(make([]uint64, simd.Words(n)), sentinel)
 		for i := range src {
 			if src[i] = nearAnEdge(); lo <= src[i] && src[i] <= hi {
 				want[i/64] |= 1 << (i % 64)
@@ -23,7 +25,7 @@ func checkWideRanges[T uint16 | uint32 | uint64](t *testing.T) {
 		}
 		got := slices.Repeat([]uint64{sentinel}, len(want))
 		if PackWideRange(got, src, lo, hi); !slices.Equal(got, want) {
-			t.Fatalf("%s, %d of %T from %d to %d: got %x, want %x", Name(), n, lo, lo, hi, got, want)
+			t.Fatalf("%s, %d of %T from %d to %d: got %x, want %x", simd.Name(), n, lo, lo, hi, got, want)
 		}
 	}
 }
@@ -35,5 +37,5 @@ func TestPackWideRange(t *testing.T) {
 		checkWideRanges[uint64](t)
 	}
 	all()
-	Portably(all)
+	simd.Portably(all)
 }

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package simd
+package jpeg
 
 //go:noescape
 func inverseDCTAVX2(dst *uint8, stride int, block *[64]int32)

@@ -165,27 +165,6 @@ next:
 	VZEROUPPER
 	RET
 
-// func differAVX2(dst, a, b *uint8, vectors int)
-TEXT ·differAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ a+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ vectors+24(FP), CX
-
-next:
-	VMOVDQU   (SI), Y0
-	VPCMPEQB  (BX), Y0, Y0
-	VPMOVMSKB Y0, AX
-	NOTL      AX
-	MOVL      AX, (DI)
-	ADDQ      $32, SI
-	ADDQ      $32, BX
-	ADDQ      $4, DI
-	DECQ      CX
-	JNZ       next
-	VZEROUPPER
-	RET
-
 #define SUM_LANES(y, x) \
 	VEXTRACTI128 $1, y, X0; \
 	VPADDD       X0, x, x;  \

@@ -1,15 +1,17 @@
-package simd
+package kernel
 
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
-// PackWideRange is PackRange for samples of 16, 32 or 64 bits.
+// PackWideRange is [simd.PackRange] for samples of 16, 32 or 64 bits.
 func PackWideRange[T uint16 | uint32 | uint64](dst []uint64, src []T, lo, hi T) {
-	dst = dst[:Words(len(src))]
+	dst = dst[:simd.Words(len(src))]
 	done := 0
-	if vector && len(src) >= 64 {
+	if simd.Vector() && len(src) >= 64 {
 		done = len(src) / 64
 		switch first := unsafe.Pointer(&src[0]); unsafe.Sizeof(lo) {
 		case 2:
