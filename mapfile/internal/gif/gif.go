@@ -1,11 +1,14 @@
-// Package gif reads the first frame of a GIF.
+// Package gif reads the first frame of a GIF, through image/gif.
 package gif
 
 import (
+	"bufio"
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
-	"io"
+	"image/gif"
+	"strings"
 
 	"github.com/gridflood/gridflood/mapfile/internal/lzw"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
@@ -25,36 +28,39 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if o.Page > 1 {
 		return nil, raster.Unsupported(name, "frames after the first")
 	}
-	var head [13]byte
-	if _, err := io.ReadFull(src.Stream, head[:]); err != nil {
+	head, err := src.Stream.Peek(13)
+	if err != nil {
 		return nil, pixel.Cut(err, name, "its header")
 	}
-	if !sniff(head[:]) {
+	if !sniff(head) {
 		return nil, raster.Broken(name, "it does not start with GIF87a or GIF89a")
 	}
-	screen := pointAt(head[6:])
+	screen := image.Pt(int(binary.LittleEndian.Uint16(head[6:])), int(binary.LittleEndian.Uint16(head[8:])))
 	picture := pixel.Decoded{Format: name, Width: screen.X, Height: screen.Y}
 	if err := picture.Check(src, lzw.MaxRatio, o); err != nil {
 		return nil, err
 	}
-	if err := picture.Reserve(1, o); err != nil {
+	// The library keeps a frame within the screen, and copies one that is interlaced.
+	if err := picture.Reserve(2, o); err != nil {
 		return nil, err
 	}
-	palette, err := readPalette(src.Stream, head[10])
-	if err != nil {
-		return nil, err
+	in := &watched{Reader: src.Stream}
+	decoded, err := gif.Decode(in)
+	if in.err != nil && err != nil {
+		return nil, pixel.Cut(in.err, name, "its first frame")
+	} else if err != nil {
+		return nil, raster.Broken(name, "%s", strings.ReplaceAll(err.Error(), "gif: ", ""))
 	}
-	in := &blocks{stream: src.Stream}
-	frame, err := readFrame(in, screen, palette)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := findFrame(in); err == nil && o.Page == 0 {
+	if o.Page == 0 && frameFollows(src.Stream) {
 		o.Warn("the GIF is animated; reading its first frame")
 	}
-	picture.Layout = pixel.Layout{Model: pixel.Indexed, Bits: 8, Channels: 1, Palette: frame.palette}
-	picture.Row = func(y int) ([]byte, error) { return frame.row(y), nil }
-	if frame.area != (image.Rectangle{Max: screen}) {
+	frame := decoded.(*image.Paletted)
+	picture.Layout = pixel.Layout{Model: pixel.Indexed, Bits: 8, Channels: 1}
+	for _, c := range frame.Palette {
+		picture.Layout.Palette = append(picture.Layout.Palette, color.NRGBAModel.Convert(c).(color.NRGBA))
+	}
+	picture.Row = func(y int) ([]byte, error) { return rowOf(frame, y), nil }
+	if frame.Rect != (image.Rectangle{Max: screen}) {
 		if err := surround(&picture, frame); err != nil {
 			return nil, err
 		}
@@ -62,29 +68,61 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	return picture.Open(o)
 }
 
-// surround puts a frame that is smaller than the screen on a transparent ground.
-func surround(picture *pixel.Decoded, frame *frame) error {
-	palette := &picture.Layout.Palette
-	ground := 0
-	for ground < len(*palette) && (*palette)[ground].A != 0 {
-		ground++
+// watched keeps the error of the file itself, which the library turns into text.
+// Being an io.ByteReader, it is read no further than the frame's end.
+type watched struct {
+	*bufio.Reader
+	err error
+}
+
+func (w *watched) Read(p []byte) (n int, _ error) {
+	n, w.err = w.Reader.Read(p)
+	return n, w.err
+}
+
+func (w *watched) ReadByte() (b byte, _ error) {
+	b, w.err = w.Reader.ReadByte()
+	return b, w.err
+}
+
+// frameFollows passes over extensions, and reports whether a frame comes next.
+func frameFollows(in *bufio.Reader) bool {
+	const extension, frame = '!', ','
+	for {
+		if mark, _ := in.ReadByte(); mark != extension {
+			return mark == frame
+		}
+		// A label, and then blocks that each start with their size. The last is empty.
+		for size := byte(1); size > 0; size, _ = in.ReadByte() {
+			in.Discard(int(size))
+		}
 	}
-	if ground == 256 {
-		if ground = unusedIndex(frame.indices); ground < 0 {
+}
+
+func rowOf(frame *image.Paletted, y int) []byte {
+	return frame.Pix[frame.PixOffset(frame.Rect.Min.X, y):][:frame.Rect.Dx()]
+}
+
+// surround puts a frame that is smaller than the screen on a transparent background.
+func surround(picture *pixel.Decoded, frame *image.Paletted) error {
+	palette := &picture.Layout.Palette
+	background := 0
+	for background < len(*palette) && (*palette)[background].A != 0 {
+		background++
+	}
+	if background == 256 {
+		if background = unusedIndex(frame.Pix); background < 0 {
 			return raster.Unsupported(name, "a frame that is smaller than the picture and uses all 256 colours")
 		}
 	}
-	if ground == len(*palette) {
-		if bytes.IndexByte(frame.indices, byte(ground)) >= 0 {
-			return raster.Broken(name, "the index %d is beyond a palette of %[1]d", ground)
-		}
+	if background == len(*palette) {
 		*palette = append(*palette, color.NRGBA{})
 	}
-	(*palette)[ground] = color.NRGBA{}
-	empty, row := bytes.Repeat([]byte{byte(ground)}, picture.Width), make([]byte, picture.Width)
+	(*palette)[background] = color.NRGBA{}
+	empty, row := bytes.Repeat([]byte{byte(background)}, picture.Width), make([]byte, picture.Width)
 	picture.Row = func(y int) ([]byte, error) {
-		if copy(row, empty); y >= frame.area.Min.Y && y < frame.area.Max.Y {
-			copy(row[frame.area.Min.X:], frame.row(y-frame.area.Min.Y))
+		if copy(row, empty); y >= frame.Rect.Min.Y && y < frame.Rect.Max.Y {
+			copy(row[frame.Rect.Min.X:], rowOf(frame, y))
 		}
 		return row, nil
 	}

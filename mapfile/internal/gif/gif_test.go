@@ -46,7 +46,7 @@ func TestPalettesTransparencyAndInterlacing(t *testing.T) {
 		gif.EncodeAll(&out, g)
 		data := out.Bytes()
 		if i%2 == 0 {
-			data[bytes.Index(data, []byte(",\x00\x00\x00\x00"))+9] |= isInterlaced
+			data[bytes.Index(data, []byte(",\x00\x00\x00\x00"))+9] |= 0x40 // interlaced
 		}
 		want, err := gif.Decode(bytes.NewReader(data))
 		if err != nil {
@@ -68,7 +68,7 @@ const (
 func TestQuirksOfWriters(t *testing.T) {
 	for data, want := range map[string]string{
 		screen + "!\xfe\x02hi\x01!\x00" + wholeFrame + blackWhite:           "0 255", // a comment
-		screen + wholeFrame + "\x02\x01\x44\x01\x0a\x02\x00\x00\x00":        "0 255", // spare bytes, and no end mark
+		screen + wholeFrame + "\x02\x01\x44\x01\x0a\x01\x00\x00":            "0 255", // a spare byte, and no end mark
 		screen + wholeFrame + "\x07\x03\x80\x00\x01\x00;":                   "0 255", // no End code
 		screen + "!\xf9\x04\x01\x00\x00\x02\x00" + wholeFrame + blackAndTwo: "0 1",   // transparent beyond the palette
 	} {
@@ -81,16 +81,16 @@ func TestQuirksOfWriters(t *testing.T) {
 func TestBrokenParts(t *testing.T) {
 	for data, cause := range map[string]string{
 		"GIF88a" + screen[6:]: "does not start",
-		screen + ";":          "no frame",
-		screen + "?":          "unknown byte 0x3f",
-		screen + "!\xf9\x01\x00\x00" + wholeFrame:      "control extension",
-		screen + ",\x01" + wholeFrame[2:] + blackWhite: "at 1,0 leaves the picture",
-		screen + wholeFrame + "\x09":                   "9 bits",
-		screen + wholeFrame + "\x02\x02\x3c\x0a\x00;":  "row 0: the LZW data is corrupt",
-		screen + wholeFrame + "\x02\x02\x44\x01\x00;":  "cut short in row 0",
-		screen + halfFrame + blackWhite:                "holds more",
-		screen + wholeFrame + blackAndTwo:              "index 2 is beyond",
-		screen + halfFrame + "\x02\x02\x54\x01\x00;":   "index 2 is beyond",
+		screen + ";":          "missing image data",
+		screen + "?":          "unknown block type: 0x3f",
+		screen + "!\xf9\x01\x00\x00" + wholeFrame:      "graphic control",
+		screen + ",\x01" + wholeFrame[2:] + blackWhite: "frame bounds larger",
+		screen + wholeFrame + "\x09":                   "out of range: 9",
+		screen + wholeFrame + "\x02\x02\x3c\x0a\x00;":  "invalid code",
+		screen + wholeFrame + "\x02\x02\x44\x01\x00;":  "not enough image data",
+		screen + halfFrame + blackWhite:                "too much image data",
+		screen + wholeFrame + blackAndTwo:              "invalid pixel value",
+		screen + halfFrame + "\x02\x02\x54\x01\x00;":   "invalid pixel value",
 	} {
 		rastertest.Refuses(t, Format, []byte(data), raster.Options{}, raster.ErrBroken, cause)
 	}

@@ -1,4 +1,4 @@
-// Package lzw decodes the LZW of TIFF and of GIF.
+// Package lzw decodes the LZW of TIFF.
 //
 // Every string in the table has been written since the last Clear, so the reader
 // keeps that text, and a code is one copy within it. The libraries rebuild each
@@ -32,21 +32,21 @@ const (
 )
 
 // Dialect is one of the ways to write codes.
-type Dialect struct {
-	literalBits int
-	// tiff packs codes from the highest bit down, and widens them one code early.
-	tiff bool
-}
+type Dialect uint8
 
-// TIFF is the dialect of TIFF 6.
-func TIFF() Dialect { return Dialect{literalBits: 8, tiff: true} }
-
-// GIF is the dialect of a GIF whose literals have 2 to 8 bits.
-func GIF(literalBits int) Dialect { return Dialect{literalBits: literalBits} }
+const (
+	// TIFF6 packs codes from the highest bit down, and widens them one code early.
+	TIFF6 Dialect = iota
+	// OldTIFF packs them as a GIF does.
+	OldTIFF
+)
 
 // The codes that follow the literals.
-func (d Dialect) clearCode() int { return 1 << d.literalBits }
-func (d Dialect) firstCode() int { return d.clearCode() + 2 }
+const (
+	clearCode = 256 + iota
+	endCode
+	firstCode
+)
 
 // Reader decompresses one stream after another. The zero value is ready for Reset.
 type Reader struct {
@@ -69,12 +69,12 @@ func (r *Reader) Reset(src io.Reader, d Dialect) {
 	if r.text == nil {
 		r.text = make([]byte, textStart)
 	}
-	for i := range d.clearCode() {
+	for i := range clearCode {
 		r.text[i] = byte(i)
 		r.strings[i].start, r.strings[i].length = uint32(i), 1
 	}
 	r.dialect, r.src, r.srcErr, r.stop = d, src, nil, nil
-	r.taken, r.filled, r.read, r.written, r.next = 0, 0, 0, 0, d.firstCode()
+	r.taken, r.filled, r.read, r.written, r.next = 0, 0, 0, 0, firstCode
 }
 
 // Read gives io.EOF after the End code, and io.ErrUnexpectedEOF if src ends first.
@@ -98,7 +98,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 // dropUnusedText keeps memory bounded, also if a full table is never cleared.
 func (r *Reader) dropUnusedText() {
 	switch r.next {
-	case r.dialect.firstCode():
+	case firstCode:
 		r.written = textStart
 	case full:
 		last := r.strings[tableSize-1]
@@ -111,7 +111,7 @@ func (r *Reader) dropUnusedText() {
 // cleared or the input runs out.
 func (r *Reader) decode(limit int) {
 	early := 0
-	if r.dialect.tiff {
+	if r.dialect == TIFF6 {
 		early = 1
 	}
 	width := min(bits.Len(uint(r.next-1+early)), widestCode)
@@ -124,9 +124,9 @@ func (r *Reader) decode(limit int) {
 	}
 	switch code := r.expand(limit, r.taken+codes*width, width); code {
 	case -1:
-	case r.dialect.clearCode():
-		r.next = r.dialect.firstCode()
-	case r.dialect.clearCode() + 1:
+	case clearCode:
+		r.next = firstCode
+	case endCode:
 		r.stop = io.EOF
 	default:
 		r.stop = zlib.Corrupt("the LZW data is corrupt")
@@ -137,11 +137,11 @@ func (r *Reader) decode(limit int) {
 // It returns -1, or the code that it stopped at for having no string.
 func (r *Reader) expand(limit, end, width int) int {
 	text, at, next, taken := r.text, r.written, r.next, r.taken
-	mask, clearCode, other := uint32(1)<<width-1, r.dialect.clearCode(), -1
+	mask, other := uint32(1)<<width-1, -1
 	for at < limit && taken < end {
 		word := binary.LittleEndian.Uint32(r.in[taken>>3&(inBytes-1):])
 		shift := taken & 7
-		if r.dialect.tiff {
+		if r.dialect == TIFF6 {
 			word, shift = bits.ReverseBytes32(word), 32-width-shift
 		}
 		code := int(word >> (shift & 31) & mask)

@@ -14,17 +14,17 @@ import (
 
 // encode clears the table when it has so many codes, which may be never.
 func encode(data []byte, d Dialect, clearAt int) (out []byte) {
-	codes, next, at := map[[2]int]int{}, d.firstCode(), 0
+	codes, next, at := map[[2]int]int{}, firstCode, 0
 	put := func(code int) {
 		width := min(bits.Len(uint(next-1)), widestCode)
-		if d.tiff {
+		if d == TIFF6 {
 			width = min(bits.Len(uint(next)), widestCode)
 		}
 		for b := range width {
 			if at%8 == 0 {
 				out = append(out, 0)
 			}
-			if d.tiff {
+			if d == TIFF6 {
 				out[at/8] |= byte(code>>(width-1-b)&1) << (7 - at%8)
 			} else {
 				out[at/8] |= byte(code>>b&1) << (at % 8)
@@ -34,9 +34,9 @@ func encode(data []byte, d Dialect, clearAt int) (out []byte) {
 		next++
 	}
 	restart := func() {
-		put(d.clearCode())
+		put(clearCode)
 		clear(codes)
-		next = d.firstCode()
+		next = firstCode
 	}
 	restart()
 	prefix := int(data[0])
@@ -55,33 +55,33 @@ func encode(data []byte, d Dialect, clearAt int) (out []byte) {
 		prefix = int(b)
 	}
 	put(prefix)
-	put(d.clearCode() + 1)
+	put(endCode)
 	return out
 }
 
 func library(stream []byte, d Dialect) io.Reader {
-	if d.tiff {
+	if d == TIFF6 {
 		return tifflzw.NewReader(bytes.NewReader(stream), tifflzw.MSB, 8)
 	}
-	return lzw.NewReader(bytes.NewReader(stream), lzw.LSB, d.literalBits)
+	return lzw.NewReader(bytes.NewReader(stream), lzw.LSB, 8)
 }
 
-func runs(rng *rand.Rand, size, longest int, d Dialect) (data []byte) {
+func runs(rng *rand.Rand, size, longest int) (data []byte) {
 	for len(data) < size {
-		data = append(data, bytes.Repeat([]byte{byte(rng.IntN(d.clearCode()))}, 1+rng.IntN(longest))...)
+		data = append(data, bytes.Repeat([]byte{byte(rng.IntN(clearCode))}, 1+rng.IntN(longest))...)
 	}
 	return data
 }
 
 func TestEveryDialectAndWayToClear(t *testing.T) {
 	rng, r := rand.New(rand.NewPCG(1, 2)), new(Reader)
-	for _, d := range []Dialect{GIF(2), TIFF(), GIF(5), GIF(8)} {
+	for _, d := range []Dialect{TIFF6, OldTIFF} {
 		for _, clearAt := range []int{300, 512, 4094, 4096, 4100, -1} {
 			for _, longest := range []int{1, 60} {
-				want := runs(rng, 150_000, longest, d)
+				want := runs(rng, 150_000, longest)
 				stream := encode(want, d, clearAt)
 				// The library of TIFF cannot go on with a full table.
-				if !d.tiff || clearAt > 0 && clearAt < 4096 {
+				if d != TIFF6 || clearAt > 0 && clearAt < 4096 {
 					if got, err := io.ReadAll(library(stream, d)); err != nil || !bytes.Equal(got, want) {
 						t.Fatalf("%+v, cleared at %d: the library cannot read the test's stream (error: %v)", d, clearAt, err)
 					}
@@ -98,18 +98,18 @@ func TestEveryDialectAndWayToClear(t *testing.T) {
 }
 
 func TestAFullTableTakesNoMoreMemory(t *testing.T) {
-	want, r := runs(rand.New(rand.NewPCG(1, 2)), 1<<20, 3, GIF(8)), new(Reader)
-	r.Reset(bytes.NewReader(encode(want, GIF(8), -1)), GIF(8))
+	want, r := runs(rand.New(rand.NewPCG(1, 2)), 1<<20, 3), new(Reader)
+	r.Reset(bytes.NewReader(encode(want, OldTIFF, -1)), OldTIFF)
 	if n, err := io.Copy(io.Discard, r); err != nil || int(n) != len(want) || len(r.text) > len(want)/8 {
 		t.Errorf("read %d of %d bytes with a text of %d (error: %v)", n, len(want), len(r.text), err)
 	}
 }
 
 func FuzzMatchesTheLibrary(f *testing.F) {
-	f.Add(encode([]byte{0, 0, 0, 0, 1, 2, 3, 1, 2, 3, 1, 2}, GIF(2), -1), uint8(0))
-	f.Add(encode([]byte("cleared and cleared again"), GIF(8), 270), uint8(6))
-	f.Fuzz(func(t *testing.T, stream []byte, choice uint8) {
-		d, r := GIF(2+int(choice%7)), new(Reader)
+	f.Add(encode([]byte{0, 0, 0, 0, 1, 2, 3, 1, 2, 3, 1, 2}, OldTIFF, -1))
+	f.Add(encode([]byte("cleared and cleared again"), OldTIFF, 270))
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		d, r := OldTIFF, new(Reader)
 		r.Reset(bytes.NewReader(stream), d)
 		got, err := io.ReadAll(r)
 		want, wantErr := io.ReadAll(library(stream, d))

@@ -52,10 +52,10 @@ func (s *stream) start(r *reader, offset, size int64) (err error) {
 	case packBits:
 		s.rows = &packBitsReader{src: s.buffered}
 	case lzwCoded:
-		dialect := lzw.TIFF()
+		dialect := lzw.TIFF6
 		// Before TIFF 6, codes were packed as in a GIF. The first is Clear.
 		if head, _ := s.buffered.Peek(2); len(head) == 2 && head[0] == 0 && head[1]&1 == 1 {
-			dialect = lzw.GIF(8)
+			dialect = lzw.OldTIFF
 		}
 		if s.lzw == nil {
 			s.lzw = new(lzw.Reader)
