@@ -2,11 +2,11 @@ package judge
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gridflood/gridflood/internal/charset"
 )
 
 // Place is a line and a column of the input, both from 1.
@@ -29,30 +29,14 @@ func (p Place) Faultf(format string, args ...any) *Fault {
 
 func (p Place) right(columns int) Place { return Place{p.Line, p.Column + columns} }
 
-// decode returns data as UTF-8 whose lines end in "\n". It copies only UTF-16
-// and text whose lines end in a lone "\r".
+// decode returns data as UTF-8 whose lines end in "\n". It copies only UTF-16,
+// UTF-32 and text whose lines end in a lone "\r".
 func decode(data []byte) []byte {
-	if len(data) >= 2 {
-		switch a, b := data[0], data[1]; {
-		case a == 0xff && b == 0xfe, a != 0 && b == 0:
-			data = fromUTF16(data, binary.LittleEndian)
-		case a == 0xfe && b == 0xff, a == 0 && b != 0:
-			data = fromUTF16(data, binary.BigEndian)
-		}
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = charset.Decode(data)
 	if first, _, _ := bytes.Cut(data, []byte("\n")); bytes.IndexByte(bytes.TrimSpace(first), '\r') >= 0 {
 		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	return data
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) []byte {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
 }
 
 // isBlank also takes what a copy from a web page or a DOS file leaves unseen.

@@ -9,8 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/gridflood/gridflood/internal/charset"
 )
 
 // List is the content of a file.
@@ -33,13 +32,9 @@ type Query struct {
 // Parse reads a file of either kind, which it tells from the content. An error
 // names the line, but not the file.
 func Parse(data []byte) (*List, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, fmt.Errorf("it is not valid text: %w", err)
-	}
-	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2212", "-").Replace(string(data))
+	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2212", "-").Replace(string(charset.Decode(data)))
 	if strings.ContainsRune(text, 0) {
-		return nil, errors.New("it holds zero bytes, so it is no text, or UTF-16 without a byte order mark; save it as CSV in UTF-8")
+		return nil, errors.New("it holds zero bytes, so it is no text; save it as CSV in UTF-8")
 	}
 	text = strings.TrimRight(text, "\x1a")
 	parse := parseTable

@@ -9,17 +9,18 @@ import (
 )
 
 var tables = map[string]string{
-	"plain":             "1,2,3,4\n5,6.5,7,-8\n",
-	"spaces":            "  1  2 3 4\n5 6.5 7 -8 ",
-	"comma and space":   "1, 2, 3, 4\r5, 6.5, 7, \u22128\r",
-	"two positions":     "x1\ty1\tx2\ty2\n1\t2\t3\t4\n5\t6.5\t7\t-8\n",
-	"a spreadsheet's":   "\ufeffsep=;\r\nRoutes of May 2026;;;\r\n;;;\r\nFrom X;From Y;To X;To Y;\r\n1;2;3;4;\r\n;;;;\r\n5;6,5;7;-8;\r\n",
-	"other words":       "a,b,c,d\n1,2,3,4\n# 9,9,9,9\n5,6.5,7,-8\n",
-	"reordered":         "id,goal_y,goal_x,start_row,start_col,note\n#1,4,3,2,1,\"two\nlines\"\n# a comment\n#2,-8,7,6.5,5\n",
-	"axes together":     "x1,x0,y1,y0\n3,1,4,2\n7,5,-8,6.5\n",
-	"NumPy's heading":   "# sx sy gx gy\n1.0e+00 2 3 4\n5 6.5 7 -8\n",
-	"a margin":          ",1,2,3,4\n,5,6.5,7,-8\n",
-	"UTF-16 with a BOM": "\xff\xfe" + strings.Join(strings.Split("1,2,3,4\n5,6.5,7,-8\n", ""), "\x00") + "\x00",
+	"plain":              "1,2,3,4\n5,6.5,7,-8\n",
+	"spaces":             "  1  2 3 4\n5 6.5 7 -8 ",
+	"comma and space":    "1, 2, 3, 4\r5, 6.5, 7, \u22128\r",
+	"two positions":      "x1\ty1\tx2\ty2\n1\t2\t3\t4\n5\t6.5\t7\t-8\n",
+	"a spreadsheet's":    "\ufeffsep=;\r\nRoutes of May 2026;;;\r\n;;;\r\nFrom X;From Y;To X;To Y;\r\n1;2;3;4;\r\n;;;;\r\n5;6,5;7;-8;\r\n",
+	"other words":        "a,b,c,d\n1,2,3,4\n# 9,9,9,9\n5,6.5,7,-8\n",
+	"reordered":          "id,goal_y,goal_x,start_row,start_col,note\n#1,4,3,2,1,\"two\nlines\"\n# a comment\n#2,-8,7,6.5,5\n",
+	"axes together":      "x1,x0,y1,y0\n3,1,4,2\n7,5,-8,6.5\n",
+	"NumPy's heading":    "# sx sy gx gy\n1.0e+00 2 3 4\n5 6.5 7 -8\n",
+	"a margin":           ",1,2,3,4\n,5,6.5,7,-8\n",
+	"UTF-16 with no BOM": strings.Join(strings.Split("1,2,3,4\n5,6.5,7,-8\n", ""), "\x00") + "\x00",
+	"UTF-16 with a BOM":  "\xff\xfe" + strings.Join(strings.Split("1,2,3,4\n5,6.5,7,-8\n", ""), "\x00") + "\x00",
 }
 
 func TestTablesInEveryForm(t *testing.T) {
@@ -53,7 +54,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                               "no query",
 		"x1,y1,x2,y2\n":                  "no query",
-		"1\x00,\x002\x00":                "UTF-16",
+		"1,2,3,4\x00\n":                  "zero bytes",
 		"1,2,3\n":                        "line 1: to y is missing",
 		"1,2,x,4\n5,6,7,8\n":             `line 1: to x, "x", is not a number`,
 		"title\n\n1,2,3,4\n5,NaN,7,8\n":  `line 4: from y, "NaN", is not a number`,
