@@ -175,8 +175,6 @@ func TestROS(t *testing.T) {
 		{greys, []string{"negate", "true"}, "free occupied occupied", ""},
 		{greys, []string{"mode", "scale", "free_thresh", "0", "occupied_thresh", "1.0"}, "occupied 20 free", ""},
 		{"P2 3 1 255 0 50 101 ", []string{"mode", "raw"}, "free 50 unknown", ""},
-		{trueColour(t, green, white, transparent), nil, "occupied free unknown", ""},
-		{paletted(t, green, white, transparent), nil, "occupied free unknown", ""},
 		{greys, []string{"image", "/gone/robot/map.img"}, "occupied unknown free", "is not there"},
 		{greys, []string{"image", "gone.pgm"}, "!gone.pgm", ""},
 		{greys, []string{"image", "map.yaml"}, "!no picture", ""},

@@ -179,3 +179,10 @@ func (p *picture) readTransparency(c *chunks) error {
 	}
 	return err
 }
+
+// HasAlphaChannel reports whether src is a PNG with an alpha channel. It only peeks.
+func HasAlphaChannel(src *raster.Source) bool {
+	const colourTypeAt = 25
+	head, err := src.Stream.Peek(colourTypeAt + 1)
+	return err == nil && string(head[:len(signature)]) == signature && (head[colourTypeAt] == greyAlpha || head[colourTypeAt] == rgbAlpha)
+}

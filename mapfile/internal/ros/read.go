@@ -1,17 +1,17 @@
 package ros
 
 import (
-	"bytes"
 	"image/color"
-	"math"
 	"os"
+	"slices"
 
 	"github.com/gridflood/gridflood/mapfile/internal/input"
+	"github.com/gridflood/gridflood/mapfile/internal/png"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
-// unknownGrey is the brightness with which ROS saves unknown space.
-const unknownGrey = 205
+// unknownGrey is the colour with which ROS saves unknown space.
+var unknownGrey = color.NRGBA{205, 205, 205, 255}
 
 type reader struct {
 	*description
@@ -23,17 +23,23 @@ type reader struct {
 	picture   raster.Reader
 	header    raster.Header
 	// cells has the occupancy of each sample of the picture, unless that is coloured.
+	// An entry is unseen until its sample comes, so that only those are warned of.
 	cells  []int8
 	pixels raster.Band
-	// watchGrey is set until unknown grey has been seen to read as free.
-	watchGrey bool
+	// hasAlpha is set if the picture can be transparent, even if it is nowhere so.
+	hasAlpha bool
+	// warnedOfOlder is set once a pixel has come that older releases read otherwise.
+	warnedOfOlder bool
 }
+
+const unseen = -2
 
 func (r *reader) Header() *raster.Header { return &r.header }
 
 func (r *reader) Rewind() error {
 	src, err := r.input.Source()
 	if err == nil {
+		r.hasAlpha = png.HasAlphaChannel(src)
 		r.picture, err = r.openImage(src, r.options)
 	}
 	if err != nil {
@@ -43,56 +49,44 @@ func (r *reader) Rewind() error {
 	if h.Type != raster.Uint8 && h.Type != raster.Uint16 {
 		return r.imageError(raster.Unsupported(name, "an image of %s samples", h.Type))
 	}
-	r.cells = make([]int8, 1<<(8*h.Type.Size()))
-	white := float64(len(r.cells) - 1)
-	if h.Kind == raster.Picture {
-		white = float64(h.White)
-	}
-	for i := range r.cells {
-		switch {
-		case i < len(h.Palette):
-			r.cells[i] = r.ofColour(h.Palette[i])
-		case h.IsMissing(h.Type.Sample(float64(i))):
-			r.cells[i] = raster.Unknown
-		default:
-			r.cells[i] = r.ofShade(min(1, float64(i)/white))
-		}
-	}
-	r.watchGrey = r.mode != "raw" && r.mode != "scale" && !r.negate && white == 255 && h.Palette == nil && r.ofShade(unknownGrey/white) == raster.Free
+	r.cells = slices.Repeat([]int8{unseen}, 1<<(8*h.Type.Size()))
+	r.hasAlpha = r.hasAlpha || h.HasNoData || slices.ContainsFunc(h.Palette, func(c color.NRGBA) bool { return c.A != 255 })
 	return nil
 }
 
-// ofShade returns the occupancy of an opaque pixel, whose shade is from 0 to 1.
-func (d *description) ofShade(shade float64) int8 {
-	if d.mode == "raw" {
-		if v := math.Round(shade * 255); v <= raster.Occupied {
-			return int8(v)
-		}
-		return raster.Unknown
+// colourOf returns how a sample looks, in the 8 bits to which Nav2 brings an image.
+func (r *reader) colourOf(sample int) color.NRGBA {
+	h := r.picture.Header()
+	if sample < len(h.Palette) {
+		return h.Palette[sample]
 	}
-	occupancy := 1 - shade
-	if d.negate {
-		occupancy = shade
+	white := len(r.cells) - 1
+	if h.Kind == raster.Picture {
+		white = int(h.White)
 	}
-	switch {
-	case occupancy > d.occupied:
-		return raster.Occupied
-	case occupancy < d.free:
-		return raster.Free
-	case d.mode != "scale":
-		return raster.Unknown
-	case d.occupied == d.free:
-		return raster.Free
+	grey := uint8(min(255, (sample*255+white/2)/white))
+	if h.IsMissing(h.Type.Sample(float64(sample))) {
+		return color.NRGBA{grey, grey, grey, 0}
 	}
-	return int8(math.RoundToEven((occupancy - d.free) / (d.occupied - d.free) * 100))
+	return color.NRGBA{grey, grey, grey, 255}
 }
 
-// ofColour goes by the plain mean of red, green and blue, as Nav2 does.
-func (d *description) ofColour(c color.NRGBA) int8 {
-	if c.A != 255 && d.mode != "raw" {
-		return raster.Unknown
+// cellOf returns the occupancy of a pixel, and warns if it may not be what was meant.
+func (r *reader) cellOf(c color.NRGBA) int8 {
+	cell := r.jazzy(c)
+	if c == unknownGrey && cell == raster.Free && r.mode == trinary && !r.negate {
+		r.options.Warn("free_thresh %v makes grey %d free, though ROS saves unknown space in that grey; 0.196 would keep it unknown", r.free, c.R)
 	}
-	return d.ofShade(float64(int(c.R)+int(c.G)+int(c.B)) / (3 * 255))
+	if r.warnedOfOlder {
+		return cell
+	}
+	// A step of 1 in a scale is only another rounding.
+	if older := r.humble(c, r.hasAlpha || c.A != 255); (older < 0) != (cell < 0) || max(older-cell, cell-older) > 1 {
+		r.warnedOfOlder = true
+		r.options.Warn("pixels of #%02x%02x%02x%02x are read as %s, as in Nav2's Jazzy release; ROS 1 and Humble read them as %s",
+			c.R, c.G, c.B, c.A, stateName(cell), stateName(older))
+	}
+	return cell
 }
 
 func (r *reader) ReadRows(dst raster.Band) error {
@@ -112,21 +106,27 @@ func (r *reader) ReadRows(dst raster.Band) error {
 func (r *reader) classify(dst []int8) {
 	switch p := r.pixels; {
 	case p.Colours != nil:
+		var cell int8
 		for i, c := range p.Colours {
-			dst[i] = r.ofColour(color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: uint8(c >> 24)})
+			if i == 0 || c != p.Colours[i-1] {
+				cell = r.cellOf(color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: uint8(c >> 24)})
+			}
+			dst[i] = cell
 		}
 	case p.Type == raster.Uint8:
-		for i, v := range p.Bytes {
-			dst[i] = r.cells[v]
-		}
+		lookUp(r, dst, p.Bytes)
 	default:
-		for i, v := range raster.View[uint16](p) {
-			dst[i] = r.cells[v]
-		}
+		lookUp(r, dst, raster.View[uint16](p))
 	}
-	if r.watchGrey && bytes.IndexByte(r.pixels.Bytes, unknownGrey) >= 0 {
-		r.watchGrey = false
-		r.options.Warn("free_thresh %v makes grey %d free, though ROS saves unknown space in that grey; 0.196 would keep it unknown", r.free, unknownGrey)
+}
+
+func lookUp[T uint8 | uint16](r *reader, dst []int8, samples []T) {
+	cells := r.cells
+	for i, v := range samples {
+		if cells[v] == unseen {
+			cells[v] = r.cellOf(r.colourOf(int(v)))
+		}
+		dst[i] = cells[v]
 	}
 }
 

@@ -1,8 +1,9 @@
 // Package ros reads the maps of ROS: a YAML file that names an image and says
-// how to read it, as Nav2's map server does.
+// how to read it, as the map server of Nav2's Jazzy release does.
 package ros
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/gridflood/gridflood/internal/charset"
 	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/input"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -37,9 +39,16 @@ func Format(openImage Opener) *raster.Format {
 var key = lazy.Regexp(`(?:^|[\r\n{,])\s*["']?(image|resolution|origin|occupied_thresh|free_thresh)["']?\s*:`)
 
 func sniff(head []byte) bool {
-	head = text.Head(head)
+	head = charset.Decode(head)
 	return len(key().FindAll(head, 3)) == 3 && !strings.ContainsRune(string(head), 0)
 }
+
+// The modes of a map.
+const (
+	trinary = "trinary"
+	scale   = "scale"
+	raw     = "raw"
+)
 
 // description is what the YAML file says.
 type description struct {
@@ -50,7 +59,7 @@ type description struct {
 	negate         bool
 }
 
-func describe(src *raster.Source) (*description, error) {
+func describe(src *raster.Source, o raster.Options) (*description, error) {
 	const longest = 64 << 10
 	stream, err := text.Decode(src.Stream, nil)
 	if err != nil {
@@ -74,13 +83,13 @@ func describe(src *raster.Source) (*description, error) {
 		quoted := strconv.QuoteToGraphic(strings.Join(strings.Fields(err.Error()), " "))
 		return nil, raster.Broken(name, "%s", quoted[1:len(quoted)-1])
 	}
-	d := &description{image: file.Image, mode: strings.ToLower(file.Mode)}
+	d := &description{image: file.Image, mode: cmp.Or(strings.ToLower(file.Mode), trinary)}
 	switch {
 	case d.image == "":
 		return nil, raster.Broken(name, "it names no image")
 	case len(file.Origin) != len(d.origin):
 		return nil, raster.Broken(name, "origin must be three numbers: x, y and yaw")
-	case d.mode != "" && d.mode != "trinary" && d.mode != "scale" && d.mode != "raw":
+	case d.mode != trinary && d.mode != scale && d.mode != raw:
 		return nil, raster.Broken(name, "mode is %q, not trinary, scale or raw", d.mode)
 	}
 	number := func(key, value string) float64 {
@@ -92,6 +101,11 @@ func describe(src *raster.Source) (*description, error) {
 	}
 	d.resolution = number("resolution", file.Resolution)
 	d.free, d.occupied = number("free_thresh", file.Free), number("occupied_thresh", file.Occupied)
+	if yaw := file.Origin[2]; strings.EqualFold(strings.TrimLeft(yaw, "+-."), "nan") {
+		// ROS 1's map_saver writes that for an orientation that was never set.
+		o.Warn("the yaw of its origin is %s, and is taken as 0", yaw)
+		file.Origin[2] = "0"
+	}
 	for i, value := range file.Origin {
 		d.origin[i] = number("origin", value)
 	}
@@ -118,7 +132,7 @@ func (d *description) geo(height int) *raster.Geo {
 }
 
 func open(src *raster.Source, o raster.Options, openImage Opener) (raster.Reader, error) {
-	d, err := describe(src)
+	d, err := describe(src, o)
 	if err != nil {
 		return nil, err
 	}
