@@ -1,18 +1,19 @@
 package mapfile
 
 import (
+	"fmt"
+	"math"
 	"os"
 	"path"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
-// machineMemory returns the least of the machine's memory and the limits of the
-// control groups that hold this process.
-var machineMemory = sync.OnceValue(func() int64 {
+// systemMemory returns the least of the machine's memory, the limits of the
+// control groups that hold this process, and what its own limits leave it.
+func systemMemory() int64 {
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) != nil {
 		return 0
@@ -29,8 +30,24 @@ var machineMemory = sync.OnceValue(func() int64 {
 			total = groupLimit(total, "/sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes")
 		}
 	}
-	return total
-})
+	return min(total, unused(unix.RLIMIT_AS, "VmSize:"), unused(unix.RLIMIT_DATA, "VmData:"))
+}
+
+// unused returns what is left of a resource limit, whose use is in that field of
+// /proc/self/status. Go's runtime takes over a gigabyte of addresses as it starts.
+func unused(resource int, field string) int64 {
+	var limit unix.Rlimit
+	if unix.Getrlimit(resource, &limit) != nil || limit.Cur > math.MaxInt64 {
+		return math.MaxInt64
+	}
+	status, _ := os.ReadFile("/proc/self/status")
+	_, rest, _ := strings.Cut(string(status), field)
+	var kilobytes int64
+	fmt.Sscan(rest, &kilobytes)
+	// The heap grows by whole arenas. Small maps fit in the one that it has.
+	const arena, least = 64 << 20, 2 << 20
+	return max(int64(limit.Cur)-kilobytes<<10-arena, least)
+}
 
 // groupLimit lowers limit to that of a group or of any group above it.
 func groupLimit(limit int64, root, group, file string) int64 {

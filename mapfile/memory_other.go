@@ -2,4 +2,4 @@
 
 package mapfile
 
-func machineMemory() int64 { return 0 }
+func systemMemory() int64 { return 0 }

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func machineMemory() int64 {
+func systemMemory() int64 {
 	var status struct { // MEMORYSTATUSEX
 		length, load  uint32
 		totalPhysical uint64
