@@ -108,14 +108,15 @@ func numberKeys(t raster.Type) keySet {
 	return keySet{{keyOf(t, t.Sample(math.Inf(-1))), keyOf(t, t.Sample(math.Inf(1)))}}
 }
 
-// parseNumber reads a decimal number or an infinity, keeping 64-bit integers exact.
+// parseNumber reads a decimal number or an infinity. It keeps bits enough that the
+// result compares with every integer as the text does, however that is spelled.
 func parseNumber(text string) (*big.Float, bool) {
 	v, err := strconv.ParseFloat(text, 64)
 	if err != nil || v != v || strings.ContainsAny(text, "xX_") {
 		return nil, false
 	}
-	if whole, ok := new(big.Int).SetString(text, 10); ok {
-		return new(big.Float).SetInt(whole), true
+	if n, _, err := big.ParseFloat(text, 10, uint(128+4*len(text)), big.ToNearestEven); err == nil {
+		return n, true
 	}
 	return big.NewFloat(v), true
 }
@@ -125,8 +126,12 @@ func parseNumber(text string) (*big.Float, bool) {
 // finds the cells that print as 0.1.
 func compare(t raster.Type, n *big.Float) (less, equal, greater keySet) {
 	if t.IsFloat() {
-		v, _ := n.Float64()
-		if rounded := t.Float(t.Sample(v)); !math.IsInf(rounded, 0) {
+		rounded, _ := n.Float64()
+		if t == raster.Float32 {
+			single, _ := n.Float32() // Rounding twice could end one step off.
+			rounded = float64(single)
+		}
+		if !math.IsInf(rounded, 0) {
 			n = big.NewFloat(rounded)
 		}
 	}
