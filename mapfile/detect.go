@@ -1,7 +1,6 @@
 package mapfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridflood/gridflood/internal/charset"
 	"github.com/gridflood/gridflood/mapfile/internal/input"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/ros"
@@ -52,26 +52,32 @@ func formatToRead(src *raster.Source, o Options) (*raster.Format, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A picture whose first bytes are damaged is better refused as a picture.
-	if named, err := formatNamed(filepath.Ext(src.Name), pictureFormats); err == nil && format.Name == "text" {
-		return nil, raster.Broken(named.Name, "the file does not start as that format does; if it is a text map, say --as text")
+	if format.Name != "text" && format.Name != "json" {
+		return format, nil
 	}
-	return format, nil
+	head, _ := src.Stream.Peek(charset.HeadSize)
+	words := raster.Options{Spell: o.Spell}
+	if err := refuseForeignText(src.Name, head, words); err != nil {
+		return nil, err
+	}
+	// A picture or a YAML file whose start is damaged is better refused as what it is.
+	named, err := formatNamed(filepath.Ext(src.Name), append([]*raster.Format{rosFormat}, pictureFormats...))
+	if err == nil && format.Name == "text" {
+		return nil, raster.Broken(named.Name, "the file does not start as that format does; if it is a text map, say %s", words.Setting("Format", "text"))
+	}
+	return withDoubts(*format), nil
 }
 
 func sniff(src *raster.Source, among []*raster.Format) (*raster.Format, error) {
-	const headSize = 4096
-	head, err := src.Stream.Peek(headSize)
+	head, err := src.Stream.Peek(charset.HeadSize)
 	if len(head) == 0 && err == io.EOF {
 		return nil, errors.New("the file is empty")
 	}
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
-	for _, f := range foreignFormats {
-		if bytes.HasPrefix(head, []byte(f.magic)) {
-			return nil, raster.Unsupported("format", "%s; %s", f.name, f.advice)
-		}
+	if err := refuseForeign(head); err != nil {
+		return nil, err
 	}
 	for _, f := range among {
 		if f.Sniff(head) {
@@ -79,29 +85,6 @@ func sniff(src *raster.Source, among []*raster.Format) (*raster.Format, error) {
 		}
 	}
 	return nil, raster.Unsupported("format", "it is no picture of a known kind")
-}
-
-// foreignFormats are those that people try, by their first bytes, with a way out.
-var foreignFormats = []struct{ magic, name, advice string }{
-	{"PK\x03\x04", "zip archive (.xlsx, .npz or the like)", "unpack it, or save the sheet as CSV"},
-	{"\xd0\xcf\x11\xe0", "Excel workbook", "save the sheet as CSV"},
-	{"\x89HDF", "HDF5 or netCDF", "gdal_translate can make a GeoTIFF of it"},
-	{"CDF\x01", "netCDF", "gdal_translate can make a GeoTIFF of it"},
-	{"CDF\x02", "netCDF", "gdal_translate can make a GeoTIFF of it"},
-	{"EHFA_", "ERDAS image", "gdal_translate can make a GeoTIFF of it"},
-	{"\x00\x00\x00\x0cjP", "JPEG 2000", "gdal_translate can make a GeoTIFF of it"},
-	{"SQLite format", "GeoPackage or SQLite", "gdal_translate can make a GeoTIFF of it"},
-	{"RIFF", "WebP or other RIFF file", "save it as PNG"},
-	{"%PDF-", "PDF", "export the page as PNG"},
-	{"<?xml", "XML", "export the map as PNG or CSV"},
-	{"<svg", "SVG", "export it as PNG"},
-	{"<!DOCTYPE", "web page", "the download may have failed"},
-	{"<!doctype", "web page", "the download may have failed"},
-	{"<html", "web page", "the download may have failed"},
-	{"version https://git-lfs", "Git LFS pointer", "fetch the file with git lfs pull"},
-	{"BZh9", "bzip2", "unpack it first"},
-	{"\xfd7zXZ", "xz", "unpack it first"},
-	{"\x1f\x8b", "gzip within compression", "unpack it first"},
 }
 
 func isTableName(name string) bool {

@@ -187,7 +187,7 @@ func inflateError(compression string, err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return raster.Broken(compression, "the file is cut short")
 	case errors.Is(err, zstd.ErrWindowSizeExceeded):
-		return raster.Unsupported(compression, "a window larger than the limit (--max-memory)")
+		return raster.Unsupported(compression, "a window larger than the memory limit")
 	}
 	if _, ok := errors.AsType[*os.PathError](err); ok {
 		return err

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridflood/gridflood/internal/charset"
 	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
@@ -29,11 +30,12 @@ const (
 
 var start = lazy.Regexp(`^(?i)\s*type[ \t]+\S+\s+(height|width)\s`)
 
-func sniff(head []byte) bool { return start().Match(text.Head(head)) }
+func sniff(head []byte) bool { return start().Match(charset.Decode(head)) }
 
 type reader struct {
-	header raster.Header
-	lines  *text.Lines
+	header  raster.Header
+	options raster.Options
+	lines   *text.Lines
 	// index has 1 more than the sample of each character.
 	index [256]uint8
 	rows  int
@@ -44,7 +46,7 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{lines: text.NewLines(stream, o)}
+	r := &reader{options: o, lines: text.NewLines(stream, o)}
 	r.header = raster.Header{
 		Kind: raster.Characters, Layout: &raster.Layout{},
 		Symbols: strings.Split(terrain, ""), Open: strings.Split(walkable, ""), Wall: "@",
@@ -114,7 +116,8 @@ func (r *reader) ReadRows(dst raster.Band) error {
 		row := dst.Bytes[y*h.Width:][:len(line)]
 		for x, b := range line {
 			if r.index[b] == 0 {
-				return raster.Broken(name, "line %d, column %d: %s is none of %s (--as text --skip-rows 4 takes any character)", r.lines.Number, x+1, text.Excerpt(line[x:x+1]), terrain)
+				return raster.Broken(name, "line %d, column %d: %s is none of %s (%s %s takes any character)",
+					r.lines.Number, x+1, text.Excerpt(line[x:x+1]), terrain, r.options.Setting("Format", "text"), r.options.Setting("Text.SkipRows", "4"))
 			}
 			row[x] = r.index[b] - 1
 		}

@@ -57,7 +57,7 @@ func TestRead(t *testing.T) {
 		}
 	}
 	m := rastertest.Read(t, Format, file("'|u1'", "False", "1, 2, 3", six), raster.Options{})
-	if m.String() != "1 4" || len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], "--band") {
+	if m.String() != "1 4" || len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], "Options.Band") {
 		t.Errorf("three bands: got %v and the warnings %q", m, m.Warnings)
 	}
 }

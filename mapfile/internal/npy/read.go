@@ -37,7 +37,7 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 		return nil, err
 	}
 	if o.Band == 0 && a.Layout.Channels > 1 {
-		o.Warn("the shape is %s; reading the first of %d bands on the last axis (--band chooses)", a.shape, a.Layout.Channels)
+		o.Warn("the shape is %s; reading the first of %d bands on the last axis (%s chooses)", a.shape, a.Layout.Channels, o.Setting("Band", ""))
 	}
 	var r raster.Reader
 	if a.fortran && a.Width > 0 && a.Height > 0 {

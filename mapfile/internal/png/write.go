@@ -17,6 +17,9 @@ import (
 // They are many times Deflate's window, so that little is lost at the seams.
 const pieceBytes = 512 << 10
 
+// workerBytes holds a compressor, and two pieces before and after.
+const workerBytes = 1<<20 + 4*pieceBytes
+
 type writer struct {
 	out        io.Writer
 	colourType byte
@@ -34,7 +37,11 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 	if err := pixel.CheckPicture(name, h, o); err != nil {
 		return nil, err
 	}
-	w := &writer{out: dst, sum: 1, greatest: 0xffff, workers: make([]zlib.Writer, min(parallel.Workers(o.Workers), 16))}
+	workers := min(parallel.Workers(o.Workers), 16)
+	if o.MaxMemory > 0 {
+		workers = int(min(int64(workers), 1+o.MaxMemory/4/workerBytes))
+	}
+	w := &writer{out: dst, sum: 1, greatest: 0xffff, workers: make([]zlib.Writer, workers)}
 	w.pieces = make([][]byte, 2*len(w.workers))
 	depth := 8 * h.Type.Size()
 	var palette, transparency []byte
@@ -50,6 +57,9 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 		transparency = binary.BigEndian.AppendUint16(nil, raster.ValueOf[uint16](h.NoData))
 	}
 	rowBytes := h.Width * colourTypes[w.colourType].channels * depth / 8
+	if err := o.Reserve(3*float64(rowBytes), fmt.Sprintf("writing a row of %d cells", h.Width)); err != nil {
+		return nil, err
+	}
 	w.row, w.above = make([]byte, rowBytes), make([]byte, rowBytes)
 
 	size := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(h.Width)), uint32(h.Height))
@@ -98,23 +108,26 @@ func (w *writer) WriteRows(src raster.Band) error {
 			w.row, w.above = w.above, w.row
 		}
 		w.y++
-		for len(w.filtered) >= len(w.pieces)*pieceBytes {
-			if err := w.compress(len(w.pieces) * pieceBytes); err != nil {
+		rest := w.filtered
+		for batch := len(w.pieces) * pieceBytes; len(rest) >= batch; rest = rest[batch:] {
+			if err := w.compress(rest[:batch]); err != nil {
 				return err
 			}
+		}
+		if len(rest) < len(w.filtered) {
+			w.filtered = append(w.filtered[:0], rest...)
 		}
 	}
 	return nil
 }
 
-// compress writes the first n filtered bytes.
-func (w *writer) compress(n int) error {
-	pieces := w.pieces[:(n+pieceBytes-1)/pieceBytes]
+// compress writes filtered bytes, which fill no more than w.pieces.
+func (w *writer) compress(data []byte) error {
+	pieces := w.pieces[:(len(data)+pieceBytes-1)/pieceBytes]
 	parallel.For(len(w.workers), len(pieces), func(worker, i int) {
-		pieces[i] = w.workers[worker].AppendPiece(pieces[i][:0], w.filtered[i*pieceBytes:min((i+1)*pieceBytes, n)])
+		pieces[i] = w.workers[worker].AppendPiece(pieces[i][:0], data[i*pieceBytes:min((i+1)*pieceBytes, len(data))])
 	})
-	w.sum = kernel.Adler32(w.sum, w.filtered[:n])
-	w.filtered = append(w.filtered[:0], w.filtered[n:]...)
+	w.sum = kernel.Adler32(w.sum, data)
 	for _, piece := range pieces {
 		w.chunk = appendChunk(w.chunk[:0], "IDAT", piece)
 		if _, err := w.out.Write(w.chunk); err != nil {
@@ -125,7 +138,7 @@ func (w *writer) compress(n int) error {
 }
 
 func (w *writer) Close() error {
-	if err := w.compress(len(w.filtered)); err != nil {
+	if err := w.compress(w.filtered); err != nil {
 		return err
 	}
 	_, err := w.out.Write(appendChunk(appendChunk(nil, "IDAT", zlib.AppendEnd(nil, w.sum)), "IEND", nil))

@@ -63,7 +63,7 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 		return nil, err
 	}
 	if l := rows.Layout; o.Band == 0 && l.Channels > l.ModelChannels() && !l.Alpha {
-		o.Warn("the file has %d bands; reading the first (--band chooses)", l.Channels)
+		o.Warn("the file has %d bands; reading the first (%s chooses)", l.Channels, o.Setting("Band", ""))
 	}
 	if kind <= '3' {
 		return openPlain(rows, in, o)

@@ -42,6 +42,9 @@ func start(dst io.Writer, h *raster.Header, o raster.Options, kind, maximum, row
 	if err := pixel.CheckPicture(name, h, o); err != nil {
 		return nil, err
 	}
+	if err := o.Reserve(float64(rowBytes), fmt.Sprintf("writing a row of %d cells", h.Width)); err != nil {
+		return nil, err
+	}
 	w := &writer{out: bufio.NewWriterSize(dst, 256<<10), greatest: 0xffff, stored: mem.Make[byte](rowBytes)}
 	fmt.Fprintf(w.out, "P%d\n%d %d\n", kind, h.Width, h.Height)
 	if kind != 4 {
@@ -87,13 +90,13 @@ func white(h *raster.Header) int {
 }
 
 func createGrey(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writer, error) {
-	return createShades(dst, h, 5, 1)
+	return createShades(dst, h, o, 5, 1)
 }
 
 // createShades writes each sample to so many channels.
-func createShades(dst io.Writer, h *raster.Header, kind, channels int) (raster.Writer, error) {
+func createShades(dst io.Writer, h *raster.Header, o raster.Options, kind, channels int) (raster.Writer, error) {
 	size := h.Type.Size()
-	w, err := start(dst, h, raster.Options{}, kind, white(h), h.Width*size*channels)
+	w, err := start(dst, h, o, kind, white(h), h.Width*size*channels)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +117,7 @@ func createShades(dst io.Writer, h *raster.Header, kind, channels int) (raster.W
 
 func createColour(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writer, error) {
 	if !hasColours(h) {
-		return createShades(dst, h, 6, 3)
+		return createShades(dst, h, o, 6, 3)
 	}
 	w, err := start(dst, h, o, 6, 255, 3*h.Width)
 	if err != nil {
@@ -146,8 +149,8 @@ func createColour(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raste
 
 // createBitmap writes 0 as black. White is whichever of 1 and the picture's white
 // comes first; a third value is an error.
-func createBitmap(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writer, error) {
-	w, err := start(dst, h, raster.Options{}, 4, 1, (h.Width+7)/8)
+func createBitmap(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writer, error) {
+	w, err := start(dst, h, o, 4, 1, (h.Width+7)/8)
 	if err != nil {
 		return nil, err
 	}

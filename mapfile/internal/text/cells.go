@@ -11,6 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gridflood/gridflood/internal/charset"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -36,8 +37,10 @@ func firstCharacter(text []byte) int {
 }
 
 // Cells returns the characters of text.
-func Cells(text string) (cells []string) {
-	for rest := []byte(text); len(rest) > 0; {
+func Cells(text string) []string { return firstCharacters(text, len(text)) }
+
+func firstCharacters(text string, most int) (cells []string) {
+	for rest := []byte(text); len(rest) > 0 && len(cells) < most; {
 		size := firstCharacter(rest)
 		cells, rest = append(cells, string(rest[:size])), rest[size:]
 	}
@@ -128,12 +131,14 @@ func cutQuoted(line []byte) (text []byte, size int) {
 	return nil, 0
 }
 
-// split returns the cells of a line.
+// split returns the cells of a line of the sample. Each takes a string, so of a
+// very long line it gives only the first.
 func split(line string, separator byte) (cells []string) {
+	const most = 1 << 16
 	if separator == none {
-		return Cells(strings.TrimRight(line, " \t"))
+		return firstCharacters(strings.TrimRight(line, " \t"), most)
 	}
-	for rest, more := []byte(line), true; more; {
+	for rest, more := []byte(line), true; more && len(cells) < most; {
 		var cell []byte
 		cell, rest, more = cutCell(rest, separator)
 		cells = append(cells, string(cell))
@@ -180,7 +185,7 @@ func (s *symbols) add(symbol []byte) (int, error) {
 	switch {
 	case !utf8.Valid(symbol):
 		return 0, errNotUTF8
-	case bytes.ContainsFunc(symbol, unicode.IsControl), bytes.Contains(symbol, []byte(utf8Mark)):
+	case bytes.ContainsFunc(symbol, unicode.IsControl), bytes.Contains(symbol, []byte(charset.Mark)):
 		return 0, fmt.Errorf("%s holds a control character", excerpt(symbol))
 	case len(s.index) >= maxSymbols:
 		return 0, fmt.Errorf("the map has more than %d different symbols", maxSymbols)

@@ -1,7 +1,7 @@
 package text
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -37,8 +37,8 @@ func (e *extreme) lower(size, line int) {
 // blankRun is some lines in a row that hold the same number of spaces and nothing else.
 type blankRun struct{ size, lines int }
 
-// outline is the shape of the lines of a drawing.
-type outline struct {
+// lineShapes is the lengths and margins of the lines of a drawing.
+type lineShapes struct {
 	first, last int // lines that are not blank
 	rows        int
 	// longest and shortest leave out trailing spaces, and the padded ones do not.
@@ -49,7 +49,7 @@ type outline struct {
 	gap, pending extreme
 }
 
-func (o *outline) addBlank(size, line int) {
+func (o *lineShapes) addBlank(size, line int) {
 	switch {
 	case o.first == 0 && size == o.above.size:
 		o.above.lines++
@@ -63,7 +63,7 @@ func (o *outline) addBlank(size, line int) {
 	}
 }
 
-func (o *outline) add(cells, trailing, line int) {
+func (o *lineShapes) add(cells, trailing, line int) {
 	if o.first == 0 {
 		o.first = line
 	}
@@ -79,14 +79,14 @@ func (o *outline) add(cells, trailing, line int) {
 }
 
 func (c *characters) scan(r *reader) error {
-	var o outline
+	var o lineShapes
 	err := r.eachLine(func(line []byte) error {
 		drawn := trimEnd(line)
 		if len(drawn) == 0 {
 			o.addBlank(len(line), r.line)
 			return nil
 		}
-		cells, err := c.learn(drawn)
+		cells, err := c.learn(r, drawn)
 		if err != nil {
 			return r.badCell(cells, err)
 		}
@@ -115,7 +115,7 @@ func (c *characters) scan(r *reader) error {
 }
 
 // measure settles which lines are rows, and how wide they are.
-func (c *characters) measure(r *reader, o *outline) error {
+func (c *characters) measure(r *reader, o *lineShapes) error {
 	_, spaceIsFloor := c.index[" "]
 	spaceIsFloor = spaceIsFloor || r.form == "characters"
 	c.width, r.firstLine = o.longest.size, o.first
@@ -148,14 +148,14 @@ func (c *characters) measure(r *reader, o *outline) error {
 }
 
 // learn adds the characters of a line to the symbols, and counts them.
-func (c *characters) learn(line []byte) (cells int, err error) {
+func (c *characters) learn(r *reader, line []byte) (cells int, err error) {
 	for len(line) > 0 {
 		known := c.knownPrefix(line)
 		if cells, line = cells+known, line[known:]; len(line) == 0 {
 			break
 		}
 		if line[0] == '\t' {
-			return cells, errors.New("a tab in a map of characters has no certain width; use spaces, or say --separator tab")
+			return cells, fmt.Errorf("a tab in a map of characters has no certain width; use spaces, or say %s", r.hint("Separator", "tab"))
 		}
 		size := firstCharacter(line)
 		index, err := c.add(line[:size])

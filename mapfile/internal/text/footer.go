@@ -101,7 +101,7 @@ func (r *reader) checkFooter(err error) error {
 		return err
 	}
 	first := r.tail.back(lines - 1)
-	advice := fmt.Sprintf("if %s starts a footer, say --skip-footer %d", excerpt(first.text), lines)
+	advice := fmt.Sprintf("if %s starts a footer, say %s", excerpt(first.text), r.hint("SkipFooter", lines))
 	if err != nil {
 		return fmt.Errorf("%w; %s", err, advice)
 	}

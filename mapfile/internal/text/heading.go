@@ -1,7 +1,6 @@
 package text
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 var (
 	sizePattern = lazy.Regexp(`^\s*(\d{1,9})(?:\s*[ \t,;x×]\s*(\d{1,9})(?:[ \t,;]+\d{1,9})?)?[\s,;]*$`)
-	pointNames  = lazy.Regexp(`^(?i)(x y|y x|row col\w*|lon\w* lat\w*|lat\w* lon\w*)$`)
 	letterRun   = lazy.Regexp(`\pL{3,}`)
 )
 
@@ -35,7 +33,7 @@ func hasProse(line string) bool {
 
 func (r *reader) skipHeading(l *layout, line sampleLine, what string) {
 	l.skipRows = line.number
-	r.note("line %d is skipped as %s: %s (--skip-rows says how many to skip)", line.number, what, excerpt(line.text))
+	r.note("line %d is skipped as %s: %s (%s says how many to skip)", line.number, what, excerpt(line.text), r.hint("SkipRows", ""))
 }
 
 func (r *reader) skipSizeLine(l *layout, line sampleLine) {
@@ -50,8 +48,8 @@ func (r *reader) checkSizeLine() error {
 	case size == nil, len(size) == 1 && (size[0] == height || size[0] == width && r.layout.separator == none):
 	case slices.Equal(size, []int{height, width}), slices.Equal(size, []int{width, height}):
 	default:
-		return r.broken("line %d is not as long as a row, and is not the size of the %d×%d map below it (--skip-rows %d skips it)",
-			r.layout.sizeLine, width, height, r.layout.sizeLine)
+		return r.broken("line %d is not as long as a row, and is not the size of the %d×%d map below it (%s skips it)",
+			r.layout.sizeLine, width, height, r.hint("SkipRows", r.layout.sizeLine))
 	}
 	return nil
 }
@@ -107,7 +105,7 @@ func (r *reader) findTitle(l *layout, lines []sampleLine) {
 		case hasProse(line.text) && 2*strange >= marks && isOdd:
 			r.skipHeading(l, line, "a title")
 		case hasProse(line.text) && 4*strange > 3*marks && marks > 3 && len(drawn) < 8:
-			r.note("line %d is read as a row; if it is a title, say --skip-rows %d", line.number, line.number)
+			r.note("line %d is read as a row; if it is a title, say %s", line.number, r.hint("SkipRows", line.number))
 			return
 		default:
 			return
@@ -204,15 +202,12 @@ func (r *reader) findHeadings(l *layout, lines []sampleLine) {
 			h.rows = h.rows[1:]
 		}
 	}
-	if len(header) == 3 && pointNames().MatchString(header[0]+" "+header[1]) {
-		r.note("this looks like a list of points, but is read as a map three cells wide; gdal_translate can make a raster of it")
-	}
 	if len(header) > 1 && totalLabel().MatchString(header[len(header)-1]) {
-		r.note("the last column, %s, is read as cells; --window can leave it out", excerpt(header[len(header)-1]))
+		r.note("the last column, %s, is read as cells; %s can leave it out", excerpt(header[len(header)-1]), r.options.Setting("Window", ""))
 	}
 	if r.hints.SkipColumns == nil && h.width > 1 && h.hasIndex(header) {
 		l.skipColumns = 1
-		r.note("the first column is skipped as an index (--skip-columns 0 keeps it)")
+		r.note("the first column is skipped as an index (%s keeps it)", r.hint("SkipColumns", 0))
 	}
 	if len(header) == h.width && header[h.width-1] != "" {
 		l.columns = h.width - l.skipColumns
@@ -240,7 +235,7 @@ func (h *headings) skipTitle() bool {
 		h.skipSizeLine(h.l, line)
 		return true
 	case isSize && len(line.cells) == 2:
-		h.note("line %d is read as a row; if it is the size, say --skip-rows %d", line.number, line.number)
+		h.note("line %d is read as a row; if it is the size, say %s", line.number, h.hint("SkipRows", line.number))
 		return false
 	case !hasLetter(line.text) || !isWord(line.cells[0]):
 		return false
@@ -290,13 +285,13 @@ func (h *headings) isHeader() bool {
 	case counts(cells) && len(cells) > 1 && !h.recurs(cells) && !h.numeric && (isWord(corner) || countIf(h.rows[1].cells, isNumber) == 0):
 		return true
 	case corner == "" && len(names) > 2 && (counts(names) || len(index) > 2 && isMonotonic(names) && isMonotonic(index)):
-		doubt = " --skip-columns 1"
+		doubt = " " + h.hint("SkipColumns", 1)
 	case counts(cells) && (corner == "0" && len(cells) > 2 || len(cells) > 4):
 	case areNames(cells) && len(cells) > 2 && len(h.rows) > 2 && !h.recurs(cells):
 	default:
 		return false
 	}
-	h.note("line %d is read as a row; if it is a heading, say %s", line.number, fmt.Sprint("--skip-rows ", line.number, doubt))
+	h.note("line %d is read as a row; if it is a heading, say %s", line.number, h.hint("SkipRows", line.number)+doubt)
 	return false
 }
 
@@ -327,7 +322,7 @@ func (h *headings) hasIndex(header []string) bool {
 	case header != nil && counts(index) && (counts(withoutEmptyEnd(header[1:])) || isIndexName(header[0])):
 		return true
 	case counts(index) && (index[0] == "0" && len(index) > 2 || len(index) > 4 || header != nil && len(index) > 1):
-		h.note("the first column is read as cells; if it is an index, say --skip-columns 1")
+		h.note("the first column is read as cells; if it is an index, say %s", h.hint("SkipColumns", 1))
 	}
 	return false
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/gridflood/gridflood/internal/charset"
 	"github.com/gridflood/gridflood/internal/lazy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -16,7 +17,7 @@ var jsonStart = lazy.Regexp("^\\s*(```[a-z]*\\s*)?(//[^\r\n]*[\r\n]\\s*)*(\\w+\\
 	`(\[)\s*((\[\s*)+([-\d"']|\.\d|(?i:true|false|null|none|nan|inf))|"|'[^']*'\s*[,\]]|-?[\d.]+\s*,|(\[\s*\]\s*)?\]\s*$)`)
 
 func looksLikeJSON(head []byte) bool {
-	head = Head(head)
+	head = charset.Decode(head)
 	return jsonStart().Match(head) || jsonObject().Match(head)
 }
 
@@ -66,7 +67,7 @@ func (j *jsonRows) nextItem(afterItem bool) (byte, error) {
 }
 
 func (j *jsonRows) start() error {
-	head, _ := j.from.Peek(headSize)
+	head, _ := j.from.Peek(charset.HeadSize)
 	match := jsonStart().FindSubmatchIndex(head)
 	if match == nil {
 		return raster.Unsupported("JSON", "a map is an array of rows, such as [[0,1],[1,0]] or [\"#.\",\".#\"]")

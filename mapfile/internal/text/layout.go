@@ -31,6 +31,8 @@ type layout struct {
 	// written and cellWidth are the separator and the padding, to write them back.
 	written   string
 	cellWidth int
+	// resembles is what a table looks like other than a map, if anything.
+	resembles string
 }
 
 // claims reports whether the size line has the number n.
@@ -48,11 +50,11 @@ func (r *reader) ragged(a, b extreme, firstLine int) error {
 	switch l := &r.layout; {
 	case r.form == "json":
 	case l.guessed && l.separator == spaces:
-		advice = " (--separator none reads spaces as cells)"
+		advice = fmt.Sprintf(" (%s reads spaces as cells)", r.hint("Separator", "none"))
 	case l.separator == none && a.line > firstLine+1:
-		advice = " (--as characters pads short rows with spaces)"
+		advice = fmt.Sprintf(" (%s pads short rows with spaces)", r.options.Setting("Format", "characters"))
 	case a.line == firstLine+1:
-		advice = fmt.Sprintf(" (--skip-rows %d skips a heading)", firstLine)
+		advice = fmt.Sprintf(" (%s skips a heading)", r.hint("SkipRows", firstLine))
 	}
 	return r.broken("%s has %d %s, but %s has %d%s", r.place(a.line), a.size, cells, r.place(b.line), b.size, advice)
 }
@@ -74,9 +76,9 @@ func (r *reader) sample(skip int) (lines []sampleLine, err error) {
 		if !utf8.Valid(line) {
 			return errNotUTF8
 		}
-		// A cell of the sample takes a string of its own.
+		// The sample is kept, and its longest line is buffered and copied to be tried.
 		if size += len(line); size > enoughBytes {
-			if err := r.options.Reserve(12*float64(size), r.place(r.line)); err != nil {
+			if err := r.options.Reserve(float64(size)+7*float64(len(line)), r.place(r.line)); err != nil {
 				return err
 			}
 		}
@@ -142,6 +144,9 @@ func (r *reader) guessLayout() (layout, error) {
 		l.separator, l.written, l.keepEmptyRows, l.keepEmptyColumns = ',', " ", true, true
 		if r.lines.(*jsonRows).ofStrings {
 			l.separator = none
+		} else {
+			splitAll(lines, l.separator)
+			l.resembles = resemblance(lines, l.skipRows)
 		}
 		return l, nil
 	}
@@ -166,16 +171,21 @@ func (r *reader) guessLayout() (layout, error) {
 		isTable := r.form == "csv" || r.form == "tsv" || r.form == "words" || IsTableName(r.src.Name)
 		l.separator, l.guessed = r.guessSeparator(lines, isTable, l.decimal), true
 	}
-	for i := range lines {
-		lines[i].cells = split(lines[i].text, l.separator)
-	}
+	splitAll(lines, l.separator)
 	if l.separator == none {
 		r.findTitle(&l, lines)
 	} else {
 		r.findHeadings(&l, lines)
 		l.keepSpacing(lines[len(lines)-1])
+		l.resembles = resemblance(lines, l.skipRows)
 	}
 	return l, nil
+}
+
+func splitAll(lines []sampleLine, separator byte) {
+	for i := range lines {
+		lines[i].cells = split(lines[i].text, separator)
+	}
 }
 
 // keepSpacing notes how a row is padded.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -91,13 +92,24 @@ func (n *Numbers) parseCell(cell []byte) (float64, bool) {
 		n.settled = !n.settled
 	}
 	if math.Abs(v) >= maxExact {
-		if signed, err := strconv.ParseInt(string(cell), 10, 64); err == nil {
-			n.long = append(n.long, longInteger{len(n.Values), uint64(signed), signed < 0})
-		} else if unsigned, err := strconv.ParseUint(string(cell), 10, 64); err == nil {
-			n.long = append(n.long, longInteger{len(n.Values), unsigned, false})
+		if magnitude, ok := wholeMagnitude(cell, n.Decimal); ok && float64(magnitude) == math.Abs(v) {
+			if v > 0 {
+				n.long = append(n.long, longInteger{len(n.Values), magnitude, false})
+			} else if magnitude <= 1<<63 {
+				n.long = append(n.long, longInteger{len(n.Values), -magnitude, true})
+			}
 		}
 	}
 	return v, true
+}
+
+// wholeMagnitude reads the digits of a number that has no exponent, and no decimals
+// but zeros. It passes over the sign and the marks between thousands.
+func wholeMagnitude(cell []byte, decimal byte) (uint64, bool) {
+	whole, decimals, _ := bytes.Cut(cell, []byte{decimal})
+	digits := slices.DeleteFunc(slices.Clone(whole), func(b byte) bool { return b-'0' > 9 })
+	magnitude, err := strconv.ParseUint(string(digits), 10, 64)
+	return magnitude, err == nil && len(bytes.Trim(decimals, "0")) == 0 && !bytes.ContainsAny(whole, "eE")
 }
 
 func otherMark(decimal byte) byte { return '.' + ',' - decimal }

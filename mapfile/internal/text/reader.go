@@ -97,10 +97,12 @@ func open(src *raster.Source, form string, hints Hints, o raster.Options) (_ ras
 	err = r.scan()
 	if errors.Is(err, errNotUTF8) && r.encoding == nil {
 		r.encoding, r.notes = charmap.Windows1252, nil
-		r.note("the text is not UTF-8, and is read as Windows-1252; --encoding names another")
+		r.note("the text is not UTF-8, and is read as Windows-1252; %s names another", r.hint("Encoding", ""))
 		err = r.scan()
 	}
-	if err != nil {
+	if errors.Is(err, errNotUTF8) {
+		return nil, fmt.Errorf("%w; name its encoding with %s", err, r.hint("Encoding", ""))
+	} else if err != nil {
 		return nil, err
 	}
 	for _, note := range r.notes {
@@ -111,6 +113,11 @@ func open(src *raster.Source, form string, hints Hints, o raster.Options) (_ ras
 
 func (r *reader) note(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))
+}
+
+// hint names a field of Hints, and a value for it, for a message.
+func (r *reader) hint(field string, value any) string {
+	return r.options.Setting("Text."+field, fmt.Sprint(value))
 }
 
 func (r *reader) scan() (err error) {
@@ -168,6 +175,9 @@ func (r *reader) restart(skip int) error {
 	}
 	if r.line, r.tail.count = 0, 0; r.form == "json" {
 		r.lines = &jsonRows{from: stream, options: r.options}
+	} else if earlier, ok := r.lines.(*Lines); ok {
+		// The buffer has grown to the longest line, and need not do so again.
+		r.lines = &Lines{from: stream, options: r.options, buffer: earlier.buffer}
 	} else {
 		r.lines = NewLines(stream, r.options)
 	}

@@ -100,7 +100,7 @@ func (r *reader) guessSeparator(lines []sampleLine, isTable bool, decimal byte) 
 	for _, name := range []string{"comma", "semicolon", "space"} {
 		t := try(all, separatorNames[name])
 		if t.even && t.parted > 1 && t.cells >= 3*t.lines && len(t.distinct) > 1 && (name != "space" || !slices.ContainsFunc(all, hasWideGap)) {
-			r.note("each character is read as a cell; if it is a table, say --separator %s", name)
+			r.note("each character is read as a cell; if it is a table, say %s", r.hint("Separator", name))
 			break
 		}
 	}
@@ -181,7 +181,7 @@ func hasWideGap(line sampleLine) bool {
 // isAligned reports whether all lines have their cells at the same, evenly spaced places.
 func isAligned(lines []sampleLine) bool {
 	places := func(line sampleLine) (at []int) {
-		for i, cell := range Cells(line.text) {
+		for i, cell := range split(line.text, none) {
 			if cell != " " {
 				at = append(at, i)
 			}
@@ -200,7 +200,7 @@ func isAligned(lines []sampleLine) bool {
 // hasStutter reports whether a word is one letter repeated, as a wall is drawn.
 func hasStutter(t *trial) bool {
 	for cell := range t.distinct {
-		if characters := Cells(cell); len(characters) > 1 && len(slices.Compact(characters)) == 1 {
+		if characters := split(cell, none); len(characters) > 1 && len(slices.Compact(characters)) == 1 {
 			return true
 		}
 	}
@@ -217,7 +217,7 @@ func (r *reader) noteDoubts(t *trial, all []sampleLine, isTable bool) {
 		hasLeadingZero = hasLeadingZero || len(cell) > 1 && cell[0] == '0' && cell[1]-'0' <= 9
 	}
 	if hasLeadingZero || whole.numbers == 0 && (len(whole.distinct) == 1 || hasStutter(&whole)) {
-		r.note("spaces are read as separators; --separator none reads them as cells")
+		r.note("spaces are read as separators; %s reads them as cells", r.hint("Separator", "none"))
 	}
 }
 

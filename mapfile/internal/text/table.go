@@ -67,10 +67,10 @@ func (t *table) scan(r *reader, count func(line []byte) (cells, used, firstEmpty
 	if l.keepEmptyColumns || l.columns == t.fewest.size || l.claims(t.fewest.size) && !l.claims(h.Width) {
 		h.Width = t.fewest.size
 	} else if t.fewest.size > h.Width {
-		r.note("the empty cells that end every line are skipped; --skip-columns %d keeps them", l.skipColumns)
+		r.note("the empty cells that end every line are skipped; %s keeps them", r.hint("SkipColumns", l.skipColumns))
 	}
 	if t.skippedEmptyRows || t.emptyRows > 0 {
-		r.note("rows of empty cells above or below the table are skipped; --skip-rows %d keeps them", l.skipRows)
+		r.note("rows of empty cells above or below the table are skipped; %s keeps them", r.hint("SkipRows", l.skipRows))
 	}
 	// In a table of one column, an empty cell is an empty line.
 	if t.blankIsRow = t.most.size == 1 && l.separator != spaces; t.blankIsRow && t.blanks > 0 {

@@ -1,9 +1,11 @@
 package text
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -52,7 +54,7 @@ func (r *reader) scanNumbers(decimal byte) error {
 		return r.scanNumbers(',')
 	}
 	if v, _ := parseNumber([]byte(n.doubtful), decimal); hasComma || r.layout.separator == ';' {
-		r.note("%s is read as %v; --decimal %s reads it the other way", excerpt(n.doubtful), v, map[byte]string{'.': "comma", ',': "point"}[decimal])
+		r.note("%s is read as %v; %s reads it the other way", excerpt(n.doubtful), v, r.hint("Decimal", map[byte]string{'.': "comma", ',': "point"}[decimal]))
 	}
 	return nil
 }
@@ -68,7 +70,7 @@ func (n *numbers) scan(r *reader) error {
 	var extent Extent
 	var long longExtent
 	err := n.table.scan(r, func(line []byte) (cells, used, firstEmpty int, err error) {
-		if err := r.reserveRow(line); err != nil {
+		if err := n.reserve(r, line); err != nil {
 			return 0, 0, 0, err
 		}
 		if word := n.Parse(line); word != nil {
@@ -102,12 +104,17 @@ func (n *numbers) scan(r *reader) error {
 	return nil
 }
 
-// reserveRow allows for the numbers of a long line.
-func (r *reader) reserveRow(line []byte) error {
+// reserve makes room for the numbers of a long line, beside the line itself.
+func (n *numbers) reserve(r *reader, line []byte) error {
 	if len(line) < 1<<16 {
 		return nil
 	}
-	return r.options.Reserve(4*float64(len(line)), r.place(r.line))
+	cells := 1 + bytes.Count(line, []byte{n.Separator})
+	if err := r.options.Reserve(4*float64(len(line))+8*float64(cells), r.place(r.line)); err != nil {
+		return err
+	}
+	n.Values = slices.Grow(n.Values[:0], cells+64) // parseIntegers writes 64 at a time.
+	return nil
 }
 
 // longExtent tells which type the integers beyond a float64's reach need.

@@ -1,10 +1,6 @@
 package text
 
-import (
-	"fmt"
-
-	"github.com/gridflood/gridflood/mapfile/internal/raster"
-)
+import "github.com/gridflood/gridflood/mapfile/internal/raster"
 
 // words reads a table that is not all numbers. An empty cell is a word like any
 // other there, since it is how a spreadsheet draws floor.
@@ -106,15 +102,15 @@ func (w *words) checkStrays(r *reader, counts []int64) error {
 	case !allNames:
 		return w.strayError(r, first)
 	default:
-		r.note("%s, column %d: %v, so the map is read as words; --as words says that this is meant", r.place(first.line), first.column+1, first)
+		r.note("%s, column %d: %v, so the map is read as words; %s says that this is meant", r.place(first.line), first.column+1, first, r.options.Setting("Format", "words"))
 	}
 	return nil
 }
 
 func (w *words) strayError(r *reader, word *wordError) error {
-	advice := "--as words reads every cell as a word"
+	advice := r.options.Setting("Format", "words") + " reads every cell as a word"
 	if word.line == w.first || w.first == 0 {
-		advice = fmt.Sprintf("--skip-rows %d skips a heading, and %s", word.line, advice)
+		advice = r.hint("SkipRows", word.line) + " skips a heading, and " + advice
 	}
 	return r.broken("%s, column %d: %v; %s", r.place(word.line), word.column+1, word, advice)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -126,8 +127,14 @@ func (w *writer) WriteRows(src raster.Band) error {
 			w.line = append(w.line, w.BetweenRows...)
 		}
 		w.line = append(w.line, w.RowStart...)
-		if err := w.appendRow(src.Slice(y, y+1)); err != nil {
-			return err
+		for x := 0; x < src.Width; x += pieceCells {
+			if x > 0 {
+				w.out.Write(w.line) // An error comes again at the row's end.
+				w.line = w.line[:0]
+			}
+			if err := w.appendCells(pieceOf(src, x, y), x); err != nil {
+				return err
+			}
 		}
 		w.line = append(bytes.TrimSuffix(w.line, []byte(w.Separator)), w.RowEnd...)
 		if _, err := w.out.Write(w.line); err != nil {
@@ -138,7 +145,20 @@ func (w *writer) WriteRows(src raster.Band) error {
 	return nil
 }
 
-func (w *writer) appendRow(row raster.Band) error {
+// pieceCells are spelled at a time, so that memory does not follow the width.
+const pieceCells = 1 << 14
+
+// pieceOf returns up to pieceCells of row y, from column x on.
+func pieceOf(b raster.Band, x, y int) raster.Band {
+	from, cells := y*b.Width+x, min(pieceCells, b.Width-x)
+	b.Width = 1 // As a column, a band can be cut at any cell.
+	b = b.Slice(from, from+cells)
+	b.Width, b.Rows = cells, 1
+	return b
+}
+
+// appendCells spells the piece of a row that starts at the column left.
+func (w *writer) appendCells(row raster.Band, left int) error {
 	line, h := w.line, w.header
 	defer func() { w.line = line }()
 	if w.spelled != nil {
@@ -151,9 +171,7 @@ func (w *writer) appendRow(row raster.Band) error {
 		}
 		return nil
 	}
-	if len(w.numbers) != row.Width {
-		w.numbers = make([]float64, row.Width)
-	}
+	w.numbers = mem.Resize(w.numbers, row.Width)
 	raster.Convert(w.numbers, row)
 	noData := h.Type.Float(h.NoData)
 	isPlain := w.Symbols == nil && w.CellWidth == 0 && !w.Pointed && !h.Coloured && h.Palette == nil
@@ -164,9 +182,9 @@ func (w *writer) appendRow(row raster.Band) error {
 		case isPlain && v-v == 0 && h.Type.IsFloat() && !w.DecimalComma && !(h.HasNoData && v == noData):
 			line = raster.AppendFloat(line, v, 8*h.Type.Size())
 		case w.FiniteFloats && !h.Type.IsFloat() && math.Abs(v) >= maxExact && !h.IsMissing(row.At(x)):
-			return fmt.Errorf("this format cannot hold the %s of cell %d,%d exactly; write .tif, .npy or .csv instead", h.Type.AppendText(nil, row.At(x)), x, w.rows)
+			return fmt.Errorf("this format cannot hold the %s of cell %d,%d exactly; write .tif, .npy or .csv instead", h.Type.AppendText(nil, row.At(x)), left+x, w.rows)
 		case w.FiniteFloats && v == v && v-v != 0 && !h.IsMissing(row.At(x)):
-			return fmt.Errorf("this format cannot hold the infinity of cell %d,%d; write .tif, .npy or .csv instead", x, w.rows)
+			return fmt.Errorf("this format cannot hold the infinity of cell %d,%d; write .tif, .npy or .csv instead", left+x, w.rows)
 		default:
 			line = w.appendCell(line, row.At(x), h.Coloured && row.Colours[x]>>24 == 0)
 		}
