@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
@@ -36,11 +37,14 @@ func firstCharacter(text []byte) int {
 	return len(cluster)
 }
 
+// bytesOf spares a long line a copy. The result is only to be read.
+func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+
 // Cells returns the characters of text.
 func Cells(text string) []string { return firstCharacters(text, len(text)) }
 
 func firstCharacters(text string, most int) (cells []string) {
-	for rest := []byte(text); len(rest) > 0 && len(cells) < most; {
+	for rest := bytesOf(text); len(rest) > 0 && len(cells) < most; {
 		size := firstCharacter(rest)
 		cells, rest = append(cells, string(rest[:size])), rest[size:]
 	}
@@ -138,7 +142,7 @@ func split(line string, separator byte) (cells []string) {
 	if separator == none {
 		return firstCharacters(strings.TrimRight(line, " \t"), most)
 	}
-	for rest, more := []byte(line), true; more && len(cells) < most; {
+	for rest, more := bytesOf(line), true; more && len(cells) < most; {
 		var cell []byte
 		cell, rest, more = cutCell(rest, separator)
 		cells = append(cells, string(cell))

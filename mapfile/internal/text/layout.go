@@ -76,9 +76,9 @@ func (r *reader) sample(skip int) (lines []sampleLine, err error) {
 		if !utf8.Valid(line) {
 			return errNotUTF8
 		}
-		// The sample is kept, and its longest line is buffered and copied to be tried.
+		// The sample is kept, and its longest line has a buffer that grew by doubling.
 		if size += len(line); size > enoughBytes {
-			if err := r.options.Reserve(float64(size)+7*float64(len(line)), r.place(r.line)); err != nil {
+			if err := r.options.Reserve(float64(size)+5*float64(len(line)), r.place(r.line)); err != nil {
 				return err
 			}
 		}

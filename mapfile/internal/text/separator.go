@@ -21,15 +21,15 @@ type trial struct {
 }
 
 func try(lines []sampleLine, separator byte) trial {
-	const enoughCells = 256 // of each line
+	const enoughCells, enoughBytes = 256, 4096 // of each line, and of each cell
 	t := trial{separator: separator, lines: len(lines), even: true, distinct: map[string]bool{}}
 	first := 0
 	for i, line := range lines {
 		cells := 0
-		for rest, more := []byte(line.text), true; more; cells++ {
+		for rest, more := bytesOf(line.text), true; more; cells++ {
 			var cell []byte
 			if cell, rest, more = cutCell(rest, separator); len(cell) > 0 && cells < enoughCells {
-				t.add(string(cell))
+				t.add(string(cell[:min(len(cell), enoughBytes)]))
 			}
 		}
 		if i == 0 {
