@@ -1,10 +1,13 @@
 package travel
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"math"
+	"sync/atomic"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/parallel"
 )
@@ -12,9 +15,9 @@ import (
 // Clearance returns the cells of open that are at least radius from every
 // closed cell: those where a round robot fits. Distances are Euclidean, from
 // centre to centre, and the edge of the map is no wall. Of the options,
-// CellWidth, CellHeight, Open and Workers apply.
+// CellWidth, CellHeight, Open, Workers and MaxMemory apply.
 //
-// The time taken does not depend on the radius.
+// It takes O(cells) time, whatever the radius.
 func Clearance(open *grid.Mask, radius float64, o Options) (*grid.Mask, error) {
 	set, err := o.moves()
 	if err != nil {
@@ -23,41 +26,51 @@ func Clearance(open *grid.Mask, radius float64, o Options) (*grid.Mask, error) {
 	if !(radius >= 0) {
 		return nil, fmt.Errorf("the clearance, %v, is not a number from 0 up", radius)
 	}
-	if open, err = copyOpen(open, &o); err != nil {
-		return nil, err
-	}
-	spans := discSpans(radius, &set, open.Width(), open.Height())
-	if len(spans) == 0 || open.Width() == 0 {
-		return open, nil
-	}
-	near := [2]*grid.Mask{}
-	parallel.For(parallel.Workers(o.Workers), len(near), func(_, half int) {
-		near[half] = nearWalls(open, spans, half == 1)
-	})
-	return open, errors.Join(open.AndNot(near[0]), open.AndNot(near[1]))
-}
-
-// copyOpen returns a new mask of the cells that are set in both open and o.Open.
-func copyOpen(open *grid.Mask, o *Options) (*grid.Mask, error) {
 	if open == nil {
 		return nil, errNilMask
 	}
-	open = open.Clone()
-	if o.Open == nil {
-		return open, nil
+	width, height := open.Width(), open.Height()
+	if err := o.checkOpen(width, height); err != nil {
+		return nil, err
 	}
-	if o.Open.Width() != open.Width() || o.Open.Height() != open.Height() {
-		return nil, fmt.Errorf("the map is %d×%d but the mask of open cells is %d×%d", open.Width(), open.Height(), o.Open.Width(), o.Open.Height())
+	rows := min(float64(height), radius/set.Length[moves.South]+2) // that a disc reaches
+	columnBytes := 4.0
+	if rows <= math.MaxUint8 {
+		columnBytes = 1 // which matters on a map of a few long rows
 	}
-	return open, open.And(o.Open)
+	need := float64(height)*float64((width+63)/64*8) + 2*columnBytes*float64(width) + 8*rows
+	if err := budget.New(o.MaxMemory).Take("the clearance", budget.Bytes(need)); err != nil {
+		return nil, err
+	}
+	e := erosion{open: open, also: cmp.Or(o.Open, open), result: open.Clone()}
+	if err := e.result.And(e.also); err != nil {
+		return nil, err
+	}
+	if e.spans = discSpans(radius, &set, width, int(rows)); len(e.spans) == 1 {
+		return e.result, nil
+	}
+	parallel.For(parallel.Workers(o.Workers), 2, func(_, pass int) {
+		if columnBytes == 1 {
+			clearNearWalls[uint8](&e, pass == 1)
+		} else {
+			clearNearWalls[uint32](&e, pass == 1)
+		}
+	})
+	return e.result, nil
+}
+
+// erosion is the work of [Clearance]. A cell is open if both masks have it.
+type erosion struct {
+	open, also, result *grid.Mask
+	spans              []int
 }
 
 // discSpans returns, for each number of rows from a wall, how many cells from
-// its column on are too near it. The list ends before the first 0.
+// its column on are too near it. The list ends with its first 0.
 func discSpans(radius float64, set *moves.Set, width, height int) []int {
 	// A cell at the very radius stays open, though 3 × 0.7 rounds below 2.1.
 	limit := radius * radius * (1 - 1e-12)
-	var spans []int
+	spans := make([]int, 0, height+1)
 	for dy, span := 0, width; dy < height; dy++ {
 		for ; span > 0; span-- {
 			across, down := float64(span-1)*set.Length[moves.East], float64(dy)*set.Length[moves.South]
@@ -70,46 +83,49 @@ func discSpans(radius float64, set *moves.Set, width, height int) []int {
 		}
 		spans = append(spans, span)
 	}
-	return spans
+	return append(spans, 0)
 }
 
-// nearWalls returns the cells that are too near a wall in their own row or an
+// clearNearWalls clears the cells that are too near a wall in their own row or an
 // earlier one. Only the latest wall of each column matters, and it covers a
 // span of the row, so a pass to the right and one to the left find them all.
-func nearWalls(open *grid.Mask, spans []int, upward bool) *grid.Mask {
-	width, height := open.Width(), open.Height()
-	near := grid.NewMask(width, height)
-	far := len(spans)
-	spans = append(spans[:far:far], 0)
-	rowsSince := make([]int, width)
-	for x := range rowsSince {
-		rowsSince[x] = far
-	}
+// T must hold the number of spans. The upward and the downward call may run at once.
+func clearNearWalls[T uint8 | uint32](e *erosion, upward bool) {
+	width, height := e.open.Width(), e.open.Height()
+	spans, far := e.spans, len(e.spans)-1
+	rowsSince := make([]T, width)
+	fillCells(rowsSince, T(far))
 	for y := range height {
 		if upward {
 			y = height - 1 - y
 		}
-		cells, marks := open.Row(y), near.Row(y)
+		cells, also, result := e.open.Row(y), e.also.Row(y), e.result.Row(y)
 		left := 0 // cells that the spans so far still cover
 		for i, word := range cells {
-			var marked uint64
+			word &= also[i]
+			var near uint64
 			since := rowsSince[i*64 : min(i*64+64, width)]
 			for bit := range since {
-				since[bit] = min(since[bit]+1, far) * int(word>>(bit&63)&1)
-				left = max(left-1, spans[since[bit]])
-				marked |= uint64(-left) >> 63 << (bit & 63)
+				rows := min(int(since[bit])+1, far) * int(word>>(bit&63)&1)
+				since[bit], left = T(rows), max(left-1, spans[rows])
+				near |= uint64(-left) >> 63 << (bit & 63)
 			}
-			marks[i] = marked
+			clearCells(&result[i], near)
 		}
 		left = 0
-		for i := len(marks) - 1; i >= 0; i-- {
-			var marked uint64
+		for i := len(cells) - 1; i >= 0; i-- {
+			var near uint64
 			for x := min(i*64+64, width) - 1; x >= i*64; x-- {
 				left = max(left-1, spans[rowsSince[x]])
-				marked = marked<<1 | uint64(-left)>>63
+				near = near<<1 | uint64(-left)>>63
 			}
-			marks[i] |= marked
+			clearCells(&result[i], near)
 		}
 	}
-	return near
+}
+
+func clearCells(word *uint64, cells uint64) {
+	if atomic.LoadUint64(word)&cells != 0 {
+		atomic.AndUint64(word, ^cells)
+	}
 }

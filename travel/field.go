@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
 )
 
@@ -42,21 +42,25 @@ func (f *Field[T]) Nearest() *grid.Grid[int32] {
 // Path returns a best route from a nearest source to a cell, both included, or
 // nil if the cell is off the map or was not reached. The source is one that
 // [Field.Nearest] names, if that was asked for.
-func (f *Field[T]) Path(to image.Point) []image.Point { return f.pathIn(nil, to) }
+func (f *Field[T]) Path(to image.Point) []image.Point { return f.pathIn(nil, to, nil) }
 
-// pathIn is [Field.Path] in the memory of buffer.
-func (f *Field[T]) pathIn(buffer []image.Point, to image.Point) []image.Point {
+// pathIn is [Field.Path] in the memory of buffer. It walks the route twice, so as
+// to allocate no more than its cells.
+func (f *Field[T]) pathIn(buffer []image.Point, to image.Point, memory *budget.Account) []image.Point {
 	if !f.reached(to) {
 		return nil
 	}
-	path := append(buffer[:0], to)
-	for p, ok := f.before(to); ok; p, ok = f.before(p) {
-		if len(path) == len(f.distance.Cells) {
+	count := 0
+	for p, ok := to, true; ok; p, ok = f.before(p) {
+		if count++; count > len(f.distance.Cells) {
 			return nil // The caller has changed the distances.
 		}
-		path = append(path, p)
 	}
-	slices.Reverse(path)
+	path := budget.Resize(memory, buffer, count)
+	for i := range slices.Backward(path) {
+		path[i] = to
+		to, _ = f.before(to)
+	}
 	return path
 }
 
@@ -108,14 +112,29 @@ func (f *Field[T]) paidArrival(cell int) int {
 	return -1
 }
 
+// paidAllTheWay reports whether paid arrivals lead from a cell back to a source.
+func (f *Field[T]) paidAllTheWay(cell int) bool {
+	for d := f.paidArrival(cell); d >= 0; d = f.paidArrival(cell) {
+		cell -= f.offsets[d]
+	}
+	return f.arrivals[cell] == 0
+}
+
+// endRoutesAt takes away the sources' arrivals, which free ground gives them.
+func (f *Field[T]) endRoutesAt(sources []fieldSource) {
+	for _, s := range sources {
+		f.arrivals[s.cell] = 0
+	}
+}
+
 func (f *Field[T]) sameSource(one, other int) bool {
 	return !f.numbered || f.nearest.Cells[one] == f.nearest.Cells[other]
 }
 
 // reset sizes the field for a new search. Its distances are all zeros if zero is
-// set, and otherwise undefined.
+// set, and otherwise undefined. The caller must ask whether memory was refused.
 func (f *Field[T]) reset(q *fieldQuery, zero bool) {
-	width, height := q.board.width, q.board.height
+	width, height := q.width, q.height
 	f.moves, f.numbered = q.moves, q.nearest
 	for d := range f.offsets {
 		dx, dy := moves.Delta(d)
@@ -123,23 +142,14 @@ func (f *Field[T]) reset(q *fieldQuery, zero bool) {
 	}
 	var cells []T
 	if zero {
-		cells = zeroed(f.distance.Cells, width*height)
+		cells = budget.Zeroed(&q.memory, f.distance.Cells, width*height)
 	} else {
-		cells = mem.Resize(f.distance.Cells, width*height)
+		cells = budget.Resize(&q.memory, f.distance.Cells, width*height)
 	}
 	f.distance = grid.Grid[T]{Cells: cells, Width: width, Height: height, Stride: width}
 	if q.nearest {
-		f.nearest = grid.Grid[int32]{Cells: zeroed(f.nearest.Cells, width*height), Width: width, Height: height, Stride: width}
+		f.nearest = grid.Grid[int32]{Cells: budget.Zeroed(&q.memory, f.nearest.Cells, width*height), Width: width, Height: height, Stride: width}
 	}
-}
-
-// zeroed returns n zeros, in the memory of s if that is large enough.
-func zeroed[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return mem.Make[T](n)
-	}
-	clear(s[:n])
-	return s[:n]
 }
 
 // fillCells sets every cell, at the speed of a copy.

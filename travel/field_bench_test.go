@@ -3,8 +3,10 @@ package travel_test
 import (
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gridflood/gridflood/grid"
@@ -67,6 +69,50 @@ func BenchmarkCostField(b *testing.B) {
 				}
 				return func(from []image.Point) error { _, err := travel.Costs(cost, from, o); return err }
 			})
+		}
+	}
+}
+
+// BenchmarkShapes runs every search over the same number of cells in several shapes.
+func BenchmarkShapes(b *testing.B) {
+	const cells = 2_000_000
+	for _, width := range []int{1, 2, 3, 9, 1414, cells / 9, cells / 3, cells / 2, cells} {
+		c := speckled(rand.New(rand.NewPCG(1, 2)), width, cells/width, 1, 0, 0)
+		run, _ := calls(b, c)
+		for _, name := range slices.Sorted(maps.Keys(run)) {
+			b.Run(fmt.Sprint(name, "/", width, "x", cells/width), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					if _, err := run[name](travel.Options{Workers: 1}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkFreeGround compares a route from corner to corner, and one to a near
+// goal, with a whole field.
+func BenchmarkFreeGround(b *testing.B) {
+	const side = 3162
+	for _, percent := range []float64{0, 30, 60} {
+		c := speckled(rand.New(rand.NewPCG(1, 3)), side, side, 1, percent/100, 0)
+		for _, o := range []travel.Options{{Workers: 1}, {Workers: 1, Conn: grid.Eight, Rule: travel.Enter}} {
+			run, _ := calls(b, c)
+			run["near"] = func(o travel.Options) (any, error) {
+				return travel.FindRoute(b.Context(), c.cost, sourcesAt(900, 900), sourcesAt(905, 900), o)
+			}
+			for _, name := range []string{"costs", "route", "router", "near"} {
+				b.Run(fmt.Sprint(percent, "%/", o.Conn, "/", name), func(b *testing.B) {
+					b.ReportAllocs()
+					for b.Loop() {
+						if _, err := run[name](o); err != nil {
+							b.Fatal(err)
+						}
+					}
+				})
+			}
 		}
 	}
 }

@@ -1,11 +1,17 @@
-// Package travel answers "how far, and which way" on a map.
+// Package travel answers "how far, and which way" on a map: cost distance (also
+// called accumulated cost, or a geodesic distance transform), shortest paths and
+// least-cost paths, and pathfinding on a grid.
 //
 // A [Field] holds the distance of every cell from the nearest of some sources,
 // and gives the route to any cell. [Steps] counts moves over a mask of open
-// cells, [Lengths] adds up their true lengths, and [Costs] weighs each by the
-// cost of the ground. A [Searcher] does the same in memory that it reuses, and
-// can be cancelled. A [Router] finds single routes from place to place, and
-// [Clearance] keeps them away from walls.
+// cells by breadth-first search. [Lengths] adds up their true lengths, and [Costs]
+// weighs each by the cost of the ground, both by Dijkstra's algorithm. With
+// [Options.Nearest] a field also gives the cost allocation, or Voronoi zones. A
+// [Searcher] does the same in memory that it reuses, and can be cancelled.
+//
+// [FindRoute] finds one shortest path from place to place, and a [Router] many, by
+// jump point search and A*. [Clearance] keeps them away from walls: it erodes the
+// open cells by a disc, as a threshold on the Euclidean distance transform would.
 //
 // Every answer is exact, and the same on every run and with any number of
 // workers.
@@ -93,6 +99,14 @@ func (o *Options) moves() (moves.Set, error) {
 		return moves.Set{}, fmt.Errorf("the memory limit, %d, is negative", o.MaxMemory)
 	}
 	return moves.New(o.Conn, int(o.Corners), o.Diagonal, o.CellWidth, o.CellHeight)
+}
+
+// checkOpen refuses an Open that is not of the map's size.
+func (o *Options) checkOpen(width, height int) error {
+	if o.Open != nil && (o.Open.Width() != width || o.Open.Height() != height) {
+		return fmt.Errorf("the map is %d×%d but the mask of open cells is %d×%d", width, height, o.Open.Width(), o.Open.Height())
+	}
+	return nil
 }
 
 // limit returns the cap, or +Inf if there is none.

@@ -5,83 +5,89 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
-	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/progress"
+	"github.com/gridflood/gridflood/travel/internal/bitmap"
 )
 
-// fieldQuery is the checked arguments of a search.
+// fieldQuery is the checked arguments of a search for a field, and its running
+// account of work and memory.
 type fieldQuery struct {
-	ctx     context.Context
-	board   board
-	moves   moves.Set
-	ground  ground
-	enter   bool
-	slack   float64 // how far two sums may differ and still tie
-	limit   float64
-	workers int
-	nearest bool
+	terrain
+	// The field covers width×height cells of the map from origin on: all of it,
+	// except in a search for one route. A cell's index is y*width+x in the field.
+	origin        image.Point
+	width, height int
+
 	sources []fieldSource // in the order of their numbers, if nearest is set
-	work    progress.Counter
+	nearest bool
+	// stops, if not nil, ends a search by cost once the nearest of its cells is
+	// known. Farther cells are then left with distances that may be too great.
+	stops   *bitmap.Bitmap
+	workers int
+
+	ctx    context.Context
+	work   progress.Counter
+	memory budget.Account
 }
 
 type fieldSource struct{ cell, number int32 }
 
-func (q *fieldQuery) release() { q.ctx, q.ground, q.work = nil, nil, progress.Counter{} }
+func (q *fieldQuery) begin(ctx context.Context) { q.ctx, q.work = ctx, progress.New(ctx, nil) }
 
-func (q *fieldQuery) setMask(ctx context.Context, open *grid.Mask, from []image.Point, o *Options) error {
-	if open == nil {
-		return errNilMask
+// release lets go of what is the caller's.
+func (q *fieldQuery) release() { q.ctx, q.costs, q.work = nil, nil, progress.Counter{} }
+
+// check counts work, and returns an error if the context has ended or memory was refused.
+func (q *fieldQuery) check(cells int) error {
+	if err := q.work.Add(cells); err != nil {
+		return err
 	}
-	return q.set(ctx, open.Width(), open.Height(), open, from, o)
+	return q.memory.Err()
 }
 
-func (q *fieldQuery) set(ctx context.Context, width, height int, open *grid.Mask, from []image.Point, o *Options) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
+func (q *fieldQuery) cells() int { return q.width * q.height }
+
+// cell returns the index of a cell of the map.
+func (q *fieldQuery) cell(p image.Point) int { return (p.Y-q.origin.Y)*q.width + p.X - q.origin.X }
+
+// position turns a cell's index into x and y in the field.
+func (q *fieldQuery) position(cell int) (x, y int) { return cell % q.width, cell / q.width }
+
+// slack returns how far two sums may differ and still tie for the nearest source.
+// The same steps in another order may round to another sum.
+func (q *fieldQuery) slack() float64 {
+	if !q.nearest || math.IsInf(q.least, 1) {
+		return 0
 	}
-	if q.moves, err = o.moves(); err != nil {
-		return err
-	}
-	if q.limit, err = o.limit(); err != nil {
-		return err
-	}
-	if err := moves.CheckSize(width, height); err != nil {
-		return err
-	}
-	if o.Open != nil && (o.Open.Width() != width || o.Open.Height() != height) {
-		return fmt.Errorf("the map is %d×%d but the mask of open cells is %d×%d", width, height, o.Open.Width(), o.Open.Height())
-	}
-	q.ctx, q.enter, q.workers, q.nearest, q.work = ctx, o.Rule == Enter, o.Workers, o.Nearest, progress.New(ctx, nil)
-	q.board.reset(width, height, &q.moves, open, o.Open)
-	return q.setSources(from, o.Groups)
+	return 0x1p-30 * q.least * slices.Min(q.moves.Length[:q.moves.Count])
 }
 
-func (q *fieldQuery) setSources(from []image.Point, groups []int32) error {
+// cover chooses the part of the map that the field covers, and its sources, which
+// must be open and lie in it.
+func (q *fieldQuery) cover(area image.Rectangle, from []image.Point, groups []int32) error {
 	if groups != nil && len(groups) != len(from) {
 		return fmt.Errorf("there are %d sources but %d group numbers", len(from), len(groups))
 	}
-	b := &q.board
-	if err := moves.CheckPlaces("source", from, b.width, b.height, b.At); err != nil {
-		return err
-	}
-	q.sources = slices.Grow(q.sources[:0], len(from))
-	for i, p := range from {
-		number := int32(i + 1)
+	q.origin, q.width, q.height = area.Min, area.Dx(), area.Dy()
+	q.sources = budget.Resize(&q.memory, q.sources, len(from))
+	for i := range q.sources {
+		p, number := from[i], int32(i+1)
 		if groups != nil {
 			number = groups[i]
 		}
 		if number < 1 {
 			return fmt.Errorf("the source %d,%d has the group number %d, which is not above 0", p.X, p.Y, number)
 		}
-		q.sources = append(q.sources, fieldSource{int32(p.Y*b.width + p.X), number})
+		q.sources[i] = fieldSource{int32(q.cell(p)), number}
 	}
 	if q.nearest && groups != nil {
 		slices.SortFunc(q.sources, func(a, b fieldSource) int {
 			return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.cell, b.cell))
 		})
 	}
-	return nil
+	return q.memory.Err()
 }

@@ -25,28 +25,54 @@ type Route struct {
 // cost is nil, the map is [Options.Open] and a route costs its length. Where
 // some ground is free, the route is the shortest of the cheapest.
 //
+// Over costs, its time and memory follow the ground that is nearer than the goal,
+// beside one look at each cost and a bit for each cell.
+//
 // For many queries on one map, use a [Router].
 func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to []image.Point, o Options) (Route, error) {
-	set, err := o.moves()
-	if err != nil {
-		return Route{}, err
-	}
-	r := Route{step: func(d int, _, _ image.Point) float64 { return set.Length[d] }}
-	var router *Router
 	if cost == nil {
-		router, err = NewRouter(o.Open, o)
-	} else {
-		r.step = func(d int, from, to image.Point) float64 {
-			return set.Cost(d, float64(cost.At(from.X, from.Y)), float64(cost.At(to.X, to.Y)), o.Rule == Enter)
-		}
-		router, err = NewCostRouter(cost, o)
+		return routeOnMask(ctx, from, to, o)
+	}
+	search := new(fieldRouter)
+	q := &search.query
+	q.begin(ctx)
+	q.memory.Open(routeName, o.MaxMemory)
+	q.workers = o.Workers
+	err := resetToCosts(ctx, &q.terrain, cost, &o, &q.memory)
+	if err == nil {
+		err = q.checkEnds(from, to)
 	}
 	if err != nil {
 		return Route{}, err
 	}
-	r.Cells, r.Cost, err = router.Path(ctx, nil, from, to)
-	return r, err
+	// A* would take ten times as long for each cell, and over costs that vary its
+	// heuristic seldom saves that many.
+	var r Route
+	if r.Cost, err = search.run(&r.Cells, from, to); err != nil {
+		return Route{}, err
+	}
+	set := q.moves
+	r.step = func(d int, from, to image.Point) float64 {
+		return set.Cost(d, float64(cost.At(from.X, from.Y)), float64(cost.At(to.X, to.Y)), o.Rule == Enter)
+	}
+	return r, nil
 }
+
+func routeOnMask(ctx context.Context, from, to []image.Point, o Options) (Route, error) {
+	router, err := NewRouter(o.Open, o)
+	if err != nil {
+		return Route{}, err
+	}
+	router.mostSearches = 1 // so that a lack of memory is final at once
+	cells, cost, err := router.Path(ctx, nil, from, to)
+	if err != nil {
+		return Route{}, err
+	}
+	lengths := router.terrain.moves.Length
+	return Route{cells, cost, func(d int, _, _ image.Point) float64 { return lengths[d] }}, nil
+}
+
+const routeName = "the search for a route"
 
 // RunningCost yields each cell of the route with the cost so far, from 0 to
 // Cost. It reads the grid of costs again.

@@ -1,7 +1,6 @@
 package travel
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -11,104 +10,85 @@ import (
 	"sync"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/costs"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/travel/internal/route"
 )
 
-// Router is a map prepared for point-to-point queries. A query looks only at
-// the ground that it needs, clears nothing, and allocates nothing once one as
-// hard has been answered. Cells in separate regions take no search at all.
+// Router is a map prepared for pathfinding from point to point, by jump point
+// search or A*. A query looks only at the ground that it needs, clears nothing, and
+// allocates nothing once one as hard has been answered. Cells in separate regions
+// take no search at all.
 //
 // Any number of goroutines may use a Router at once. Each query in progress
-// holds 4 bytes a cell, and up to about 80 for each cell that it looks at. Over
-// costs it may compute a whole [Field] instead. The Router keeps that memory for
-// the next query.
+// holds 4 bytes a cell, and up to about 100 for each cell that it looks at. Over
+// costs it may compute a [Field] instead. The Router keeps that memory for the next
+// query. [Options.MaxMemory] limits what the Router and all its queries hold
+// together: they take turns if need be, and one fails only if it does not fit alone.
 type Router struct {
+	terrain  terrain
 	prepared *route.Map
-	bounds   image.Rectangle
-	limit    float64
-	// weigh computes a whole field. It is nil if all open cells cost the same.
-	weigh   func(ctx context.Context, s *Searcher, from []image.Point) (*Field[float64], error)
-	hasFree bool // whether an open cell costs 0
+	memory   *budget.Budget
 
-	mu   sync.Mutex
-	idle []*routerSearch // not a sync.Pool, which the collector would empty
+	mu       sync.Mutex
+	returned sync.Cond       // signalled when a search is given back
+	idle     []*routerSearch // not a sync.Pool, which the collector would empty
+	// There are so many searches, idle or not, and memory has room for at most so many.
+	searches, mostSearches int
 }
 
 // routerSearch is the memory of one query at a time.
 type routerSearch struct {
-	*route.Search
-	fields Searcher
+	aStar route.Search
+	field fieldRouter // whose query has the account of both
+	// alone is whether the search is new, and no other can exist beside it.
+	alone bool
 }
 
 // NewRouter prepares the cells that are set in open. A route costs its length.
 // [Options.Max] caps the cost of a route, and Nearest and Groups play no part.
 // The Router keeps no reference to the masks.
 func NewRouter(open *grid.Mask, o Options) (*Router, error) {
-	set, err := o.moves()
-	if err != nil {
+	if open == nil {
+		return nil, errNilMask
+	}
+	r, memory := newRouter(&o)
+	if err := r.terrain.reset(open.Width(), open.Height(), open, &o, memory); err != nil {
 		return nil, err
 	}
-	if open, err = copyOpen(open, &o); err != nil {
-		return nil, err
-	}
-	return newRouter(open, set, route.Ground{Least: 1}, &o)
+	return r.prepare(route.Costs{Least: 1}, o.Workers, memory)
 }
 
 // NewCostRouter prepares a map of costs, which mean what they do to [Costs].
 // The options are those of [NewRouter]. The Router goes on reading cost, which
 // must not change while it is in use.
 func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error) {
-	set, err := o.moves()
-	if err != nil {
+	r, memory := newRouter(&o)
+	t := &r.terrain
+	if err := resetToCosts(context.Background(), t, cost, &o, memory); err != nil {
 		return nil, err
 	}
-	if err := cost.Validate(); err != nil {
-		return nil, err
+	prices := route.Costs{Least: min(t.least, t.most), Enter: t.enter}
+	if t.least < t.most {
+		prices.Around = costsAround(cost)
 	}
-	all := grid.NewMask(cost.Width, cost.Height)
-	all.Invert()
-	open, err := copyOpen(all, &o)
-	if err != nil {
-		return nil, err
-	}
-	least, most, err := costs.Check(context.Background(), open, cost, set.Longest())
-	if err != nil {
-		return nil, err
-	}
-	ground := route.Ground{Least: min(least, most), Enter: o.Rule == Enter}
-	if least < most {
-		ground.Around = costsAround(cost)
-	}
-	r, err := newRouter(open, set, ground, &o)
-	if err != nil || ground.Around == nil {
-		return r, err
-	}
-	o.Open, o.Max, o.Workers, o.Nearest, o.Groups = open, &r.limit, 1, false, nil
-	r.hasFree = least == 0
-	r.weigh = func(ctx context.Context, s *Searcher, from []image.Point) (*Field[float64], error) {
-		return SearchCosts(ctx, s, cost, from, o)
-	}
-	return r, nil
+	return r.prepare(prices, o.Workers, memory)
 }
 
-func newRouter(open *grid.Mask, set moves.Set, ground route.Ground, o *Options) (r *Router, err error) {
-	width, height := open.Width(), open.Height()
-	if err := moves.CheckSize(width, height); err != nil {
-		return nil, err
-	}
-	r = &Router{bounds: image.Rect(0, 0, width, height)}
-	if r.limit, err = o.limit(); err != nil {
-		return nil, err
-	}
-	if r.prepared, err = route.NewMap(open, set, ground, o.Workers); err != nil {
+func newRouter(o *Options) (*Router, *budget.Account) {
+	r := &Router{memory: budget.New(o.MaxMemory), mostSearches: math.MaxInt}
+	r.returned.L = &r.mu
+	return r, &budget.Account{What: "the map for routes", From: r.memory}
+}
+
+func (r *Router) prepare(prices route.Costs, workers int, memory *budget.Account) (_ *Router, err error) {
+	if r.prepared, err = route.NewMap(&r.terrain.open, r.terrain.moves, prices, workers, memory); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// costsAround returns the function [route.Ground.Around] for a grid.
+// costsAround returns the function [route.Costs.Around] for a grid.
 func costsAround[T grid.Number](cost *grid.Grid[T]) func(*[9]float64, int, int, uint8) {
 	cells, stride := cost.Cells, cost.Stride
 	var offsets [8]int
@@ -146,65 +126,89 @@ func (r *Router) query(ctx context.Context, path *[]image.Point, from, to []imag
 	if r == nil || r.prepared == nil {
 		return 0, errors.New("the Router is not from NewRouter or NewCostRouter")
 	}
-	if err := r.checkCells("start", from); err != nil {
+	if err := r.terrain.checkEnds(from, to); err != nil {
 		return 0, err
 	}
-	if err := r.checkCells("goal", to); err != nil {
-		return 0, err
+	for {
+		s := r.takeSearch()
+		cost, err := r.search(ctx, s, path, from, to)
+		if again := r.returnSearch(s); !again {
+			return cost, err
+		}
 	}
-	s := r.takeSearch()
-	defer r.returnSearch(s)
-	cost, err := s.Run(ctx, from, to, r.limit, r.budget(path != nil))
-	if errors.Is(err, route.ErrOverBudget) {
-		return r.readOffField(ctx, &s.fields, path, from, to)
+}
+
+func (r *Router) search(ctx context.Context, s *routerSearch, path *[]image.Point, from, to []image.Point) (float64, error) {
+	q := &s.field.query
+	if path != nil {
+		// Memory that the route has grown into is the caller's from here on.
+		defer func(before int) {
+			if cap(*path) > before {
+				q.memory.Return(int64(cap(*path)) * pointBytes)
+			}
+		}(cap(*path))
+	}
+	cost, err := s.aStar.Run(ctx, from, to, r.terrain.limit, r.mostNodes())
+	if errors.Is(err, route.ErrTooManyNodes) {
+		q.terrain, q.workers = r.terrain, 1
+		q.begin(ctx)
+		defer q.release()
+		return s.field.run(path, from, to)
 	}
 	if path != nil && err == nil && !math.IsInf(cost, 1) {
-		*path = s.Path(*path)
+		*path, err = s.aStar.Path(*path)
 	}
 	return cost, err
 }
 
-// budget returns how many cells A* may reach before it has taken about as long
-// as a whole field would. Over free ground only A* is sure of the shortest of the
-// cheapest routes.
-func (r *Router) budget(wantsPath bool) int {
-	if r.weigh == nil || r.hasFree && wantsPath {
+// mostNodes returns how many cells A* may reach before a field takes over: those
+// that take about as long as a whole field would. Where some ground is free A* has
+// no heuristic, and is worth trying only for a near goal.
+func (r *Router) mostNodes() int {
+	const fieldCellsPerNode, few = 20, 2048
+	switch t := &r.terrain; {
+	case t.least >= t.most:
 		return math.MaxInt
+	case t.least == 0:
+		return few
+	default:
+		return max(t.open.Width*t.open.Height/fieldCellsPerNode, few)
 	}
-	const fieldCellsPerNode, leastBudget = 20, 2048
-	return max(r.bounds.Dx()*r.bounds.Dy()/fieldCellsPerNode, leastBudget)
 }
 
-func (r *Router) readOffField(ctx context.Context, s *Searcher, path *[]image.Point, from, to []image.Point) (float64, error) {
-	field, err := r.weigh(ctx, s, from)
-	if err != nil {
-		return 0, err
-	}
-	costTo := func(p image.Point) float64 { return field.distance.At(p.X, p.Y) }
-	goal := slices.MinFunc(to, func(a, b image.Point) int { return cmp.Compare(costTo(a), costTo(b)) })
-	if path != nil && field.reached(goal) {
-		*path = field.pathIn(*path, goal)
-	}
-	return costTo(goal), nil
-}
-
-func (r *Router) checkCells(what string, cells []image.Point) error {
-	return moves.CheckPlaces(what, cells, r.bounds.Dx(), r.bounds.Dy(), r.prepared.Open)
-}
-
+// takeSearch waits until a search is idle, or there is room for another.
 func (r *Router) takeSearch() *routerSearch {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.idle) == 0 {
-		return &routerSearch{Search: r.prepared.NewSearch()}
+	for len(r.idle) == 0 && r.searches >= r.mostSearches {
+		r.returned.Wait()
 	}
-	s := r.idle[len(r.idle)-1]
-	r.idle = r.idle[:len(r.idle)-1]
+	if last := len(r.idle) - 1; last >= 0 {
+		s := r.idle[last]
+		r.idle = slices.Delete(r.idle, last, last+1)
+		return s
+	}
+	r.searches++
+	s := &routerSearch{alone: r.mostSearches == 1}
+	s.field.query.memory = budget.Account{What: routeName, From: r.memory}
+	s.aStar.Init(r.prepared, &s.field.query.memory)
 	return s
 }
 
-func (r *Router) returnSearch(s *routerSearch) {
+// returnSearch keeps a search for the next query. One that ran out of memory is
+// dropped for good instead, and its query is to be tried again unless it had all
+// that there is.
+func (r *Router) returnSearch(s *routerSearch) (again bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.idle = append(r.idle, s)
+	defer r.returned.Signal()
+	memory := &s.field.query.memory
+	if memory.Err() == nil {
+		s.alone, r.idle = false, append(r.idle, s)
+		return false
+	}
+	memory.Return(memory.Held())
+	r.searches--
+	r.mostSearches = max(r.searches, 1)
+	return !s.alone
 }

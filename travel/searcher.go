@@ -3,8 +3,8 @@ package travel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
-	"math"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
@@ -49,32 +49,33 @@ type Searcher struct {
 	query        fieldQuery
 	steps        Field[int32]
 	stepArrivals []uint8
-	tiles        tileSearch
-	weigher      weigher
-	numberer     numberer
-	straightener straightener
+	bfs          breadthFirst
+	dijkstra     blockDijkstra
+	labeller     sourceLabeller
+	plateaus     plateauRouter
 }
 
 // Steps is like the function [Steps].
 func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Point, o Options) (*Field[int32], error) {
-	defer s.query.release()
-	if err := s.query.setMask(ctx, open, from, &o); err != nil {
-		return nil, err
-	}
 	q, f := &s.query, &s.steps
-	if err := budget.New(o.MaxMemory).Take("the field", StepsBytes(open.Width(), open.Height(), len(from), o)); err != nil {
+	defer q.release()
+	if err := s.beginOnMask(ctx, open, from, &o); err != nil {
 		return nil, err
 	}
-	f.reset(q, true)
-	if err := s.tiles.run(q, open, o.Open, f.distance.Cells, int32(min(q.limit, math.MaxInt32-1))); err != nil {
+	if f.reset(q, true); q.nearest {
+		s.stepArrivals = budget.Zeroed(&q.memory, s.stepArrivals, q.cells())
+	}
+	if err := q.memory.Err(); err != nil {
+		return nil, err
+	}
+	if err := s.bfs.run(q, open, o.Open, f.distance.Cells); err != nil {
 		return nil, err
 	}
 	if q.nearest {
-		s.stepArrivals = zeroed(s.stepArrivals, len(f.distance.Cells))
 		if err := markSteps(q, f.distance.Cells, s.stepArrivals); err != nil {
 			return nil, err
 		}
-		if err := s.numberer.run(q, f.nearest.Cells, s.stepArrivals); err != nil {
+		if err := s.labeller.run(q, f.nearest.Cells, s.stepArrivals); err != nil {
 			return nil, err
 		}
 	}
@@ -84,11 +85,10 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 // Lengths is like the function [Lengths].
 func (s *Searcher) Lengths(ctx context.Context, open *grid.Mask, from []image.Point, o Options) (*Field[float64], error) {
 	defer s.query.release()
-	if err := s.query.setMask(ctx, open, from, &o); err != nil {
+	if err := s.beginOnMask(ctx, open, from, &o); err != nil {
 		return nil, err
 	}
-	s.query.setGround(levelGround{}, 1)
-	return s.weigh(&o)
+	return s.searchByCost()
 }
 
 // Costs is like the function [Costs]. For costs of another type, use [SearchCosts].
@@ -102,38 +102,62 @@ func SearchCosts[T grid.Number](ctx context.Context, s *Searcher, cost *grid.Gri
 	if s == nil {
 		return nil, errors.New("the Searcher is nil")
 	}
-	if err := cost.Validate(); err != nil {
-		return nil, err
-	}
 	q := &s.query
 	defer q.release()
-	if err := q.set(ctx, cost.Width, cost.Height, nil, from, &o); err != nil {
+	if err := s.begin(ctx, &o); err != nil {
 		return nil, err
 	}
-	if err := setCosts(q, cost); err != nil {
+	if err := resetToCosts(ctx, &q.terrain, cost, &o, &q.memory); err != nil {
 		return nil, err
 	}
-	return s.weigh(&o)
+	if err := s.setSources(from, &o); err != nil {
+		if e, ok := errors.AsType[*grid.CellError](err); ok && e.Err == grid.ErrClosed {
+			e.Err = fmt.Errorf("%w, of cost %v", e.Err, cost.At(e.Cell.X, e.Cell.Y))
+		}
+		return nil, err
+	}
+	return s.searchByCost()
 }
 
-func (s *Searcher) weigh(o *Options) (*Field[float64], error) {
-	q, f := &s.query, &s.weigher.field
-	if err := budget.New(o.MaxMemory).Take("the field", CostsBytes(q.board.width, q.board.height, len(q.sources), *o)); err != nil {
+func (s *Searcher) begin(ctx context.Context, o *Options) error {
+	q := &s.query
+	q.begin(ctx)
+	q.memory.Open("the field", o.MaxMemory)
+	q.nearest, q.workers = o.Nearest, o.Workers
+	return ctx.Err()
+}
+
+func (s *Searcher) beginOnMask(ctx context.Context, open *grid.Mask, from []image.Point, o *Options) error {
+	if open == nil {
+		return errNilMask
+	}
+	if err := s.begin(ctx, o); err != nil {
+		return err
+	}
+	if err := s.query.reset(open.Width(), open.Height(), open, o, &s.query.memory); err != nil {
+		return err
+	}
+	return s.setSources(from, o)
+}
+
+func (s *Searcher) setSources(from []image.Point, o *Options) error {
+	if err := s.query.checkPlaces("source", from); err != nil {
+		return err
+	}
+	return s.query.cover(s.query.bounds(), from, o.Groups)
+}
+
+func (s *Searcher) searchByCost() (*Field[float64], error) {
+	q, f := &s.query, &s.dijkstra.field
+	if err := s.dijkstra.run(q); err != nil {
 		return nil, err
 	}
-	if err := s.weigher.run(q); err != nil {
+	if !q.nearest {
+		f.endRoutesAt(q.sources)
+	} else if err := s.labeller.run(q, f.nearest.Cells, f.arrivals); err != nil {
 		return nil, err
 	}
-	if q.nearest {
-		if err := s.numberer.run(q, f.nearest.Cells, f.arrivals); err != nil {
-			return nil, err
-		}
-	} else {
-		for _, source := range q.sources {
-			f.arrivals[source.cell] = 0
-		}
-	}
-	if err := s.straightener.run(q, &s.weigher); err != nil {
+	if err := s.plateaus.run(q, &s.dijkstra); err != nil {
 		return nil, err
 	}
 	return f, nil

@@ -35,10 +35,11 @@ func (s *Sources) AddPatches(m *grid.Mask, o Options) error {
 		return errNilMask
 	}
 	count := m.Count()
-	if err := budget.New(o.MaxMemory).Take("the list of sources", count*(pointBytes+4)); err != nil {
+	memory := budget.New(o.MaxMemory)
+	if err := memory.Take("the list of sources", count*(pointBytes+4)); err != nil {
 		return err
 	}
-	patches, err := region.Find(m, region.Options{Conn: o.Conn, Workers: o.Workers})
+	patches, err := region.Find(m, region.Options{Conn: o.Conn, Workers: o.Workers, MaxMemory: memory.Left()})
 	if err != nil {
 		return err
 	}

@@ -1,11 +1,13 @@
 package travel
 
 import (
+	"image"
 	"math"
 	"math/bits"
 
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/travel/internal/bitmap"
 	"github.com/gridflood/gridflood/travel/internal/relax"
 )
 
@@ -19,20 +21,25 @@ const (
 // rowSet has bit y for row y of a window.
 type rowSet = uint32
 
-// window is a copy of a square of the map, small enough for the fastest cache.
-// A cell that is closed or off the map costs +Inf.
+// window is a copy of a block of the map, small enough for the fastest cache.
+// A cell that is closed or off the field costs +Inf. Its x, y, rows and columns are
+// transposed if the search says so.
 type window struct {
 	rows          [windowSide]windowRow
-	x, y          int // of its first cell on the map
-	width, height int // of its part that is on the map
+	x, y          int // of its first cell in the field
+	width, height int // of its part that is in the field
 	loaded        rowSet
 
 	// The length of each kind of step, halved for the mean rule.
 	across, down, diagonal relax.Row
 	zeros                  relax.Row
 
-	query *fieldQuery
-	field *Field[float64]
+	search *blockDijkstra
+	query  *fieldQuery
+	field  *Field[float64]
+	slack  float64
+	// From a cell's index in the field to that of the next in its row, and in its column.
+	nextColumn, nextRow int
 }
 
 type windowRow struct {
@@ -43,14 +50,17 @@ type windowRow struct {
 }
 
 // prepare readies the window for a search.
-func (w *window) prepare(q *fieldQuery, f *Field[float64]) {
-	w.query, w.field = q, f
+func (w *window) prepare(search *blockDijkstra) {
+	q := search.query
+	w.search, w.query, w.field, w.slack = search, q, &search.field, q.slack()
+	w.nextColumn, w.nextRow = search.orient(1, q.width)
+	across, down := search.orient(moves.East, moves.South)
 	scale := 0.5
 	if q.enter {
 		scale = 1
 	}
-	fillCells(w.across[:], scale*q.moves.Length[moves.East])
-	fillCells(w.down[:], scale*q.moves.Length[moves.South])
+	fillCells(w.across[:], scale*q.moves.Length[across])
+	fillCells(w.down[:], scale*q.moves.Length[down])
 	fillCells(w.diagonal[:], scale*q.moves.Length[moves.SouthEast])
 	for y := range w.rows {
 		row := &w.rows[y]
@@ -62,13 +72,54 @@ func (w *window) prepare(q *fieldQuery, f *Field[float64]) {
 // moveTo empties the window, and puts its first cell at x, y.
 func (w *window) moveTo(x, y int) {
 	w.x, w.y, w.loaded = x, y, 0
-	w.width, w.height = min(windowSide, w.query.board.width-x), min(windowSide, w.query.board.height-y)
+	width, height := w.search.orient(w.query.width, w.query.height)
+	w.width, w.height = min(windowSide, width-x), min(windowSide, height-y)
 }
 
 func (w *window) allRows() rowSet { return rowSet(uint64(1)<<(w.height&63) - 1) }
 
-// start returns the index on the map of the first cell of row y.
-func (w *window) start(y int) int { return (w.y+y)*w.query.board.width + w.x }
+// start returns the index in the field of the first cell of row y.
+func (w *window) start(y int) int { return (w.y+y)*w.nextRow + w.x*w.nextColumn }
+
+// first returns the first cell of row y, in a bitmap or grid in which the field
+// starts at origin.
+func (w *window) first(y int, origin image.Point) image.Point {
+	return image.Pt(w.search.orient(w.x, w.y+y)).Add(origin)
+}
+
+// cellsOf returns the cells of row y that are set in a bitmap.
+func (w *window) cellsOf(b *bitmap.Bitmap, y int, origin image.Point) uint32 {
+	switch p := w.first(y, origin); {
+	case b.Full:
+		return uint32(uint64(1)<<(w.width&63) - 1)
+	case w.search.transposed:
+		return uint32(b.Column(p.X, p.Y, w.width))
+	default:
+		return uint32(b.Row(p.X, p.Y, w.width))
+	}
+}
+
+// gather fills a row from every stride-th of cells.
+func gather[T any](row, cells []T, stride int) {
+	if stride == 1 {
+		copy(row, cells)
+		return
+	}
+	for x := range row {
+		row[x] = cells[x*stride]
+	}
+}
+
+// scatter is the inverse of gather.
+func scatter[T any](cells, row []T, stride int) {
+	if stride == 1 {
+		copy(cells, row)
+		return
+	}
+	for x, value := range row {
+		cells[x*stride] = value
+	}
+}
 
 // leave returns what a step pays for the cell that it leaves in row y.
 func (w *window) leave(y int) *relax.Row {
@@ -82,23 +133,23 @@ func (w *window) leave(y int) *relax.Row {
 func (w *window) load(rows rowSet) {
 	rows &= w.allRows() &^ w.loaded
 	w.loaded |= rows
-	q, b := w.query, &w.query.board
+	q := w.query
 	for ; rows != 0; rows &= rows - 1 {
 		y := bits.TrailingZeros32(rows)
 		row := &w.rows[y]
 		distances, costs := row.distance.Cells(), row.cost.Cells()
-		copy(distances[:w.width], w.field.distance.Cells[w.start(y):])
+		gather(distances[:w.width], w.field.distance.Cells[w.start(y):], w.nextColumn)
 		for x := w.width; x < windowSide; x++ {
 			distances[x] = math.Inf(1)
 		}
-		q.ground.read(costs[:w.width], w.x, w.y+y)
-		open := b.span(w.x, w.y+y)
+		q.costs.read(costs[:w.width], w.first(y, q.origin), w.search.transposed)
+		open := w.cellsOf(&q.open, y, q.origin)
 		for closed := ^open; closed != 0; closed &= closed - 1 {
 			costs[simd.LowestBit(uint64(closed))%windowSide] = math.Inf(1)
 		}
-		if q.moves.Count == 8 && !b.allOpen {
+		if q.moves.Count == 8 && !q.open.Full {
 			row.slant = w.diagonal
-			for barred := barredCorners(b.span(w.x, w.y+y-1), open, q.moves.Sides); barred != 0; barred &= barred - 1 {
+			for barred := barredCorners(w.cellsOf(&q.open, y-1, q.origin), open, q.moves.Sides); barred != 0; barred &= barred - 1 {
 				row.slant.Cells()[simd.LowestBit(uint64(barred))%windowSide] = math.Inf(1)
 			}
 		}
@@ -162,12 +213,14 @@ func (w *window) relaxRow(y, beside int) bool {
 }
 
 // store writes rows back to the field, less what lies beyond the cap. It notes
-// in rim what fell on each side: rim[1+dy][1+dx] is for the square at dx, dy.
-func (w *window) store(rows rowSet, rim *[3][3]fall) {
+// in rim what fell on each side: rim[1+dy][1+dx] is for the block at dx, dy.
+// It returns the least distance, in those rows, of a cell at which the query stops.
+func (w *window) store(rows rowSet, rim *[3][3]decrease) (stop float64) {
+	stop = math.Inf(1)
 	for ; rows != 0; rows &= rows - 1 {
 		y := bits.TrailingZeros32(rows)
 		now := w.rows[y].distance.Cells()[:w.width]
-		old, arrivals := w.field.distance.Cells[w.start(y):][:len(now)], w.field.arrivals[w.start(y):][:len(now)]
+		old, arrivals := w.field.distance.Cells[w.start(y):], w.field.arrivals[w.start(y):]
 		if limit := w.query.limit; limit <= math.MaxFloat64 {
 			for x, d := range now {
 				if d > limit {
@@ -180,19 +233,25 @@ func (w *window) store(rows rowSet, rim *[3][3]fall) {
 			stride = 1
 		}
 		for x := 0; x < len(now); x += stride {
-			if now[x] >= old[x] {
+			if now[x] >= old[x*w.nextColumn] {
 				continue
 			}
-			arrivals[x] = 0
-			dx, across := sideOf(x), windowPitch-y // the same row, in the square above or below
+			arrivals[x*w.nextColumn] = 0
+			dx, across := sideOf(x), windowPitch-y // the same row, in the block above or below
 			rim[1][1+dx].add(now[x], y)
 			if dy != 0 {
 				rim[1+dy][1].add(now[x], across)
 				rim[1+dy][1+dx].add(now[x], across)
 			}
 		}
-		copy(old, now)
+		scatter(old, now, w.nextColumn)
+		if w.query.stops != nil {
+			for cells := w.cellsOf(w.query.stops, y, image.Point{}); cells != 0; cells &= cells - 1 {
+				stop = min(stop, now[bits.TrailingZeros32(cells)])
+			}
+		}
 	}
+	return stop
 }
 
 // sideOf returns -1 for a window's first row or column, 1 for its last, else 0.
@@ -212,9 +271,9 @@ func (w *window) markArrivals() (free bool) {
 	w.load(w.allRows())
 	for y := range w.height {
 		var marks [windowSide]uint8
-		onMap := w.field.arrivals[w.start(y):][:w.width]
+		onMap := w.field.arrivals[w.start(y):]
 		for d := range w.query.moves.Count {
-			dx, dy := moves.Delta(d)
+			dx, dy := w.search.orient(moves.Delta(d))
 			to, from := &w.rows[y], y-dy
 			if uint(from) >= uint(w.height) {
 				continue
@@ -226,7 +285,7 @@ func (w *window) markArrivals() (free bool) {
 				length = w.rows[max(y, from)].slant.Shifted(max(0, -dx))
 			}
 			if relax.MarkTight(&marks, 1<<d, to.distance.Cells(), to.cost.Cells(),
-				w.rows[from].distance.Shifted(-dx), w.leave(from).Shifted(-dx), length, w.query.slack) {
+				w.rows[from].distance.Shifted(-dx), w.leave(from).Shifted(-dx), length, w.slack) {
 				free = true
 			}
 		}
@@ -234,10 +293,10 @@ func (w *window) markArrivals() (free bool) {
 		if sideOf(y) != 0 {
 			stride = 1
 		}
-		for x := 0; x < len(onMap); x += stride {
-			marks[x] |= onMap[x]
+		for x := 0; x < w.width; x += stride {
+			marks[x] |= onMap[x*w.nextColumn]
 		}
-		copy(onMap, marks[:])
+		scatter(onMap, marks[:w.width], w.nextColumn)
 	}
 	return free
 }

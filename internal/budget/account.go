@@ -17,8 +17,17 @@ type Account struct {
 	// From is the budget that it draws on.
 	From *Budget
 
+	own     Budget
 	held    int64
 	refusal *grid.MemoryError
+}
+
+// Open starts the account afresh, with a limit of its own or none for 0. It
+// allocates nothing.
+func (a *Account) Open(what string, limit int64) {
+	if *a = (Account{What: what}); limit != 0 {
+		a.own.limit, a.From = limit, &a.own
+	}
 }
 
 // Take reports whether so many more bytes may be allocated, and counts them.
@@ -77,6 +86,9 @@ func Grow[T any](a *Account, list *[]T, n int) bool {
 	old := *list
 	if len(old)+n <= cap(old) {
 		return true
+	}
+	if a.Err() != nil {
+		return false // Asking again and again would swell the error's Need.
 	}
 	room := Resize[T](a, nil, max(len(old)+n, 2*cap(old), 16))
 	if len(room) > 0 {

@@ -53,14 +53,19 @@ const (
 // more or less. Were that a power of two, they would all compete for one set of
 // the cache.
 func layout(width, height int) (stride, count int) {
-	stride = ((width+7)/8+2)&^3 + 2
+	if stride = (width+7)/8 + 1; stride > 8 {
+		stride = (stride+1)&^3 + 2
+	}
 	return stride, ((height+7)/8+2)*stride + 1
 }
 
 // Bytes returns the memory of a [Front] and its [Painter], less the queue.
 func Bytes(width, height int, diagonals bool) float64 {
 	stride, _ := layout(width, 0)
-	each := unsafe.Sizeof(Tile{}) + unsafe.Sizeof(byteTile{}) + 4
+	each := unsafe.Sizeof(Tile{})
+	if bytesPay(width, height) {
+		each += unsafe.Sizeof(byteTile{}) + 4
+	}
 	if diagonals {
 		each += unsafe.Sizeof(cornerCuts{})
 	}
@@ -72,7 +77,8 @@ func Bytes(width, height int, diagonals bool) float64 {
 // not to be trusted.
 func (f *Front) Reset(open, also *grid.Mask, memory *budget.Account) {
 	stride, count := layout(open.Width(), open.Height())
-	*f = Front{Tiles: budget.Zeroed(memory, f.Tiles, count), Stride: stride, memory: memory, visits: f.visits[:0], cuts: f.cuts[:0]}
+	*f = Front{Tiles: budget.Zeroed(memory, f.Tiles, count), Stride: stride, memory: memory, visits: f.visits, cuts: f.cuts[:0]}
+	clear(f.visits)
 	if len(f.Tiles) > 0 {
 		Each(open, also, func(column, row int, cells uint64) { f.Tiles[f.Index(column, row)].Left = cells })
 	}
@@ -128,11 +134,11 @@ func (f *Front) makeRoom(visits int) bool {
 	}
 	waiting := f.Waiting()
 	if need := len(waiting) + visits; 2*need > len(f.visits) {
-		room := budget.Resize(f.memory, f.visits, max(4*need, 1024))
-		if len(room) == 0 {
+		var room []Visit
+		if !budget.Grow(f.memory, &room, max(4*need, 1024)) {
 			return false
 		}
-		f.visits = room
+		f.visits = room[:cap(room)]
 	}
 	f.head, f.tail = 0, copy(f.visits, waiting)
 	clear(f.visits[f.tail:])

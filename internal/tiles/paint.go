@@ -23,9 +23,16 @@ type Painter struct {
 	perStride     uint64 // 2⁶⁴ ÷ stride, rounded up
 }
 
+// bytesPay is false for a strip so thin that its front is a few cells, and its
+// tiles are mostly frame.
+func bytesPay(width, height int) bool { return min(width, height) >= 16 }
+
 // Reset readies the painter for a map of that size. rest must hold a 0 for each cell.
 func (p *Painter) Reset(width, height int, rest []int32, memory *budget.Account) {
 	stride, count := layout(width, height)
+	if !bytesPay(width, height) {
+		count = 0
+	}
 	*p = Painter{budget.Zeroed(memory, p.bytes, count), budget.Resize(memory, p.bases, count), rest, width, stride, math.MaxUint64/uint64(stride) + 1}
 	for i := range p.bases {
 		p.bases[i] = math.MaxInt32
@@ -39,7 +46,7 @@ func (p *Painter) Paint(visits []Visit) {
 	for _, v := range visits[max(0, len(visits)-8):] {
 		several += queue.Bit(v.Cells&(v.Cells-1) != 0)
 	}
-	if several >= 3 {
+	if several >= 3 && len(p.bytes) > 0 {
 		visits = paintBytes(p.bytes, p.bases, visits)
 	}
 	rest, width, skew, perStride := p.rest, p.width, p.width-p.stride, p.perStride
@@ -56,6 +63,12 @@ func (p *Painter) Paint(visits []Visit) {
 // FinishRow turns row y of rest, or a copy of it, into the steps of its cells,
 // with -1 for those of no visit.
 func (p *Painter) FinishRow(row []int32, y int) {
+	if len(p.bytes) == 0 {
+		for x := range row {
+			row[x]--
+		}
+		return
+	}
 	first := (y/8+1)*p.stride + 1
 	addTileRow(row, p.bytes[first:], p.bases[first:], y)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/parallel"
 )
@@ -29,7 +30,7 @@ func (n *norm) of(w, h int) float64 {
 
 // goals holds the cells at which a search may end.
 type goals struct {
-	rows, columns goalLanes
+	rows, columns goalLines
 	// A few boxes cover the goals, so an estimate takes a time that does not
 	// grow with their number.
 	boxes    [8]box
@@ -38,16 +39,16 @@ type goals struct {
 
 type box struct{ x0, y0, x1, y1 int } // inclusive
 
-// goalLanes has a bit for each place of a lanes.
-type goalLanes struct {
+// goalLines has a bit for each place of a lines.
+type goalLines struct {
 	bits []uint64
-	used []bool // by lane
+	used []bool // by line
 }
 
-func (g *goals) init(m *Map) {
-	g.rows = goalLanes{make([]uint64, len(m.rows.words)), make([]bool, m.height)}
+func (g *goals) init(m *Map, memory *budget.Account) {
+	g.rows = goalLines{budget.Zeroed[uint64](memory, nil, len(m.rows.words)), budget.Zeroed[bool](memory, nil, m.height)}
 	if m.jumps {
-		g.columns = goalLanes{make([]uint64, len(m.columns.words)), make([]bool, m.width)}
+		g.columns = goalLines{budget.Zeroed[uint64](memory, nil, len(m.columns.words)), budget.Zeroed[bool](memory, nil, m.width)}
 	}
 }
 
@@ -93,21 +94,21 @@ func (g *goals) distance(n *norm, x, y int) float64 {
 	return least
 }
 
-func (g *goalLanes) add(l *lanes, lane, along int) {
-	place := l.place(lane, along)
+func (g *goalLines) add(l *lines, line, along int) {
+	place := l.place(line, along)
 	g.bits[place>>6] |= 1 << (place & 63)
-	g.used[lane] = true
+	g.used[line] = true
 }
 
 // drop also drops the goals that share the word.
-func (g *goalLanes) drop(l *lanes, lane, along int) {
-	g.bits[l.place(lane, along)>>6] = 0
-	g.used[lane] = false
+func (g *goalLines) drop(l *lines, line, along int) {
+	g.bits[l.place(line, along)>>6] = 0
+	g.used[line] = false
 }
 
 // within returns the number of steps, of 1 or -1 each, from place to the first
 // goal, or 0 if that is more than most.
-func (g *goalLanes) within(place, step, most int) int {
+func (g *goalLines) within(place, step, most int) int {
 	for n := 1; n <= most; {
 		at := place + n*step
 		word, gap, seen := g.bits[at>>6], 0, 0

@@ -65,7 +65,7 @@ func (m *Map) onward(d int, open uint8) uint8 {
 
 // jumpFrom is the expansion of jump point search.
 func (s *Search) jumpFrom(node int32, x, y int) {
-	cost, arrived := s.books.Nodes[node].Cost, int(s.books.Nodes[node].Direction)
+	cost, arrived := s.tree.Nodes[node].Cost, int(s.tree.Nodes[node].Direction)
 	open := s.rows.around(s.rows.place(y, x))
 	for next := s.moves.Allowed(open) & s.onward(arrived, open); next != 0; next &= next - 1 {
 		d := bits.TrailingZeros8(next)
@@ -128,9 +128,14 @@ func (s *Search) sweepColumn(node int32, x, y, d int, cost float64) {
 			s.reach(x, y, node, here, 0, d)
 			return
 		}
-		s.alongRow(node, x, y, 1, here)
-		s.alongRow(node, x, y, -1, here)
-		if !s.rows.isOpen(s.rows.place(y+dy, x)) {
+		place := s.rows.place(y, x)
+		if s.rows.isOpen(place + 1) {
+			s.alongRow(node, x, y, 1, here)
+		}
+		if s.rows.isOpen(place - 1) {
+			s.alongRow(node, x, y, -1, here)
+		}
+		if !s.rows.isOpen(place + dy*s.rows.pitch) {
 			return
 		}
 	}

@@ -3,12 +3,13 @@
 package route
 
 import (
-	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/travel/internal/bitmap"
 )
 
-// Ground gives the costs of a map.
-type Ground struct {
+// Costs gives the costs of a map.
+type Costs struct {
 	// Least is the cost of the cheapest open cell.
 	Least float64
 	// Around writes the cost of x, y to the last place of costs, and that of its
@@ -23,33 +24,40 @@ type Ground struct {
 type Map struct {
 	width, height int
 	moves         moves.Set
-	ground        Ground
+	prices        Costs
 	norm          norm
-	rows, columns lanes // columns only for jumps
+	rows, columns lines // columns only for jumps
 	jumps         bool
 	regions       regions
 }
 
 // NewMap prepares a map of at most math.MaxInt32 cells. It does not keep open.
-func NewMap(open *grid.Mask, set moves.Set, ground Ground, workers int) (*Map, error) {
-	regions, err := findRegions(open, &set, workers)
+func NewMap(open *bitmap.Bitmap, set moves.Set, prices Costs, workers int, memory *budget.Account) (*Map, error) {
+	regions, err := findRegions(open, &set, workers, memory)
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{width: open.Width(), height: open.Height(), moves: set, ground: ground, norm: newNorm(&set), regions: regions}
-	m.rows = rowsOf(open)
-	m.jumps = ground.Around == nil && canJump(&set)
-	if m.jumps {
-		m.columns = m.rows.transposed(m.width, m.height)
+	m := &Map{width: open.Width, height: open.Height, moves: set, prices: prices, norm: newNorm(&set), regions: regions}
+	m.rows = newLines(open, memory)
+	if m.jumps = prices.Around == nil && canJump(&set); m.jumps {
 		cuts := set.Count == 8 && set.Sides < 2
-		m.rows.markStops(cuts)
-		m.columns.markStops(cuts)
+		m.rows.markStops(open, cuts)
+		columns, err := open.Transposed(memory)
+		if err != nil {
+			return nil, err
+		}
+		m.columns = newLines(columns, memory)
+		m.columns.markStops(columns, cuts)
 	}
-	return m, nil
+	return m, memory.Err()
 }
 
-// Open reports whether a cell, which must be on the map, can be entered.
-func (m *Map) Open(x, y int) bool { return m.rows.isOpen(m.rows.place(y, x)) }
+// Bytes returns the memory of a Map and one Search, less the regions and the nodes.
+func Bytes(width, height int) float64 {
+	const withGoals = 4.0 / 3
+	w, h := float64(width), float64(height)
+	return withGoals*(linesBytes(width, height)+linesBytes(height, width)) + bitmap.Bytes(height, width) + w + h + 4*w*h
+}
 
 func (m *Map) cell(x, y int) int32 { return int32(y*m.width + x) }
 

@@ -2,11 +2,14 @@ package route
 
 import (
 	"image"
+	"math/bits"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/region"
+	"github.com/gridflood/gridflood/travel/internal/bitmap"
 )
 
 // regions tells which region an open cell is in. It keeps runs of cells, which
@@ -18,25 +21,46 @@ type regions struct {
 	numbers []int32 // of each run's region, from 0
 }
 
-func findRegions(open *grid.Mask, set *moves.Set, workers int) (regions, error) {
-	o := region.Options{Workers: workers}
+// findRegions takes a long strip for one region, since its runs are so short or its
+// rows so long that labelling them would cost more than a search.
+func findRegions(open *bitmap.Bitmap, set *moves.Set, workers int, memory *budget.Account) (regions, error) {
+	if open.Full || min(open.Width, open.Height) < 32 && max(open.Width, open.Height) > 4096 {
+		return regions{count: 1}, nil
+	}
+	if !memory.Take(int64(open.Height) * int64((open.Width+63)/64*8)) {
+		return regions{}, memory.Err()
+	}
+	mask, runs := open.Mask(), 0
+	for y := range open.Height {
+		var before uint64
+		for _, word := range mask.Row(y) {
+			runs, before = runs+bits.OnesCount64(word&^(word<<1|before)), word>>63
+		}
+	}
+	// The tables are paid for first, so that labelling gets only what is left.
+	tables := 8 * (int64(runs) + int64(open.Height) + 1)
+	if !memory.Take(tables) {
+		return regions{}, memory.Err()
+	}
+	o := region.Options{Workers: workers, MaxMemory: memory.From.Left()}
 	if set.Count == 8 && set.Sides == 0 {
 		o.Conn = grid.Eight // Any other diagonal step can be made in two straight ones.
 	}
-	found, err := region.Find(open, o)
+	found, err := region.Find(mask, o)
 	if err != nil {
 		return regions{}, err
 	}
 	r := regions{count: found.Len()}
 	if r.count < 2 {
+		memory.Return(tables)
 		return r, nil
 	}
-	r.rowEnds = make([]int, open.Height()+1)
+	r.rowEnds, r.lastX, r.numbers = make([]int, open.Height+1), make([]int32, 0, runs), make([]int32, 0, runs)
 	for run := range found.Runs() {
 		r.lastX, r.numbers = append(r.lastX, int32(run.X1-1)), append(r.numbers, int32(run.Region-1))
 		r.rowEnds[run.Y+1]++
 	}
-	for y := range open.Height() {
+	for y := range open.Height {
 		r.rowEnds[y+1] += r.rowEnds[y]
 	}
 	return r, nil

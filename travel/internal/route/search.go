@@ -8,15 +8,19 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/bestfirst"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/internal/progress"
 )
 
-// Search is the memory of one query at a time on one map.
+// Search is the memory of one query at a time on one map. A query takes
+// O(n log n) for the n cells that it queues, beside the scans of its jumps.
 type Search struct {
 	*Map
-	books bestfirst.Search
-	goals goals
-	costs [9]float64
+	memory *budget.Account
+	tree   bestfirst.Search
+	goals  goals
+	costs  [9]float64
 
 	from, to []image.Point // that are not cut off from each other
 	seen     []bool        // by region
@@ -26,56 +30,69 @@ type Search struct {
 	end   int32 // the node of the goal that was reached
 }
 
-// NewSearch returns a search of m.
-func (m *Map) NewSearch() *Search {
-	s := &Search{Map: m, seen: make([]bool, m.regions.count)}
-	s.goals.init(m)
-	return s
+// Init makes s a search of m, which allocates at the expense of memory. Once that
+// has refused anything, every query fails.
+func (s *Search) Init(m *Map, memory *budget.Account) {
+	*s = Search{Map: m, memory: memory, seen: budget.Zeroed[bool](memory, nil, m.regions.count)}
+	s.goals.init(m, memory)
 }
 
 // start is the direction of a node that no move led to.
 const start = 8
 
-// nodesPerCheck is how many nodes are taken between looks at the context.
-const nodesPerCheck = 256
+// nodeWork is what a node counts for between looks at the context: it may take
+// long scans.
+const nodeWork = 128
 
-// ErrOverBudget ends a search that has reached too many cells.
-var ErrOverBudget = errors.New("the search is over its budget")
+// ErrTooManyNodes ends a search that has reached too many cells.
+var ErrTooManyNodes = errors.New("the search has too many nodes")
 
 // Run returns the cost of the cheapest route from one of from to one of to, or
 // +Inf if there is none within limit. All those cells must be open. It gives up
-// once it has reached more cells than budget.
-func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64, budget int) (float64, error) {
+// once it has reached more cells than mostNodes.
+func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64, mostNodes int) (float64, error) {
+	s.from, s.to = budget.Resize(s.memory, s.from, len(from)), budget.Resize(s.memory, s.to, len(to))
+	if err := s.memory.Err(); err != nil {
+		return 0, err
+	}
 	s.from = s.regions.sharing(s.from, from, to, s.seen)
 	s.to = s.regions.sharing(s.to, to, s.from, s.seen)
 	if len(s.to) == 0 {
 		return math.Inf(1), ctx.Err()
 	}
-	_ = s.books.Reset(s.width*s.height, nil)
+	if err := s.tree.Reset(s.width*s.height, s.memory); err != nil {
+		return 0, err
+	}
 	s.goals.set(s.Map, s.to)
 	defer s.goals.unset(s.Map, s.to)
 	// An estimate is summed in another order than a cost, so it may round higher.
 	s.bound = limit * (1 + slack)
-	if s.ground.Around == nil {
+	if s.prices.Around == nil {
 		s.bound = math.Inf(1) // Uniform ground is searched by length.
-		if s.ground.Least > 0 {
-			s.bound = limit / s.ground.Least * (1 + slack)
+		if s.prices.Least > 0 {
+			s.bound = limit / s.prices.Least * (1 + slack)
 		}
+	}
+	if len(s.from) > mostNodes {
+		return 0, ErrTooManyNodes
 	}
 	for _, p := range s.from {
 		s.reach(p.X, p.Y, bestfirst.None, 0, 0, start)
 	}
-	for taken := 0; ; taken++ {
-		if taken%nodesPerCheck == 0 && ctx.Err() != nil {
-			return 0, ctx.Err()
+	for work := progress.New(ctx, nil); ; {
+		if err := work.Add(nodeWork); err != nil {
+			return 0, err
 		}
-		if len(s.books.Nodes) > budget {
-			return 0, ErrOverBudget
+		if err := s.memory.Err(); err != nil {
+			return 0, err
 		}
-		if s.end = s.books.Take(); s.end == bestfirst.None {
+		if len(s.tree.Nodes) > mostNodes {
+			return 0, ErrTooManyNodes
+		}
+		if s.end = s.tree.Take(); s.end == bestfirst.None {
 			return math.Inf(1), nil
 		}
-		x, y := s.point(s.books.Nodes[s.end].Cell)
+		x, y := s.point(s.tree.Nodes[s.end].Cell)
 		switch {
 		case s.goals.has(s.Map, x, y):
 			if cost := s.cost(); cost <= limit {
@@ -99,17 +116,17 @@ const slack = 1e-6
 func (s *Search) reach(x, y int, parent int32, cost, length float64, direction int) {
 	left := s.goals.distance(&s.norm, x, y)
 	estimate, tie := cost+left, left
-	if s.ground.Around != nil {
-		estimate = cost + float64(left*s.ground.Least)
-		if s.ground.Least == 0 {
+	if s.prices.Around != nil {
+		estimate = cost + float64(left*s.prices.Least)
+		if s.prices.Least == 0 {
 			tie += length
 		}
 	}
 	if estimate > s.bound {
 		return
 	}
-	if node := s.books.Improve(s.cell(x, y), parent, cost, length, uint8(direction)); node != bestfirst.None {
-		s.books.Queue(node, estimate, tie)
+	if node := s.tree.Improve(s.cell(x, y), parent, cost, length, uint8(direction)); node != bestfirst.None {
+		s.tree.Queue(node, estimate, tie)
 		if left == 0 && s.goals.has(s.Map, x, y) {
 			s.bound = cost * (1 + slack)
 		}
@@ -118,18 +135,18 @@ func (s *Search) reach(x, y int, parent int32, cost, length float64, direction i
 
 // stepFrom is the expansion of plain A*.
 func (s *Search) stepFrom(node int32, x, y int) {
-	cost, length := s.books.Nodes[node].Cost, s.books.Nodes[node].Second
+	cost, length := s.tree.Nodes[node].Cost, s.tree.Nodes[node].Second
 	allowed := s.moves.Allowed(s.rows.around(s.rows.place(y, x)))
-	if s.ground.Around != nil {
-		s.ground.Around(&s.costs, x, y, allowed)
+	if s.prices.Around != nil {
+		s.prices.Around(&s.costs, x, y, allowed)
 	}
 	for d := range s.moves.Count {
 		if allowed>>d&1 == 0 {
 			continue
 		}
 		step := s.moves.Length[d]
-		if s.ground.Around != nil {
-			step = s.moves.Cost(d, s.costs[8], s.costs[d], s.ground.Enter)
+		if s.prices.Around != nil {
+			step = s.moves.Cost(d, s.costs[8], s.costs[d], s.prices.Enter)
 		}
 		dx, dy := moves.Delta(d)
 		s.reach(x+dx, y+dy, node, cost+step, length+s.moves.Length[d], d)
@@ -139,11 +156,17 @@ func (s *Search) stepFrom(node int32, x, y int) {
 // cost returns the cost of the route found. On uniform ground it comes from the
 // number of steps of each kind, and so does not drift on a long route.
 func (s *Search) cost() float64 {
-	nodes := s.books.Nodes
-	if s.ground.Around != nil {
-		return nodes[s.end].Cost
+	if s.prices.Around != nil {
+		return s.tree.Nodes[s.end].Cost
 	}
-	var across, down, diagonal int
+	across, down, diagonal := s.countSteps()
+	length := &s.moves.Length
+	return s.prices.Least * (times(across, length[moves.East]) + times(down, length[moves.South]) + times(diagonal, length[moves.SouthEast]))
+}
+
+// countSteps returns the steps of each kind in the route found.
+func (s *Search) countSteps() (across, down, diagonal int) {
+	nodes := s.tree.Nodes
 	for n := &nodes[s.end]; n.Parent != bestfirst.None; n = &nodes[n.Parent] {
 		x, y := s.point(n.Cell)
 		px, py := s.point(nodes[n.Parent].Cell)
@@ -153,8 +176,7 @@ func (s *Search) cost() float64 {
 		}
 		across, down, diagonal = across+w-both, down+h-both, diagonal+both
 	}
-	length := &s.moves.Length
-	return s.ground.Least * (times(across, length[moves.East]) + times(down, length[moves.South]) + times(diagonal, length[moves.SouthEast]))
+	return across, down, diagonal
 }
 
 // times forbids a fused multiply-add, which only some CPUs have.
@@ -165,8 +187,12 @@ func abs(n int) int { return max(n, -n) }
 func sign(n int) int { return min(max(n, -1), 1) }
 
 // Path returns every cell of the route that Run found, in the memory of path.
-func (s *Search) Path(path []image.Point) []image.Point {
-	nodes := s.books.Nodes
+func (s *Search) Path(path []image.Point) ([]image.Point, error) {
+	across, down, diagonal := s.countSteps()
+	if path = budget.Resize(s.memory, path, across+down+diagonal+1); len(path) == 0 {
+		return path, s.memory.Err()
+	}
+	nodes := s.tree.Nodes
 	x, y := s.point(nodes[s.end].Cell)
 	path = append(path[:0], image.Pt(x, y))
 	for n := nodes[s.end].Parent; n != bestfirst.None; n = nodes[n].Parent {
@@ -185,5 +211,5 @@ func (s *Search) Path(path []image.Point) []image.Point {
 		}
 	}
 	slices.Reverse(path)
-	return path
+	return path, nil
 }

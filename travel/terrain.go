@@ -1,0 +1,96 @@
+package travel
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/costs"
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/travel/internal/bitmap"
+)
+
+// terrain is a map as a search sees it: where one may step, and at what cost.
+type terrain struct {
+	open  bitmap.Bitmap
+	moves moves.Set
+	enter bool    // the rule
+	limit float64 // the cap
+	costs costReader
+	// least and most are the extremes of the open cells' costs.
+	least, most float64
+}
+
+// reset checks the options, and makes a terrain of cost 1 from the cells that are
+// set in both open, which may be nil, and o.Open.
+func (t *terrain) reset(width, height int, open *grid.Mask, o *Options, memory *budget.Account) (err error) {
+	if t.moves, err = o.moves(); err != nil {
+		return err
+	}
+	if t.limit, err = o.limit(); err != nil {
+		return err
+	}
+	if err := cmp.Or(moves.CheckSize(width, height), o.checkOpen(width, height)); err != nil {
+		return err
+	}
+	t.enter, t.costs, t.least, t.most = o.Rule == Enter, unitCosts{}, 1, 1
+	return t.open.Reset(width, height, open, o.Open, memory)
+}
+
+// resetToCosts is reset for a map of costs. It closes the cells of NaN and +Inf.
+func resetToCosts[T grid.Number](ctx context.Context, t *terrain, cost *grid.Grid[T], o *Options, memory *budget.Account) (err error) {
+	if err := cost.Validate(); err != nil {
+		return err
+	}
+	if err := t.reset(cost.Width, cost.Height, nil, o, memory); err != nil {
+		return err
+	}
+	t.costs = (*costGrid[T])(cost)
+	t.least, t.most, err = costs.Check(ctx, &t.open, cost, t.moves.Longest())
+	return err
+}
+
+func (t *terrain) bounds() image.Rectangle { return image.Rect(0, 0, t.open.Width, t.open.Height) }
+
+// checkPlaces refuses cells that are closed or off the map.
+func (t *terrain) checkPlaces(what string, cells []image.Point) error {
+	return moves.CheckPlaces(what, cells, t.open.Width, t.open.Height, t.open.At)
+}
+
+func (t *terrain) checkEnds(from, to []image.Point) error {
+	return cmp.Or(t.checkPlaces("start", from), t.checkPlaces("goal", to))
+}
+
+// costReader gives the costs of a map, whatever their type.
+type costReader interface {
+	// read fills costs with those of the cells from p on, along its row or down
+	// its column.
+	read(costs []float64, p image.Point, down bool)
+}
+
+// unitCosts is 1 everywhere.
+type unitCosts struct{}
+
+func (unitCosts) read(costs []float64, _ image.Point, _ bool) { copy(costs, ones) }
+
+var ones = slices.Repeat([]float64{1}, windowSide)
+
+type costGrid[T grid.Number] grid.Grid[T]
+
+func (g *costGrid[T]) read(costs []float64, p image.Point, down bool) {
+	cells := g.Cells[p.Y*g.Stride+p.X:]
+	if down {
+		for i := range costs {
+			costs[i] = float64(cells[i*g.Stride])
+		}
+	} else if reals, ok := any(g).(*costGrid[float64]); ok {
+		copy(costs, reals.Cells[p.Y*g.Stride+p.X:])
+	} else {
+		for i, c := range cells[:len(costs)] {
+			costs[i] = float64(c)
+		}
+	}
+}
