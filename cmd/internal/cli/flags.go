@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -12,60 +13,90 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/cmd/internal/job"
+	"github.com/gridflood/gridflood/cmd/internal/words"
 )
-
-// commonFlags are the flags of every command that reads a map.
-type commonFlags struct {
-	readFlags
-	reportFlags
-	drawFlags
-	conn   grid.Conn
-	world  bool
-	output string
-}
-
-// add comes after the command's own flags, which the help then lists first.
-// output says what -o writes.
-func (f *commonFlags) add(cmd *cobra.Command, output string) {
-	flags := cmd.Flags()
-	choiceFlag(cmd, &f.conn, "conn", "neighbours of a cell: 4, or 8 with the diagonals", []string{"4", "8"}, grid.Four, grid.Eight)
-	flags.BoolVar(&f.world, "world", false, "give positions and lengths in the map's own units, such as metres")
-	fileFlag(flags, &f.output, "output", "o", "write "+output+" to `FILE`, in the format that its extension names; - prints text")
-	f.reportFlags.add(cmd)
-	f.drawFlags.add(cmd)
-	f.readFlags.add(cmd)
-	before(cmd, func() error { return f.keepApart(cmd, "-o", f.output) })
-}
-
-// fileFlag adds a flag that names a file. An empty name, as an unset shell
-// variable gives, is an error and does not pass for no flag.
-func fileFlag(flags *pflag.FlagSet, dst *string, name, shorthand, usage string) {
-	flags.VarP(&parsedFlag{kind: "FILE", parse: func(text string) error {
-		if *dst = text; text == "" {
-			return errors.New("it must be the name of a file")
-		}
-		return nil
-	}}, name, shorthand, usage)
-}
 
 // parsedFlag is a flag whose value a function takes in.
 type parsedFlag struct {
 	kind, text string
 	parse      func(string) error
+	// repeats says that every value counts. Otherwise only the last does, and dropped
+	// is an earlier one that differs from it.
+	repeats, isSet bool
+	dropped        *string
 }
 
 func (f *parsedFlag) Type() string   { return f.kind }
 func (f *parsedFlag) String() string { return f.text }
 func (f *parsedFlag) Set(text string) error {
-	f.text = text
+	if f.isSet && !f.repeats && text != f.text {
+		f.dropped = new(f.text)
+	}
+	f.text, f.isSet = text, true
 	return f.parse(text)
 }
 
-// funcFlag adds a flag that calls parse each time it is given. kind is the
-// placeholder in the help, such as "SIZE".
+// warnOfDropped warns of each flag that takes one value and was given two.
+func (s *session) warnOfDropped(flags *pflag.FlagSet) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if f, ok := flag.Value.(*parsedFlag); ok && f.dropped != nil {
+			s.Warn(fmt.Sprintf("--%s takes one value, so %s is used and %s is not", flag.Name, f.text, *f.dropped))
+		}
+	})
+}
+
+// funcFlag adds a flag that takes one value. kind is the placeholder in the help,
+// such as "SIZE".
 func funcFlag(flags *pflag.FlagSet, name, kind, usage string, parse func(string) error) {
 	flags.Var(&parsedFlag{kind: kind, parse: parse}, name, usage)
+}
+
+// listFlag is funcFlag for a flag that can be repeated.
+func listFlag(flags *pflag.FlagSet, name, kind, usage string, parse func(string) error) {
+	flags.Var(&parsedFlag{kind: kind, parse: parse, repeats: true}, name, usage)
+}
+
+// textFlag adds a flag that takes any text. The default is what dst holds.
+func textFlag(flags *pflag.FlagSet, dst *string, name, usage string) {
+	flags.Var(&parsedFlag{text: *dst, parse: func(text string) error { *dst = text; return nil }}, name, usage)
+}
+
+// fileFlag adds a flag that names a file.
+func fileFlag(flags *pflag.FlagSet, dst *string, name, usage string) {
+	funcFlag(flags, name, "FILE", usage, func(text string) error { *dst = text; return checkFileName(text) })
+}
+
+// rasterFlag adds a flag that names a second raster, perhaps with its settings.
+func rasterFlag(flags *pflag.FlagSet, dst **job.Input, name, usage string) {
+	funcFlag(flags, name, "RASTER", usage, func(text string) error {
+		in, err := job.ParseInput(text, exists)
+		*dst = &in
+		return cmp.Or(checkFileName(text), err)
+	})
+}
+
+// checkFileName keeps an empty name, as an unset shell variable gives, from passing for no flag.
+func checkFileName(name string) error {
+	if name == "" {
+		return errors.New("it must be the name of a file")
+	}
+	return nil
+}
+
+// amountFlag adds a flag that takes a finite number from 0 up, or above 0.
+func amountFlag(flags *pflag.FlagSet, name, kind, usage string, mayBeZero bool, set func(float64)) {
+	funcFlag(flags, name, kind, usage, func(text string) error {
+		n, err := strconv.ParseFloat(text, 64)
+		switch ok := err == nil && n >= 0 && n <= math.MaxFloat64; {
+		case ok && (n > 0 || mayBeZero):
+			set(math.Abs(n))
+			return nil
+		case mayBeZero:
+			return errors.New("it must be a number from 0 up")
+		}
+		return errors.New("it must be a number above 0")
+	})
 }
 
 // choiceFlag adds a flag that takes one of names, and sets dst to the value in
@@ -74,7 +105,7 @@ func choiceFlag[T comparable](cmd *cobra.Command, dst *T, name, usage string, na
 	flag := &parsedFlag{kind: strings.Join(names, "|"), parse: func(text string) error {
 		i := slices.Index(names, text)
 		if i < 0 {
-			return fmt.Errorf("it must be %s", listOf(names, "or"))
+			return fmt.Errorf("it must be %s", words.List(names, "or"))
 		}
 		*dst = values[i]
 		return nil
@@ -89,16 +120,20 @@ func choiceFlag[T comparable](cmd *cobra.Command, dst *T, name, usage string, na
 
 // wholeFlag adds a flag that takes a whole number from least up.
 func wholeFlag[T int | int64](flags *pflag.FlagSet, dst *T, name string, least T, usage string) {
-	funcFlag(flags, name, "N", usage, func(text string) error { return parseWhole(dst, text, least) })
+	funcFlag(flags, name, "N", usage, func(text string) error { return job.ParseWhole(dst, text, least) })
 }
 
-func parseWhole[T int | int64](dst *T, text string, least T) error {
-	n, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || int64(T(n)) != n || T(n) < least {
-		return fmt.Errorf("it must be a whole number from %d up", least)
+// before adds a check that runs once the flags are parsed, before any work.
+func before(cmd *cobra.Command, check func() error) {
+	earlier := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if earlier != nil {
+			if err := earlier(cmd, args); err != nil {
+				return err
+			}
+		}
+		return check()
 	}
-	*dst = T(n)
-	return nil
 }
 
 // atMostOne returns an error if more than one of the flags was given.
@@ -110,7 +145,7 @@ func atMostOne(cmd *cobra.Command, names ...string) error {
 		}
 	}
 	if len(given) > 1 {
-		return fmt.Errorf("%s cannot be used together", listOf(given, "and"))
+		return fmt.Errorf("%s cannot be used together", words.List(given, "and"))
 	}
 	return nil
 }

@@ -1,36 +1,35 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridflood/gridflood/cmd/internal/stress/casegen"
-	"github.com/gridflood/gridflood/internal/atomicfile"
+	"github.com/gridflood/gridflood/cmd/internal/casegen"
+	"github.com/gridflood/gridflood/cmd/internal/job"
+	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/internal/gen"
 	"github.com/gridflood/gridflood/internal/judge"
-	"github.com/gridflood/gridflood/internal/si"
+	"github.com/gridflood/gridflood/mapfile"
 )
 
 type genFlags struct {
 	gen.Options
-	output, format string
-	shape          string
-	cases          int
-	limits         readFlags
+	files         []string
+	format, shape string
+	cases         int
+	limits        job.Limits
 }
 
 func genCommand(s *session) *cobra.Command {
-	f := new(genFlags)
+	f := &genFlags{shape: "random"}
 	cmd := &cobra.Command{
 		Use:   "gen KIND",
 		Short: "Make a seeded map, or an input of a contest problem",
@@ -56,8 +55,8 @@ func genCommand(s *session) *cobra.Command {
 	flags := cmd.Flags()
 	seedFlag(flags, &f.Seed)
 	funcFlag(flags, "size", "WxH", "the width and the height (default 64x32 for a map, 12x8 for a problem)", f.parseSize)
-	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`; a map takes the format that its extension names")
-	flags.StringVar(&f.format, "to", "", "maps: write standard output as `FORMAT`, such as pbm, png or npy (default text)")
+	outputFlag(flags, &f.files, "write to `FILE`; a map takes the format that its extension names; can be repeated")
+	textFlag(flags, &f.format, "to", "maps: write standard output as `FORMAT`, such as pbm, png or npy (default text)")
 	wholeFlag(flags, &f.Grain, "grain", 1, "maps: the size of the features, in cells")
 	funcFlag(flags, "density", "SHARE", "maps: the share of the cells that are open", func(text string) (err error) {
 		if f.Density, err = strconv.ParseFloat(text, 64); err != nil || !(f.Density > 0 && f.Density <= 1) {
@@ -65,9 +64,9 @@ func genCommand(s *session) *cobra.Command {
 		}
 		return nil
 	})
-	flags.StringVar(&f.shape, "shape", "random", "problems: the `NAME` of the maps' shape")
+	textFlag(flags, &f.shape, "shape", "problems: the `NAME` of the maps' shape")
 	wholeFlag(flags, &f.cases, "cases", 1, "problems: the number of cases, where an input has several (default 1)")
-	f.limits.addLimits(cmd)
+	limitFlags(flags, &f.limits)
 	return cmd
 }
 
@@ -111,15 +110,17 @@ func (f *genFlags) parseSize(text string) error {
 }
 
 func (s *session) gen(cmd *cobra.Command, name string, f *genFlags) error {
-	f.Workers = f.limits.read.Workers
-	if isStandardOutput(f.output) {
-		f.output = ""
+	if len(f.files) == 0 {
+		f.files = []string{"-"}
+	}
+	if slices.ContainsFunc(f.files, isStandardOutput) {
+		s.quietTask = job.Making // In a pipeline, the line is the reader's to draw.
 	}
 	kind, notMap := gen.Lookup(name)
 	problem, notProblem := judge.Lookup(name)
 	if notMap != nil && notProblem != nil {
 		problems, _ := completeProblem(cmd, nil, "")
-		return fmt.Errorf("there is no kind %q: the maps are %s, and the problems are %s", name, listOf(mapKindNames(), "and"), listOf(problems, "and"))
+		return fmt.Errorf("there is no kind %q: the maps are %s, and the problems are %s", name, words.List(mapKindNames(), "and"), words.List(problems, "and"))
 	}
 	applies := map[string]bool{
 		"to": notMap == nil, "grain": kind.Grain != 0, "density": kind.Density != 0,
@@ -130,56 +131,75 @@ func (s *session) gen(cmd *cobra.Command, name string, f *genFlags) error {
 			return fmt.Errorf("--%s does not apply to %s", flag, name)
 		}
 	}
+	outputs := outputsOf("-o", f.files...)
+	if err := checkOutputs(outputs); err != nil {
+		return err
+	}
+	f.limits.MaxMemory = cmp.Or(f.limits.MaxMemory, mapfile.DefaultMaxMemory())
+	defer limitGarbage(f.limits.MaxMemory)()
+	s.protectFiles(outputs)
 	if notMap == nil {
-		f.Width, f.Height = cmp.Or(f.Width, 64), cmp.Or(f.Height, 32)
 		return s.genMap(kind, f)
 	}
-	f.Width, f.Height, f.cases = cmp.Or(f.Width, 12), cmp.Or(f.Height, 8), cmp.Or(f.cases, 1)
-	return s.genProblem(problem, f)
-}
-
-func (s *session) genProblem(p judge.Problem, f *genFlags) error {
-	shape, err := casegen.LookupShape(p, f.shape)
+	input, err := job.GenInput(s.ctx, s, job.GenInputRequest{
+		Problem: problem, Shape: f.shape, Width: cmp.Or(f.Width, 12), Height: cmp.Or(f.Height, 8), Cases: cmp.Or(f.cases, 1),
+		Seed: f.Seed, MaxMemory: f.limits.MaxMemory,
+	})
 	if err != nil {
 		return err
 	}
-	if min(f.Width, f.Height) < p.MinSide {
-		return fmt.Errorf("--size %dx%d: a side of %s is at least %d", f.Width, f.Height, p.Name, p.MinSide)
+	return s.writeFiles(func(out *files) error { return out.writeBytes(input, f.files...) })
+}
+
+func (s *session) genMap(kind gen.Kind, f *genFlags) error {
+	if f.format != "" && !slices.ContainsFunc(f.files, isStandardOutput) {
+		return errors.New("--to is for standard output; a file takes the format that its extension names")
 	}
-	// All cases and their text are held at once, and some shapes list a map's cells.
-	cells := float64(f.Width) * float64(f.Height)
-	if err := f.checkFits(float64(f.cases)*(8*cells+100) + 40*cells); err != nil {
+	for _, name := range f.files {
+		if err := checkRasterName(name); err != nil {
+			return err
+		}
+	}
+	printed, _ := formatOf("-", f.format)
+	if terminalWidth(s.stdout) > 0 && (job.SetValue(printed) != 1 || slices.Contains([]string{"tif", "tiff", "npy"}, printed)) {
+		return fmt.Errorf("--to %s is not for a terminal; send it to a pipe, or use -o FILE", f.format)
+	}
+	f.Width, f.Height, f.Workers = cmp.Or(f.Width, 64), cmp.Or(f.Height, 32), f.limits.Workers
+	res, err := job.GenMap(s.ctx, s, job.GenMapRequest{Kind: kind, Options: f.Options, MaxMemory: f.limits.MaxMemory})
+	if err != nil {
 		return err
 	}
-	if max(f.Width, f.Height) > p.MaxSide {
-		s.warnf("the judge allows a side of %d at most, so solve --strict will refuse this input", p.MaxSide)
-	}
-	if p.MaxCases > 0 && f.cases > p.MaxCases {
-		s.warnf("the judge allows %d cases at most, so solve --strict will refuse this input", p.MaxCases)
-	}
-	rng := rand.New(rand.NewPCG(f.Seed, 0))
-	cases := make([]*judge.Map, f.cases)
-	for i := range cases {
-		cases[i] = shape.Draw(p, rng, f.Width, f.Height)
-	}
-	return s.writeTo(f.output, func(w io.Writer) error {
-		_, err := w.Write(p.Format(cases))
-		return err
+	return s.writeFiles(func(out *files) error {
+		out.printed, out.options.Workers, out.options.MaxMemory = f.format, f.Workers, f.limits.MaxMemory
+		for _, name := range f.files {
+			if err := out.writeGenerated(name, res, kind.Max == 1); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
-func (f *genFlags) checkFits(need float64) error {
-	if limit := float64(f.limits.maxMemory()); need > limit {
-		return fmt.Errorf("too large: this needs about %s of memory, and the limit is %s (--max-memory)", si.Bytes(need), si.Bytes(limit))
+// writeGenerated draws a map of walls in # and dots where the format is of characters.
+func (out *files) writeGenerated(name string, res *job.Generated, isWalls bool) error {
+	format, isCompressed := formatOf(name, out.printed)
+	isPlain := slices.Contains([]string{"", "txt", "text"}, format)
+	switch {
+	case !isWalls || !isPlain && format != "map" && format != "movingai":
+		return out.writeRaster(func() (job.Raster, error) { return res.Raster(job.SetValue(format)), nil }, name)
+	case isPlain && !isCompressed:
+		return out.write(name, res.Draw)
 	}
-	return nil
-}
-
-// writeTo sends what write makes to the file at path, or with "" or - to standard output.
-func (s *session) writeTo(path string, write func(io.Writer) error) error {
-	if path == "" || isStandardOutput(path) {
-		out := bufio.NewWriterSize(s.stdout, 1<<16)
-		return cmp.Or(write(out), out.Flush())
+	// mapfile makes a map of characters only by reading one.
+	drawing, pen := io.Pipe()
+	defer drawing.Close()
+	go func() { pen.CloseWithError(res.Draw(pen)) }()
+	o := out.options
+	o.Format, o.Text.Separator = "text", "none"
+	r, err := mapfile.NewReader(drawing, "the map", o)
+	if err != nil {
+		return err
 	}
-	return atomicfile.Write(path, write)
+	defer r.Close()
+	return out.writeRaster(func() (job.Raster, error) { return job.Raster{Source: r}, nil }, name)
 }

@@ -1,102 +1,181 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/gridflood/gridflood/cmd/internal/picture/render"
+	"github.com/gridflood/gridflood/cmd/internal/report"
 	"github.com/gridflood/gridflood/mapfile"
 )
 
-// isGeoJSON reports whether -o asks for outlines or routes, and not a raster.
-func isGeoJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".geojson") }
-
-func isStandardOutput(path string) bool {
-	return slices.Contains([]string{"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}, path)
+// outputFlags say where an answer goes.
+type outputFlags struct {
+	json, csv, show bool
+	picture         string
+	// files are those of -o.
+	files []string
+	// takesGeoJSON says that the command has outlines or routes.
+	takesGeoJSON bool
+	// others are the further files that the command writes, by their flags.
+	others map[string]*string
+	// printed is the format of a raster on standard output, where "" is text.
+	printed string
 }
 
-// A target is where a raster goes: a file, or standard output in the given
-// format, where "" is text.
-type target struct{ path, format string }
-
-// createMap starts a raster that is written band by band.
-func (s *session) createMap(to target, h *mapfile.Header, values *mapfile.Range, f *readFlags) (*mapfile.Writer, error) {
-	if isStandardOutput(to.path) {
-		return mapfile.NewWriter(s.stdout, to.format, h, values, s.fileOptions(f))
-	}
-	return mapfile.Create(to.path, h, values, s.fileOptions(f))
+// add takes what -o writes.
+func (f *outputFlags) add(cmd *cobra.Command, output string) {
+	flags := cmd.Flags()
+	outputFlag(flags, &f.files, "write "+output+" to `FILE`, in the format that its extension names; - prints text; can be repeated")
+	flags.BoolVar(&f.json, "json", false, "report as JSON")
+	flags.BoolVar(&f.csv, "csv", false, "report as CSV")
+	flags.BoolVar(&f.show, "show", false, "draw the answer in the terminal")
+	fileFlag(flags, &f.picture, "picture", "draw the answer to `FILE`: .png, .svg or .gif")
 }
 
-func (s *session) writeMap(to target, src mapfile.Source, f *readFlags) error {
-	if isStandardOutput(to.path) {
-		return mapfile.Write(s.stdout, to.format, src, s.fileOptions(f))
-	}
-	return mapfile.WriteFile(to.path, src, s.fileOptions(f))
+// outputFlag adds -o. A name that is given twice counts once.
+func outputFlag(flags *pflag.FlagSet, dst *[]string, usage string) {
+	flags.VarP(&parsedFlag{kind: "FILE", repeats: true, parse: func(name string) error {
+		if !slices.Contains(*dst, name) {
+			*dst = append(*dst, name)
+		}
+		return checkFileName(name)
+	}}, "output", "o", usage)
 }
 
-// keepApart sees that the raster that a flag names is written neither over the
-// picture nor into the report.
-func (f *commonFlags) keepApart(cmd *cobra.Command, flag, path string) error {
-	if sameOutput(path, f.picture) {
-		return fmt.Errorf("%s and --picture both name %s", flag, path)
+func (f *outputFlags) format() report.Format {
+	switch {
+	case f.json:
+		return report.JSON
+	case f.csv:
+		return report.CSV
 	}
-	return yieldStandardOutput(cmd, path, !f.forPeople() || f.show)
+	return report.Text
 }
 
-// yieldStandardOutput moves the report to standard error if path is standard
-// output. A report that was asked for by a flag stays, which is an error.
-func yieldStandardOutput(cmd *cobra.Command, path string, askedFor bool) error {
-	if !isStandardOutput(path) {
-		return nil
+func (f *outputFlags) draws() bool { return f.show || f.picture != "" }
+
+func (f *outputFlags) rasters() []string { return slices.DeleteFunc(slices.Clone(f.files), isGeoJSON) }
+
+func (f *outputFlags) hasGeoJSON() bool { return slices.ContainsFunc(f.files, isGeoJSON) }
+
+// An output is a file, and the flag that names it.
+type output struct{ flag, name string }
+
+func outputsOf(flag string, names ...string) (list []output) {
+	for _, name := range names {
+		if name != "" {
+			list = append(list, output{flag, name})
+		}
 	}
-	if askedFor {
-		return errors.New("a map on standard output would mix with --json, --csv or --show; write it to a file")
+	return list
+}
+
+// outputs lists all but the picture.
+func (f *outputFlags) outputs() []output {
+	list := outputsOf("-o", f.files...)
+	for _, flag := range slices.Sorted(maps.Keys(f.others)) {
+		list = append(list, outputsOf(flag, *f.others[flag])...)
 	}
-	if results, ok := cmd.OutOrStdout().(*bufio.Writer); ok {
-		results.Reset(cmd.ErrOrStderr())
+	return list
+}
+
+// check refuses, before any work, what could not be written.
+func (f *outputFlags) check() error {
+	switch {
+	case f.json && f.csv:
+		return errors.New("--json and --csv cannot be used together")
+	case f.show && (f.json || f.csv):
+		return errors.New("--show would mix a drawing into the JSON or CSV; --picture draws to a file")
+	case f.picture != "" && pictureWriterOf(f.picture) == nil:
+		return fmt.Errorf("--picture %s: the name must end in .png, .svg or .gif", f.picture)
+	}
+	for _, o := range f.outputs() {
+		if isStandardOutput(o.name) && (f.json || f.csv || f.show) {
+			return errWouldMix
+		}
+		if !isGeoJSON(o.name) || o.flag != "-o" || !f.takesGeoJSON {
+			if err := checkRasterName(o.name); err != nil {
+				return err
+			}
+		}
+	}
+	return checkOutputs(append(f.outputs(), outputsOf("--picture", f.picture)...))
+}
+
+var errWouldMix = errors.New("a map on standard output would mix with --json, --csv or --show; write it to a file")
+
+// checkOutputs sees that each has a place of its own. What only the writing shows,
+// such as two companions of one name, is left to the batch.
+func checkOutputs(list []output) error {
+	for i, o := range list {
+		for _, earlier := range list[:i] {
+			a, _ := filepath.Abs(earlier.name)
+			b, _ := filepath.Abs(o.name)
+			if sameFile(a, b) || isStandardOutput(earlier.name) && isStandardOutput(o.name) {
+				return fmt.Errorf("%s and %s both name %s: two results cannot go to the same file", earlier.flag, o.flag, earlier.name)
+			}
+		}
+		if isStandardOutput(o.name) {
+			continue
+		}
+		if info, err := os.Stat(o.name); err == nil && info.IsDir() {
+			return fmt.Errorf("cannot write %s: it is a directory", o.name)
+		}
+		if info, err := os.Stat(filepath.Dir(o.name)); os.IsNotExist(err) || err == nil && !info.IsDir() {
+			return fmt.Errorf("%s: there is no folder %s", o.name, filepath.Dir(o.name))
+		}
 	}
 	return nil
 }
 
-func sameOutput(a, b string) bool {
-	return a != "" && filepath.Clean(a) == filepath.Clean(b) || isStandardOutput(a) && isStandardOutput(b)
-}
-
-// checkRasterOutput refuses, before any work, a raster that could not be written.
-// An empty path passes.
-func checkRasterOutput(path string) error {
-	if path == "" || isStandardOutput(path) {
+func checkRasterName(name string) error {
+	if isStandardOutput(name) {
 		return nil
 	}
-	if err := mapfile.CheckOutput(path); err != nil {
-		if pictureWriterOf(path) != nil {
-			return fmt.Errorf("%w; --picture makes a drawing", err)
-		}
-		return err
+	err := mapfile.CheckOutput(name)
+	if err != nil && pictureWriterOf(name) != nil {
+		return fmt.Errorf("%w; --picture makes a drawing", err)
 	}
-	return checkFolderOf(path)
+	return err
 }
 
-// checkOutput is checkRasterOutput for a command that can write GeoJSON too.
-func checkOutput(path string) error {
-	if isGeoJSON(path) {
-		return checkFolderOf(path)
-	}
-	return checkRasterOutput(path)
+// isGeoJSON reports whether -o asks for outlines or routes, and not a raster.
+func isGeoJSON(name string) bool { return strings.EqualFold(filepath.Ext(name), ".geojson") }
+
+func isStandardOutput(name string) bool {
+	return slices.Contains([]string{"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}, name)
 }
 
-func checkFolderOf(path string) error {
-	if info, err := os.Stat(path); path != "" && err == nil && info.IsDir() {
-		return fmt.Errorf("cannot write %s: it is a directory", path)
+// formatOf returns an output's extension without a dot, or printed for standard output.
+func formatOf(name, printed string) (format string, isCompressed bool) {
+	if isStandardOutput(name) {
+		return strings.ToLower(strings.TrimPrefix(printed, ".")), false
 	}
-	if info, err := os.Stat(filepath.Dir(path)); os.IsNotExist(err) || err == nil && !info.IsDir() {
-		return fmt.Errorf("%s: there is no folder %s", path, filepath.Dir(path))
+	name = strings.ToLower(name)
+	if isCompressed = slices.Contains([]string{".gz", ".zst", ".zstd"}, filepath.Ext(name)); isCompressed {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return strings.TrimPrefix(filepath.Ext(name), "."), isCompressed
+}
+
+func pictureWriterOf(name string) func(*render.Scene, io.Writer) error {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".png":
+		return (*render.Scene).WritePNG
+	case ".svg":
+		return (*render.Scene).WriteSVG
+	case ".gif":
+		return (*render.Scene).WriteGIF
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/internal/si"
 )
 
@@ -24,12 +25,21 @@ const (
 	progressEvery = 100 * time.Millisecond
 )
 
-// startProgress begins a task, such as "labelling", and returns the function
-// that reports on it, from any goroutine. With a unit, such as "cells", the line
-// gives the rate too. Nothing shows unless standard error is a terminal.
+// Begin shows a task as a line, if standard error is a terminal. A task with a unit
+// gets its rate too.
+func (s *session) Begin(task job.Task) (report func(done, total int64), end func()) {
+	end = s.endProgress
+	if task.Streams {
+		undo := collectOften()
+		end = func() { undo(); s.endProgress() }
+	}
+	return s.startProgress(task.Name, task.Unit), end
+}
+
+// startProgress returns the function that reports on a task, from any goroutine.
 func (s *session) startProgress(task, unit string) (report func(done, total int64)) {
 	columns := terminalWidth(s.stderr)
-	if columns == 0 {
+	if columns == 0 || task == s.quietTask {
 		return func(int64, int64) {}
 	}
 	s.endProgress()
@@ -44,22 +54,6 @@ func (s *session) startProgress(task, unit string) (report func(done, total int6
 			p.drawn, p.visible = now, true
 			fmt.Fprint(p.w, "\r", p.line(done, total, now.Sub(p.began)), "\x1b[K")
 		}
-	}
-}
-
-// readingProgress returns a mapfile.Options.Progress that gives each pass over a
-// map a line of its own, and stops the reading at Ctrl-C.
-func (s *session) readingProgress(task string) func(done, total int64) error {
-	var report func(done, total int64)
-	return func(done, total int64) error {
-		if report == nil {
-			report = s.startProgress(task, "cells")
-		}
-		if report(done, total); done == total {
-			report = nil
-			s.endProgress()
-		}
-		return s.ctx.Err()
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package cli is the gridflood command. Each subcommand has a file of its own
-// name, and is a thin caller of the public packages.
+// Package cli is the gridflood command. It turns flags into the requests of package
+// job, is their host, and sends their results to files and the terminal.
 package cli
 
 import (
@@ -50,6 +50,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	err := root.ExecuteContext(ctx)
 	s.endProgress()
+	if s.releasePipes != nil {
+		s.releasePipes()
+	}
 	status := statusAnswer
 	if errors.Is(err, errNo) {
 		status, err = statusNo, nil
@@ -73,19 +76,21 @@ func rootCommand(s *session, args []string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "gridflood",
-		Short: "Regions, holes, routes, doors and escapes on 2D maps",
-		Long: `Gridflood answers questions about a 2D map: a scan, a mask, a raster, a robot's
-or a game's map, or a drawing in text.
+		Short: "Connected components, cost distance, shortest paths and escapes on maps",
+		Long: `Gridflood answers questions about a map: a scan, a mask, a raster, a robot's or a
+game's map, or a drawing in text. It does connected component labelling, hole
+filling, cost distance, distance transforms and pathfinding.
 
 MAP is a file, or - for standard input. Its format is told from the content.
 The exit status is 0 for an answer, 1 for "no" and 2 for trouble.`,
 		Example: `  gridflood regions examples/yard.txt --count sheep=o --count wolves=v --show
   gridflood help regions`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		Args:          refuseUnknownCommand,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Version:          version(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		Args:             refuseUnknownCommand,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { s.warnOfDropped(cmd.Flags()) },
+		RunE:             func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	root.SetIn(s.stdin)
 	root.SetOut(s.out)

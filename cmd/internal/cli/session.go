@@ -3,82 +3,126 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
+	"slices"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/term"
+	"github.com/gridflood/gridflood/cmd/internal/job"
+	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/mapfile"
 )
 
-// session is one run of the program.
+// session is one run of the program, and the host of its job.
 type session struct {
 	ctx   context.Context
 	stdin io.Reader
-	// out takes the results. Run flushes it, and reports a failure to write.
-	out            *bufio.Writer
-	stdout, stderr io.Writer
+	// stdout is standard output as it is. text is the same for what may hold users'
+	// text, which must not act on a terminal.
+	stdout, text, stderr io.Writer
+	// out takes the report. Run flushes it, and reports a failure to write.
+	out *bufio.Writer
 
 	stdinTaken bool
-	warned     sync.Map
-	errLock    sync.Mutex // guards stderr and progress
-	progress   *progress
+	// inputs are the files that have been opened.
+	inputs   []os.FileInfo
+	warned   sync.Map
+	errLock  sync.Mutex // guards stderr and progress
+	progress *progress
+	// quietTask is one that gets no progress line.
+	quietTask string
+	// releasePipes is set by protectFiles.
+	releasePipes func()
 }
 
 func newSession(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *session {
-	return &session{ctx: ctx, stdin: stdin, out: bufio.NewWriterSize(stdout, 1<<16), stdout: stdout, stderr: stderr}
+	s := &session{ctx: ctx, stdin: stdin, stdout: stdout, text: harmless(stdout), stderr: stderr}
+	s.out = bufio.NewWriterSize(s.text, 1<<16)
+	if terminalWidth(stdout) > 0 {
+		s.quietTask = job.Listing // Its line would tear the list.
+	}
+	return s
 }
 
-// printf adds to the results. Text from users goes through printable first.
-func (s *session) printf(format string, args ...any) { fmt.Fprintf(s.out, format, args...) }
-
-// warnf writes a line about something that may make the answer wrong, unless it
-// has been written before.
-func (s *session) warnf(format string, args ...any) {
-	line := "warning: " + fmt.Sprintf(format, args...)
+// Warn writes a line unless it has been written before.
+func (s *session) Warn(line string) {
 	if _, again := s.warned.LoadOrStore(line, true); !again {
-		s.say(line)
+		s.say("warning: " + line)
 	}
 }
 
-// hintf writes a line about what the user may have meant.
-func (s *session) hintf(format string, args ...any) { s.say("hint: " + fmt.Sprintf(format, args...)) }
+func (s *session) Hint(line string) { s.say("hint: " + line) }
 
 // say writes one line to standard error. Any goroutine may call it.
 func (s *session) say(line string) {
 	s.errLock.Lock()
 	defer s.errLock.Unlock()
 	s.progress.erase()
-	fmt.Fprintln(s.stderr, printable(line))
+	fmt.Fprintln(s.stderr, words.Printable(line))
 }
 
-// printable escapes what would act on a terminal, or break a line.
-func printable(text string) string {
-	var safe strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if unicode.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
-			safe.WriteRune(r)
-		} else {
-			safe.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
-		}
-		text = text[size:]
+// OpenMap takes "-" for standard input.
+func (s *session) OpenMap(name string, o mapfile.Options) (r *mapfile.Reader, err error) {
+	if name != "-" {
+		r, err = mapfile.Open(name, o)
+	} else if err = s.takeStdin(); err == nil {
+		r, err = mapfile.NewReader(s.stdin, "standard input", o)
 	}
-	return safe.String()
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range r.Files() {
+		s.noteInput(os.Stat(file))
+	}
+	return r, nil
 }
 
-// terminalWidth returns the columns of w, or 0 if it is no terminal.
-func terminalWidth(w io.Writer) int {
-	file, ok := w.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return 0
+// OpenFile takes "-" for standard input. Its error leaves the naming to the caller.
+func (s *session) OpenFile(name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(s.stdin), s.takeStdin()
 	}
-	if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
-		return columns
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, errors.Unwrap(err)
 	}
-	return 80
+	s.noteInput(file.Stat())
+	return file, nil
+}
+
+func (s *session) takeStdin() error {
+	if s.stdinTaken {
+		return errors.New("only one file can come from standard input")
+	}
+	s.stdinTaken = true
+	if file, ok := s.stdin.(*os.File); ok {
+		s.noteInput(file.Stat())
+	}
+	return nil
+}
+
+func (s *session) noteInput(info os.FileInfo, err error) {
+	if err == nil && info.Mode().IsRegular() {
+		s.inputs = append(s.inputs, info)
+	}
+}
+
+func (s *session) isInput(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && slices.ContainsFunc(s.inputs, func(input os.FileInfo) bool { return os.SameFile(input, info) })
+}
+
+func (*session) SameFile(a, b string) bool { return sameFile(a, b) }
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
 }

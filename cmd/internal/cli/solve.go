@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridflood/gridflood/cmd/internal/picture"
 	"github.com/gridflood/gridflood/contest"
 	"github.com/gridflood/gridflood/internal/judge"
 	"github.com/gridflood/gridflood/internal/si"
@@ -88,9 +89,9 @@ func (s *session) solve(problem, path string, o contest.Options) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	for _, warning := range answer.Warnings {
-		s.warnf("%s: %v", name, warning)
+		s.Warn(fmt.Sprintf("%s: %v", name, warning))
 	}
-	if err := explain(s.stderr, terminalOf(s.stderr), p.Kind, answer.Cases); err != nil {
+	if err := picture.Explain(s.stderr, terminalOf(s.stderr), p.Kind, answer.Cases); err != nil {
 		return err
 	}
 	_, err = s.out.Write(answer.Output)

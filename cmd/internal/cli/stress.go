@@ -2,28 +2,30 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gridflood/gridflood/cmd/internal/picture"
 	"github.com/gridflood/gridflood/cmd/internal/stress"
+	"github.com/gridflood/gridflood/contest"
 	"github.com/gridflood/gridflood/internal/judge"
 )
 
 type stressFlags struct {
-	stress.Options
-	timeout time.Duration
-	json    bool
-	output  string
+	stress.Printer
+	json  bool
+	files []string
 }
 
 func stressCommand(s *session) *cobra.Command {
-	f := &stressFlags{Options: stress.Options{Runs: stress.DefaultRuns, ShrinkTime: 30 * time.Second}, timeout: 5 * time.Second}
+	f := &stressFlags{Printer: stress.Printer{Options: stress.Options{Runs: stress.DefaultRuns, ShrinkTime: 30 * time.Second}, Timeout: 5 * time.Second}}
 	cmd := &cobra.Command{
 		Use:   "stress PROBLEM -- CMD [ARG]...",
 		Short: "Find the input that breaks your solution of a contest problem",
@@ -52,12 +54,17 @@ A board of surrounded is given, and expected, as JSON on one line.`,
 	flags := cmd.Flags()
 	seedFlag(flags, &f.Seed)
 	wholeFlag(flags, &f.Runs, "runs", 1, fmt.Sprintf("try so many inputs (default %d)", f.Runs))
-	timeFlag(flags, &f.timeout, "timeout", time.Millisecond, "stop a run after this time")
+	timeFlag(flags, &f.Timeout, "timeout", time.Millisecond, "stop a run after this time")
 	timeFlag(flags, &f.ShrinkTime, "shrink-time", 0, "shrink a failing input for at most this time")
 	wholeFlag(flags, &f.Workers, "workers", 0, "start at most so many runs at a time (default one for each core)")
-	flags.StringVarP(&f.output, "output", "o", "", "write the failing input to `FILE`")
+	outputFlag(flags, &f.files, "write the failing input to `FILE`; can be repeated")
 	flags.BoolVar(&f.json, "json", false, "report as JSON")
-	before(cmd, func() error { return cmp.Or(checkFolderOf(f.output), yieldStandardOutput(cmd, f.output, f.json)) })
+	before(cmd, func() error {
+		if f.json && slices.ContainsFunc(f.files, isStandardOutput) {
+			return errWouldMix
+		}
+		return checkOutputs(outputsOf("-o", f.files...))
+	})
 	return cmd
 }
 
@@ -99,25 +106,44 @@ func (s *session) stress(problem string, argv []string, f *stressFlags) (err err
 		shrinking(int64(time.Since(began)), int64(f.ShrinkTime))
 	}
 	stopOrphans := stress.AdoptOrphans()
-	report, err := stress.Run(s.ctx, stress.Command(argv, f.timeout), f.Options)
+	failure, err := stress.Run(s.ctx, stress.Command(argv, f.Timeout), f.Options)
 	stopOrphans()
 	s.endProgress()
 	if err != nil {
 		return err
 	}
-	if f.json {
-		err = s.printStressJSON(report, f)
-	} else {
-		err = s.printStress(report, f)
+	s.ctx = context.WithoutCancel(s.ctx) // After Ctrl-C in the shrinking, the failure is still given whole.
+	var unsaved error
+	if failure != nil {
+		s.protectFiles(outputsOf("-o", f.files...))
+		unsaved = s.writeFiles(func(out *files) error { return out.writeBytes(failure.Input, f.files...) })
 	}
-	if err != nil || report == nil {
+	// A failure was hard to come by, so it is reported even if it could not be saved.
+	if err := cmp.Or(s.printStress(failure, f), s.out.Flush(), unsaved); err != nil || failure == nil {
 		return err
 	}
-	if f.output != "" {
-		if err := s.writeTo(f.output, func(w io.Writer) error { _, err := w.Write(report.Input); return err }); err != nil {
-			s.out.Flush() // The report was hard to come by.
-			return err
+	return errNo
+}
+
+func (s *session) printStress(failure *stress.Report, f *stressFlags) error {
+	screen := s.stdout
+	if slices.ContainsFunc(f.files, isStandardOutput) {
+		screen = s.stderr
+	}
+	f.Out, f.Hint = s.out, func(line string) {
+		if len(f.files) == 0 {
+			s.Hint(line)
 		}
 	}
-	return errNo
+	f.Explain = func(input []byte) error {
+		answer, err := contest.Solve(s.ctx, f.Problem.Name, input, contest.Options{Explain: true})
+		if err := cmp.Or(err, s.out.Flush()); err != nil {
+			return err
+		}
+		return picture.Explain(screen, terminalOf(screen), f.Problem.Kind, answer.Cases)
+	}
+	if f.json {
+		return f.JSON(failure)
+	}
+	return f.Text(failure)
 }

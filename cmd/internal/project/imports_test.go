@@ -26,7 +26,7 @@ var layers = [][]string{
 	// The layers above compute. Those below know of files, flags and pictures.
 	{"internal/atomicfile", "internal/lazy", "internal/spill", "internal/testmaps", "internal/gen"},
 	{"mapfile"},
-	{"cmd/internal/words"},
+	{"cmd/internal/words", "cmd/internal/casegen"},
 	{"cmd/internal/job", "cmd/internal/stress"},
 	{"cmd/internal/report"},
 	{"cmd/internal/picture"},
@@ -80,6 +80,18 @@ func TestImportsGoOneWay(t *testing.T) {
 			if !allowed || imported == "C" {
 				t.Errorf("%s must not import %s", paths[0], imported)
 			}
+		}
+	}
+}
+
+// A job gets its files and its terminal from its host, and its results are written to an io.Writer.
+func TestOnlyFrontEndsTouchTheProcess(t *testing.T) {
+	forbidden := []string{"os", "os/signal", "flag", "runtime/debug", "golang.org/x/term", "github.com/spf13/cobra", "github.com/spf13/pflag"}
+	listing := goCommand(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/internal/job/...", "./cmd/internal/report/...", "./cmd/internal/picture/...")
+	for line := range strings.Lines(listing) {
+		paths := strings.Fields(line)
+		if i := slices.IndexFunc(paths, func(path string) bool { return slices.Contains(forbidden, path) }); i >= 0 {
+			t.Errorf("%s must not import %s", paths[0], paths[i])
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gridflood/gridflood/cmd/internal/stress/casegen"
+	"github.com/gridflood/gridflood/cmd/internal/casegen"
 	"github.com/gridflood/gridflood/contest"
 	"github.com/gridflood/gridflood/internal/judge"
 	"github.com/gridflood/gridflood/internal/parallel"

@@ -1,15 +1,15 @@
 package render
 
 import (
+	"fmt"
 	"image"
-	"image/gif"
 	"io"
 	"math"
 	"sort"
 )
 
 const (
-	maxFrames = 60
+	maxFrames = 60 // under 64, the bits of a word
 	// Delays are in hundredths of a second.
 	filmLength = 600
 	lastDelay  = 200
@@ -28,6 +28,11 @@ type film struct {
 	calm     []rgb   // the blocks before the hazard comes
 	end      float64
 	frames   int // after the one at time 0
+
+	// For each block, if there are routes: a bit for each frame in which somebody
+	// stands there, and the number of frames that show each of its steps.
+	people    []uint64
+	stepShown [][len(stepWays)]uint8
 }
 
 func (s *Scene) writeFilm(w io.Writer) error {
@@ -42,31 +47,36 @@ func (s *Scene) writeFilm(w io.Writer) error {
 		countColours(now, counts)
 	}
 	q := newQuantiser(counts)
-	out := gif.GIF{Config: image.Config{ColorModel: q.palette, Width: f.size.X, Height: f.size.Y}}
 	for frame := range f.frames + 1 {
 		f.drawMoment(now, frame)
-		if frame == 0 {
-			out.Image = append(out.Image, q.changes(now, nil))
-		} else {
-			out.Image = append(out.Image, q.changes(now, before))
+		delay, previous := min(filmLength/f.frames, 50), before
+		switch frame {
+		case 0:
+			delay, previous = lastDelay/3, nil
+		case f.frames:
+			delay = lastDelay
 		}
-		out.Delay = append(out.Delay, min(filmLength/f.frames, 50))
-		out.Disposal = append(out.Disposal, gif.DisposalNone)
+		if err := writeFrame(w, q.changes(now, previous), f.size, delay, frame == 0); err != nil {
+			return err
+		}
 		now, before = before, now
 	}
-	out.Delay[0], out.Delay[f.frames] = lastDelay/3, lastDelay
-	return gif.EncodeAll(w, &out)
+	_, err = io.WriteString(w, gifTrailer)
+	return err
 }
 
 func newFilm(s *Scene) (*film, error) {
 	plain := *s
-	plain.regions = nil
+	plain.regions, plain.field = nil, nil // The hazard could not be told from them.
 	p, err := newPage(&plain, filmBudget, s.hazard)
 	if err != nil {
 		return nil, err
 	}
 	f := &film{page: p}
-	calm := newView(&plain, p.step, nil, p.maxMarks)
+	unrouted := plain
+	unrouted.routes = nil // They are traced already.
+	calm := newView(&unrouted, p.step, nil, p.maxMarks)
+	calm.Scene, calm.routeCount, calm.routeName = &plain, p.routeCount, p.routeName
 	f.calm = calm.colours()
 	legend := calm.legend()
 	for i := range legend {
@@ -81,18 +91,23 @@ func newFilm(s *Scene) (*film, error) {
 	p.size.Y += clockHeight
 	f.backdrop = newBitmap(p.size, p.fonts)
 	p.drawFrame(f.backdrop)
-	f.setDuration()
+	if err := f.setDuration(); err != nil {
+		return nil, err
+	}
+	f.followPeople()
 	return f, nil
 }
 
 // setDuration ends the film soon after the last person is out or caught, or, if
 // nobody is, when the hazard stops.
-func (f *film) setDuration() {
-	for _, r := range f.routes {
-		if last := r.timeAt(len(r.cells) - 1); last < math.MaxFloat64 {
+func (f *film) setDuration() (err error) {
+	f.eachRoute(func(cells []image.Point, layer *routeLayer, route int) {
+		if times := layer.timesOf(route, len(cells)); len(times) != len(cells) {
+			err = fmt.Errorf("a route has %d cells but %d times", len(cells), len(times))
+		} else if last := times[len(times)-1]; last < math.MaxFloat64 {
 			f.end = max(f.end, last+1)
 		}
-	}
+	})
 	for _, set := range f.sets {
 		if set.role == Trapped {
 			f.eachBlock(set, func(block image.Point) {
@@ -112,40 +127,65 @@ func (f *film) setDuration() {
 		f.frames = int(math.Ceil(f.end / max(tick, 1)))
 		f.end = float64(f.frames) * max(tick, 1)
 	}
+	return err
 }
 
-func (r route) timeAt(i int) float64 {
-	if r.times == nil {
-		return float64(i)
+func (l *routeLayer) timesOf(route, cells int) []float64 {
+	if l.times != nil {
+		return l.times(route)
 	}
-	return r.times[i]
+	times := make([]float64, cells)
+	for i := range times {
+		times[i] = float64(i)
+	}
+	return times
+}
+
+func (f *film) timeOf(frame int) float64 { return f.end / float64(f.frames) * float64(frame) }
+
+// followPeople notes what each frame shows of the routes, in one pass over them.
+func (f *film) followPeople() {
+	f.people, f.stepShown = make([]uint64, len(f.steps)), make([][len(stepWays)]uint8, len(f.steps))
+	f.eachRoute(func(cells []image.Point, layer *routeLayer, route int) {
+		times, frame := layer.timesOf(route, len(cells)), 0
+		f.follow(cells, func(cell, at, way int) {
+			for cell > 0 && frame <= f.frames && f.timeOf(frame) < times[cell] {
+				frame++
+			}
+			f.stepShown[at][way] = max(f.stepShown[at][way], uint8(f.frames+1-frame))
+		})
+		for frame := 0; frame == 0 || frame <= f.frames && f.timeOf(frame) <= times[len(times)-1]; frame++ {
+			reached := sort.Search(len(cells), func(i int) bool { return times[i] > f.timeOf(frame) })
+			if cell := cells[max(reached, 1)-1]; f.holds(cell) {
+				f.people[f.index(f.blockOf(cell))] |= 1 << frame
+			}
+		}
+	})
 }
 
 func (f *film) drawMoment(b *bitmap, frame int) {
-	time := f.end / float64(f.frames) * float64(frame)
+	time := f.timeOf(frame)
 	copy(b.Pix, f.backdrop.Pix)
 	b.blocks(f.area, f.columns, f.thickened(f.coloursAt(time)))
 	f.drawGrid(b)
 
-	walked := make([]route, 0, len(f.routes))
-	for _, r := range f.routes {
-		steps := sort.Search(len(r.cells), func(i int) bool { return r.timeAt(i) > time })
-		walked = append(walked, route{cells: r.cells[:max(steps, 1)]})
+	for at, shown := range f.stepShown {
+		f.steps[at] = 0
+		for way, frames := range shown {
+			if frame+int(frames) > f.frames {
+				f.steps[at] |= 1 << way
+			}
+		}
 	}
-	for at := range f.flags {
-		f.flags[at] &^= onRoute
-	}
-	f.drawRoutes(b, f.trace(walked))
-	f.drawMarks(b, func(role Role) bool { return role != Person || len(walked) == 0 })
+	f.drawRoutes(b)
+	f.drawMarks(b, func(role Role) bool { return role != Person || f.routeCount == 0 })
 	radius := f.markerRadius()
-	if len(walked) > f.maxMarks {
+	if f.routeCount > f.maxMarks {
 		radius = 2
 	}
-	for i, r := range walked {
-		whole := f.routes[i]
-		isOut := frame > 0 && time > whole.timeAt(len(whole.cells)-1)
-		if cell := r.cells[len(r.cells)-1]; f.holds(cell) && !isOut {
-			drawMarker(b, disc, f.centre(f.blockOf(cell)), radius, looks[Person].colour)
+	for at, frames := range f.people {
+		if frames>>frame&1 != 0 {
+			drawMarker(b, disc, f.centre(image.Pt(at%f.columns, at/f.columns)), radius, looks[Person].colour)
 		}
 	}
 	f.drawClock(b, time)

@@ -1,7 +1,9 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"image"
 	"image/color"
 	"image/gif"
@@ -13,7 +15,7 @@ import (
 // WriteGIF plays the spread of the scene's hazard and the people on their
 // routes. A scene with no hazard and no timed route gives a still.
 func (s *Scene) WriteGIF(w io.Writer) error {
-	if s.hazard != nil || slices.ContainsFunc(s.routes, func(r route) bool { return r.times != nil }) {
+	if s.hazard != nil || slices.ContainsFunc(s.routes, func(r *routeLayer) bool { return r.times != nil }) {
 		return s.writeFilm(w)
 	}
 	p, err := newPage(s, stillBudget, s.stillField())
@@ -26,6 +28,31 @@ func (s *Scene) WriteGIF(w io.Writer) error {
 	countColours(b, counts)
 	return gif.Encode(w, newQuantiser(counts).changes(b, nil), nil)
 }
+
+// writeFrame adds a frame to a GIF that loops, and leaves its trailer to the
+// caller. Package gif holds all the frames of a film, so each is encoded as a file
+// of its own, and cut out of that.
+func writeFrame(w io.Writer, frame *image.Paletted, size image.Point, delay int, isFirst bool) error {
+	var file bytes.Buffer
+	err := gif.EncodeAll(&file, &gif.GIF{
+		Image: []*image.Paletted{frame}, Delay: []int{delay}, Disposal: []byte{gif.DisposalNone},
+		Config: image.Config{ColorModel: frame.Palette, Width: size.X, Height: size.Y},
+	})
+	if err != nil {
+		return err
+	}
+	const screenBytes, paletteSizeAt, loopForever = 13, 10, "\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+	header := file.Next(screenBytes + 3*2<<(file.Bytes()[paletteSizeAt]&7))
+	if isFirst {
+		if _, err := fmt.Fprintf(w, "%s%s", header, loopForever); err != nil {
+			return err
+		}
+	}
+	_, err = w.Write(file.Next(file.Len() - len(gifTrailer)))
+	return err
+}
+
+const gifTrailer = ";"
 
 func countColours(b *bitmap, counts map[rgb]int) {
 	for at, n := 0, len(b.Pix)/4; at < n; {

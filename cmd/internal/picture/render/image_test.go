@@ -195,8 +195,12 @@ func TestSharedStepsAreDrawnOnce(t *testing.T) {
 	s.AddRoute("", []image.Point{{0, 0}, {1, 0}, {2, 0}, {3, 1}, {4, 2}})
 	s.AddRoute("", []image.Point{{2, 1}, {2, 0}, {1, 0}, {0, 0}})
 	s.AddRoute("", []image.Point{{7, 7}})
-	want := [][]image.Point{{{0, 0}, {2, 0}, {4, 2}}, {{2, 1}, {2, 0}}, {{7, 7}}}
-	if got := newView(s, 1, nil, 0).strokes; !slices.EqualFunc(got, want, slices.Equal) {
+	want := [][2]image.Point{{{0, 0}, {2, 0}}, {{0, 0}, {0, 0}}, {{2, 0}, {4, 2}}, {{2, 0}, {2, 1}}, {{2, 1}, {2, 1}}, {{7, 7}, {7, 7}}}
+	var got [][2]image.Point
+	for from, to := range newView(s, 1, nil, 0).strokes {
+		got = append(got, [2]image.Point{from, to})
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -256,7 +260,7 @@ func TestGIFPlaysTheFireAndTheEscape(t *testing.T) {
 	}
 	arrival, person := row(0, 1, 2, 3, 4, -1), []int{3, 3, 4, 5, -1}
 	s.AddHazard("fire", Of(arrival))
-	s.AddTimedRoute("route", []image.Point{{3, 0}, {4, 0}, {5, 0}}, []float64{0, 2, 3})
+	addTimedRoute(s, []image.Point{{3, 0}, {4, 0}, {5, 0}}, []float64{0, 2, 3})
 	played, err := gif.DecodeAll(render(t, s, "gif"))
 	if err != nil || len(played.Image) != len(person) {
 		t.Fatalf("got %v, or not %d frames", err, len(person))
@@ -309,7 +313,6 @@ func TestErrors(t *testing.T) {
 		"nil labels":    func(s *Scene) { s.AddRegions("", nil) },
 		"nil values":    func(s *Scene) { s.AddHazard("", nil) },
 		"unknown role":  func(s *Scene) { s.AddPoints(Exit+1, "") },
-		"too few times": func(s *Scene) { s.AddTimedRoute("", make([]image.Point, 2), []float64{0}) },
 	} {
 		for format, write := range renderers {
 			s := textScene("..")
@@ -336,5 +339,16 @@ func BenchmarkPNG(b *testing.B) {
 		if err := s.WritePNG(io.Discard); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func addTimedRoute(s *Scene, cells []image.Point, times []float64) {
+	s.AddRoutes("route", 1, func(int) []image.Point { return cells }, func(int) []float64 { return times })
+}
+
+func TestAFilmNeedsATimeForEachCell(t *testing.T) {
+	s := textScene("..")
+	if addTimedRoute(s, make([]image.Point, 2), []float64{0}); s.WriteGIF(io.Discard) == nil {
+		t.Error("no error")
 	}
 }

@@ -35,8 +35,8 @@ func (v *view) legend() []entry {
 	case v.treatment() == asItIs:
 		entries = v.baseLegend()
 	}
-	if len(v.strokes) > 0 {
-		entries = append(entries, entry{name: clean(v.routes[0].name), shape: line, colours: []rgb{v.routeColour()}, symbol: routeSymbol})
+	if v.routeCount > 0 {
+		entries = append(entries, entry{name: clean(v.routeName), shape: line, colours: []rgb{v.routeColour()}, symbol: routeSymbol})
 	}
 	for i, set := range v.sets {
 		if v.present[i] && set.name != "" {

@@ -101,8 +101,7 @@ func (p *page) drawNumbers(c canvas, busy []bool) {
 			continue
 		}
 		centre, reach := p.centre(image.Pt(at%p.columns, at/p.columns)), max(width+8-height, 0)/2
-		badge := []point{{centre.x - reach, centre.y}, {centre.x + reach, centre.y}}
-		c.lines([][]point{badge}, height, regionColour(uint32(label)).mix(white, 170))
+		c.lines(segment(point{centre.x - reach, centre.y}, point{centre.x + reach, centre.y}), height, regionColour(uint32(label)).mix(white, 170))
 		c.text(centre, text, style, ink)
 	}
 }

@@ -55,17 +55,13 @@ func (p *page) thickened(colours []rgb) []rgb {
 }
 
 // drawRoutes gives the lines a white edge, which parts them from any colour below.
-func (p *page) drawRoutes(c canvas, strokes [][]image.Point) {
-	lines := make([][]point, len(strokes))
-	for i, stroke := range strokes {
-		lines[i] = make([]point, len(stroke))
-		for j, block := range stroke {
-			lines[i][j] = p.centre(block)
-		}
+func (p *page) drawRoutes(c canvas) {
+	lines := func(yield func(from, to point) bool) {
+		p.strokes(func(from, to image.Point) bool { return yield(p.centre(from), p.centre(to)) })
 	}
 	width := min(max(p.blockSize()/4, 3), 9)
-	if len(p.routes) > 30 && !p.isRoomy() {
-		c.lines(lines, min(max(400/float64(len(p.routes)), 0.5), 1.5), p.routeColour())
+	if p.routeCount > 30 && !p.isRoomy() {
+		c.lines(lines, min(max(400/float64(p.routeCount), 0.5), 1.5), p.routeColour())
 		return
 	}
 	c.lines(lines, width+2.5, white)
@@ -111,7 +107,7 @@ func drawShape(c canvas, s shape, at point, radius float64, colour rgb) {
 	case square:
 		corners = []point{{-0.9, -0.9}, {0.9, -0.9}, {0.9, 0.9}, {-0.9, 0.9}}
 	default:
-		c.lines([][]point{{at}}, 2*radius, colour)
+		c.lines(segment(at, at), 2*radius, colour)
 		return
 	}
 	for i, corner := range corners {

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"image"
+	"iter"
 )
 
 // A canvas is what PNG and SVG have in common. Its unit is the pixel.
@@ -10,8 +11,8 @@ type canvas interface {
 	// blocks fills area with rows of equal rectangles.
 	blocks(area image.Rectangle, columns int, colours []rgb)
 	rectangle(area image.Rectangle, c rgb, opacity uint8)
-	// lines have round ends and corners; a line of one point is a disc.
-	lines(lines [][]point, width float64, c rgb)
+	// lines are straight and have round ends; one of no length is a disc.
+	lines(lines iter.Seq2[point, point], width float64, c rgb)
 	// polygon fills a convex shape whose corners run clockwise.
 	polygon(corners []point, c rgb)
 	// text starts at, or is centred on, a point at half the height of a capital.
@@ -19,6 +20,10 @@ type canvas interface {
 }
 
 type point struct{ x, y float64 }
+
+func segment(from, to point) iter.Seq2[point, point] {
+	return func(yield func(from, to point) bool) { yield(from, to) }
+}
 
 // Sizes in pixels.
 const (
@@ -37,12 +42,18 @@ type budget struct{ enlargeTo, reduceTo int }
 
 var stillBudget = budget{1280, 1600}
 
-// Memory returns about the most bytes that a still or a film of a map takes.
-// Enlarging a small map takes a few megabytes, which are left out.
-func Memory(width, height int) float64 {
-	const bytesPerBlock = 22
-	step := ceilDiv(max(width, height, 1), stillBudget.reduceTo)
-	return float64(bytesPerBlock * ceilDiv(width, step) * ceilDiv(height, step))
+// Memory returns about the most bytes that a still of a map takes. Enlarging a
+// small map takes a few megabytes, which are left out.
+func Memory(width, height int) int64 { return stillBudget.memory(width, height, 22) }
+
+// FilmMemory is [Memory] for a GIF.
+func FilmMemory(width, height int) int64 {
+	return max(Memory(width, height), filmBudget.memory(width, height, 56))
+}
+
+func (b budget) memory(width, height int, bytesPerBlock int64) int64 {
+	step := ceilDiv(max(width, height, 1), b.reduceTo)
+	return bytesPerBlock * int64(ceilDiv(width, step)*ceilDiv(height, step))
 }
 
 // A page is a view with a place for everything.
@@ -123,7 +134,7 @@ func (p *page) draw(c canvas) {
 	p.drawFrame(c)
 	c.blocks(p.area, p.columns, p.thickened(p.colours()))
 	p.drawGrid(c)
-	p.drawRoutes(c, p.strokes)
+	p.drawRoutes(c)
 	p.drawLettering(c)
 	p.drawMarks(c, func(Role) bool { return true })
 }
@@ -184,7 +195,7 @@ func (p *page) drawEntry(c canvas, e placedEntry) {
 		c.rectangle(sample.Inset(-1), rule, 255)
 		c.blocks(sample, len(e.colours), e.colours)
 	case line:
-		c.lines([][]point{{{float64(x + 2), y}, {float64(sample.Max.X - 2), y}}}, 4, e.colours[0])
+		c.lines(segment(point{float64(x + 2), y}, point{float64(sample.Max.X - 2), y}), 4, e.colours[0])
 	default:
 		drawShape(c, e.shape, point{float64(x + sampleSize/2), y}, 7, e.colours[0])
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"iter"
 	"math"
 
 	"golang.org/x/image/font"
@@ -94,20 +95,16 @@ func (b *bitmap) around(reach float64, points ...point) (box image.Rectangle) {
 // covered returns the opacity of a pixel whose centre is that far inside a shape.
 func covered(depth float64) uint8 { return uint8(255 * min(max(depth+0.5, 0), 1)) }
 
-func (b *bitmap) lines(lines [][]point, width float64, c rgb) {
+func (b *bitmap) lines(lines iter.Seq2[point, point], width float64, c rgb) {
 	if b.coverage == nil {
 		b.coverage = make([]uint8, len(b.Pix)/4)
 	}
 	var touched image.Rectangle
-	for _, line := range lines {
-		from := line[0]
-		for _, to := range line[min(1, len(line)-1):] {
-			// Short pieces keep the boxes of a long diagonal small.
-			pieces := math.Floor(math.Hypot(to.x-from.x, to.y-from.y)/16) + 1
-			for i := 0.0; i < pieces; i++ {
-				touched = touched.Union(b.coverSegment(from.toward(to, i/pieces), from.toward(to, (i+1)/pieces), width/2))
-			}
-			from = to
+	for from, to := range lines {
+		// Short pieces keep the boxes of a long diagonal small.
+		pieces := math.Floor(math.Hypot(to.x-from.x, to.y-from.y)/16) + 1
+		for i := 0.0; i < pieces; i++ {
+			touched = touched.Union(b.coverSegment(from.toward(to, i/pieces), from.toward(to, (i+1)/pieces), width/2))
 		}
 	}
 	for y := touched.Min.Y; y < touched.Max.Y; y++ {

@@ -1,74 +1,100 @@
 package render
 
-import "image"
+import (
+	"image"
+	"math/bits"
+)
 
-// trace flags the blocks that the routes cross, and returns lines through them.
-// A step between two blocks is drawn once however many routes take it, and a
-// straight stretch is one segment.
-func (v *view) trace(routes []route) [][]image.Point {
-	if len(routes) == 0 {
-		return nil
-	}
-	t := tracer{view: v, taken: make([]uint16, len(v.flags))}
-	for _, r := range routes {
-		t.follow(r.cells)
-	}
-	return t.lines
+// routeLayer is some routes that are made one at a time, as they are drawn.
+type routeLayer struct {
+	name  string
+	count int
+	cells func(route int) []image.Point
+	times func(route int) []float64 // nil if a step takes one unit
 }
 
-type tracer struct {
-	*view
-	taken []uint16 // for each block, a bit for each direction that is drawn
-	lines [][]image.Point
-	open  bool // whether the last line ends where the route now stands
+// eachRoute visits the routes that have cells.
+func (s *Scene) eachRoute(visit func(cells []image.Point, layer *routeLayer, route int)) {
+	for _, layer := range s.routes {
+		for i := range layer.count {
+			if cells := layer.cells(i); len(cells) > 0 {
+				visit(cells, layer, i)
+			}
+		}
+	}
 }
 
-func (t *tracer) follow(cells []image.Point) {
+// A step between two blocks belongs to the earlier one, and goes one of these
+// ways. The last stands for a route's start, which may be all of it.
+var stepWays = [...]image.Point{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {0, 0}}
+
+const startWay = len(stepWays) - 1
+
+// follow visits the steps between blocks that a route takes to reach each of its
+// cells. Those off the map are passed over.
+func (v *view) follow(cells []image.Point, visit func(cell, at, way int)) {
 	var here image.Point
 	started := false
-	for _, cell := range cells {
-		if !t.holds(cell) {
+	for i, cell := range cells {
+		if !v.holds(cell) {
 			started = false
 			continue
 		}
-		target := t.blockOf(cell)
+		target := cell
+		if v.step > 1 {
+			target = v.blockOf(cell)
+		}
 		if !started {
-			here, started, t.open = target, true, false
-			if t.flags[t.index(here)]&onRoute == 0 {
-				t.flags[t.index(here)] |= onRoute
-				t.lines, t.open = append(t.lines, []image.Point{here}), true
-			}
+			here, started = target, true
+			visit(i, v.index(here), startWay)
 		}
 		for here != target {
-			next := here.Add(direction(here, target))
-			t.advance(here, next)
+			d := image.Pt(min(max(target.X-here.X, -1), 1), min(max(target.Y-here.Y, -1), 1))
+			from, next := here, here.Add(d)
+			if d.Y < 0 || d.Y == 0 && d.X < 0 {
+				from, d = next, d.Mul(-1)
+			}
+			visit(i, v.index(from), d.Y*(2-d.X))
 			here = next
 		}
 	}
 }
 
-func direction(from, to image.Point) image.Point {
-	return image.Pt(min(max(to.X-from.X, -1), 1), min(max(to.Y-from.Y, -1), 1))
+// trace notes the steps of all routes, so that each is drawn once however many take it.
+func (v *view) trace() {
+	v.eachRoute(func(cells []image.Point, layer *routeLayer, _ int) {
+		if v.routeCount++; v.steps == nil {
+			v.steps, v.routeName = make([]uint8, len(v.flags)), layer.name
+		}
+		v.follow(cells, func(_, at, way int) { v.steps[at] |= 1 << way })
+	})
+	for at, steps := range v.steps {
+		for ; steps != 0; steps &= steps - 1 {
+			v.flags[at] |= onRoute
+			v.flags[at+v.index(stepWays[bits.TrailingZeros8(steps)])] |= onRoute
+		}
+	}
 }
 
-func directionBit(d image.Point) uint16 { return 1 << (3*d.Y + d.X + 4) }
-
-func (t *tracer) advance(from, to image.Point) {
-	d := to.Sub(from)
-	if t.taken[t.index(from)]&directionBit(d) != 0 {
-		t.open = false
-		return
+// strokes gives the ends of each straight stretch of steps.
+func (v *view) strokes(yield func(from, to image.Point) bool) {
+	takes := func(block image.Point, way int) bool {
+		return block.In(image.Rect(0, 0, v.columns, v.rows)) && v.steps[v.index(block)]&(1<<way) != 0
 	}
-	t.taken[t.index(from)] |= directionBit(d)
-	t.taken[t.index(to)] |= directionBit(from.Sub(to))
-	t.flags[t.index(to)] |= onRoute
-	if !t.open {
-		t.lines, t.open = append(t.lines, []image.Point{from}), true
-	}
-	last := &t.lines[len(t.lines)-1]
-	if n := len(*last); n > 1 && direction((*last)[n-2], from) == d {
-		(*last)[n-1] = to
-	} else {
-		*last = append(*last, to)
+	for at, steps := range v.steps {
+		for ; steps != 0; steps &= steps - 1 {
+			way := bits.TrailingZeros8(steps)
+			from, d := image.Pt(at%v.columns, at/v.columns), stepWays[way]
+			if way != startWay && takes(from.Sub(d), way) {
+				continue
+			}
+			to := from
+			for way != startWay && takes(to, way) {
+				to = to.Add(d)
+			}
+			if !yield(from, to) {
+				return
+			}
+		}
 	}
 }

@@ -37,7 +37,7 @@ type Scene struct {
 	field   *fieldLayer
 	hazard  *fieldLayer
 	sets    []*Set
-	routes  []route
+	routes  []*routeLayer
 }
 
 // Base is the map under the answer. The zero value is plain ground.
@@ -125,12 +125,6 @@ type fieldLayer struct {
 	values Values
 }
 
-type route struct {
-	name  string
-	cells []image.Point
-	times []float64
-}
-
 // AddRegions gives each label but 0 a colour of its own. The name is that of
 // one region, such as "region" or "pen". Regions hide a field.
 func (s *Scene) AddRegions(name string, labels *grid.Grid[uint32]) {
@@ -169,14 +163,16 @@ func (s *Scene) add(set *Set) *Set {
 
 // AddRoute adds a line through the centres of cells. The routes of a scene look
 // alike, and the first one's name stands for all in the legend.
-func (s *Scene) AddRoute(name string, cells []image.Point) { s.AddTimedRoute(name, cells, nil) }
-
-// AddTimedRoute adds a route with the time of arrival at each of its cells, for
-// a GIF to play. Without times, a step takes one unit.
-func (s *Scene) AddTimedRoute(name string, cells []image.Point, times []float64) {
+func (s *Scene) AddRoute(name string, cells []image.Point) {
 	if len(cells) > 0 {
-		s.routes = append(s.routes, route{name, cells, times})
+		s.AddRoutes(name, 1, func(int) []image.Point { return cells }, nil)
 	}
+}
+
+// AddRoutes adds so many routes, of which only one is held at a time. times may
+// give the arrival at each of a route's cells, for a GIF to play.
+func (s *Scene) AddRoutes(name string, count int, cells func(route int) []image.Point, times func(route int) []float64) {
+	s.routes = append(s.routes, &routeLayer{name, count, cells, times})
 }
 
 func (s *Scene) holds(p image.Point) bool {
@@ -215,11 +211,6 @@ func (s *Scene) validate() error {
 			if err := s.checkSize(set.name, set.mask.Width(), set.mask.Height()); err != nil {
 				return err
 			}
-		}
-	}
-	for _, r := range s.routes {
-		if r.times != nil && len(r.times) != len(r.cells) {
-			return fmt.Errorf("a route has %d cells but %d times", len(r.cells), len(r.times))
 		}
 	}
 	return nil

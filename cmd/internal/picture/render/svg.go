@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"iter"
+	"slices"
 	"strings"
 )
 
@@ -99,31 +101,29 @@ func (d *drawing) embed(area image.Rectangle, b *bitmap) {
 		area.Min.X, area.Min.Y, area.Dx(), area.Dy(), base64.StdEncoding.EncodeToString(encoded.Bytes()))
 }
 
-func (d *drawing) lines(lines [][]point, width float64, c rgb) {
-	corners := 0
-	for _, line := range lines {
-		corners += len(line)
+func (d *drawing) lines(lines iter.Seq2[point, point], width float64, c rgb) {
+	var ends []point
+	for from, to := range lines {
+		if ends = append(ends, from, to); len(ends) > maxVectorCorners {
+			d.embedLines(lines, width, c)
+			return
+		}
 	}
 	switch {
-	case corners == 0:
-	case corners > maxVectorCorners:
-		d.embedLines(lines, width, c)
-	case corners == 1:
-		fmt.Fprintf(d, `<circle cx="%.1f" cy="%.1f" r="%.1f" fill="#%06x"/>`+"\n", lines[0][0].x, lines[0][0].y, width/2, c)
+	case len(ends) == 0:
+	case len(ends) == 2 && ends[0] == ends[1]:
+		fmt.Fprintf(d, `<circle cx="%.1f" cy="%.1f" r="%.1f" fill="#%06x"/>`+"\n", ends[0].x, ends[0].y, width/2, c)
 	default:
-		fmt.Fprintf(d, `<path fill="none" stroke="#%06x" stroke-width="%.3g" stroke-linecap="round" stroke-linejoin="round" d="`, c, width)
-		for _, line := range lines {
+		fmt.Fprintf(d, `<path fill="none" stroke="#%06x" stroke-width="%.3g" stroke-linecap="round" d="`, c, width)
+		for line := range slices.Chunk(ends, 2) {
 			d.points(line)
-			if len(line) == 1 {
-				d.WriteString("h0")
-			}
 		}
 		d.WriteString("\"/>\n")
 	}
 }
 
 // embedLines draws white on black, and takes the brightness for opacity.
-func (d *drawing) embedLines(lines [][]point, width float64, c rgb) {
+func (d *drawing) embedLines(lines iter.Seq2[point, point], width float64, c rgb) {
 	b := newBitmap(d.size, nil)
 	b.lines(lines, width, white)
 	for at := 0; at < len(b.Pix); at += 4 {

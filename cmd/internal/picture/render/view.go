@@ -30,7 +30,11 @@ type view struct {
 	// marks has the blocks of each set that is drawn with markers, or may be enlarged.
 	marks   [][]image.Point
 	present []bool // whether each set has a cell
-	strokes [][]image.Point
+
+	// steps has a bit for each of stepWays that a route takes from a block.
+	steps      []uint8
+	routeCount int
+	routeName  string
 }
 
 const (
@@ -87,7 +91,7 @@ func newView(s *Scene, step int, shown *fieldLayer, maxMarks int) *view {
 	}
 	v.reduce()
 	v.placeSets()
-	v.strokes = v.trace(s.routes)
+	v.trace()
 	return v
 }
 

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"iter"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -30,48 +32,46 @@ type Route struct {
 
 // WriteRoutes writes each route as a LineString of its ends and its turns. A
 // route that stays in one cell is a Point, and one with no cell has no geometry.
-func WriteRoutes(w io.Writer, place Place, routes ...Route) error {
+func WriteRoutes(w io.Writer, place Place, routes iter.Seq[Route]) error {
 	c, err := newCollection(w, place)
 	if err != nil {
 		return err
 	}
-	for _, route := range routes {
+	for route := range routes {
 		if err := c.beginFeature(route.Properties); err != nil {
 			return err
 		}
-		switch turns := turnsOf(route.Cells); len(turns) {
-		case 0:
+		switch cells := route.Cells; {
+		case len(cells) == 0:
 			c.WriteString("null}")
-		case 1:
+		case !slices.ContainsFunc(cells, func(p image.Point) bool { return p != cells[0] }):
 			c.WriteString(`{"type":"Point","coordinates":`)
-			c.position(turns[0], centre)
+			c.position(cells[0], centre)
 			c.WriteString("}}")
 		default:
-			c.WriteString(`{"type":"LineString","coordinates":`)
-			c.positions(turns, centre)
-			c.WriteString("}}")
+			c.WriteString(`{"type":"LineString","coordinates":[`)
+			c.turns(cells)
+			c.WriteString("]}}")
 		}
 	}
 	return c.finish()
 }
 
-// turnsOf drops the cells that a route passes straight through, or waits in.
-func turnsOf(cells []image.Point) []image.Point {
-	var turns []image.Point
-	for _, cell := range cells {
-		n := len(turns)
-		if n > 0 && cell == turns[n-1] {
+// turns writes a route's cells, less those that it passes straight through or waits in.
+func (c *collection) turns(cells []image.Point) {
+	var heading image.Point
+	for i, cell := range cells[:len(cells)-1] {
+		step := cells[i+1].Sub(cell)
+		if step == (image.Point{}) {
 			continue
 		}
-		if n > 1 {
-			a, b := turns[n-1].Sub(turns[n-2]), cell.Sub(turns[n-1])
-			if a.X*b.Y == a.Y*b.X && a.X*b.X+a.Y*b.Y > 0 {
-				turns = turns[:n-1]
-			}
+		if heading.X*step.Y != heading.Y*step.X || heading.X*step.X+heading.Y*step.Y <= 0 {
+			c.position(cell, centre)
+			c.WriteByte(',')
 		}
-		turns = append(turns, cell)
+		heading = step
 	}
-	return turns
+	c.position(cells[len(cells)-1], centre)
 }
 
 // A collection is a FeatureCollection being written.
@@ -137,17 +137,6 @@ const (
 	corner = 0
 	centre = 0.5
 )
-
-func (c *collection) positions(points []image.Point, offset float64) {
-	c.WriteByte('[')
-	for i, p := range points {
-		if i > 0 {
-			c.WriteByte(',')
-		}
-		c.position(p, offset)
-	}
-	c.WriteByte(']')
-}
 
 func (c *collection) position(p image.Point, offset float64) {
 	x, y, t := float64(p.X)+offset, float64(p.Y)+offset, &c.transform

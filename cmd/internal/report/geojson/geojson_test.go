@@ -35,7 +35,7 @@ func TestOutlines(t *testing.T) {
 		"10/01":       `"MultiPolygon","coordinates":[[[[0,0],[1,0],[1,1],[0,1],[0,0]]],[[[1,1],[2,1],[2,2],[1,2],[1,1]]]]`,
 	} {
 		var out strings.Builder
-		if err := WriteRegions(&out, Place{}, labelsOf(drawing), withID); err != nil {
+		if err := WriteRegions(&out, Place{}, labelsOf(drawing), nil, withID); err != nil {
 			t.Fatal(err)
 		}
 		want = `{"type":"FeatureCollection","features":[` + "\n" +
@@ -133,7 +133,7 @@ func TestPolygonsGiveTheLabelsBack(t *testing.T) {
 		}
 		tr := transforms[trial%len(transforms)]
 		var out bytes.Buffer
-		if err := WriteRegions(&out, Place{Transform: tr}, labels, withID); err != nil {
+		if err := WriteRegions(&out, Place{Transform: tr}, labels, nil, withID); err != nil {
 			t.Fatal(err)
 		}
 		order, polygons := parse(t, out.Bytes())
@@ -173,10 +173,11 @@ func TestPolygonsGiveTheLabelsBack(t *testing.T) {
 
 func TestRoutes(t *testing.T) {
 	var out strings.Builder
-	err := WriteRoutes(&out, Place{Transform: [6]float64{0, 0.1, 0, 20, 0, -2}, EPSG: 32633},
-		Route{[]image.Point{{0, 0}, {1, 0}, {1, 0}, {2, 0}, {3, 1}, {4, 2}, {3, 1}}, map[string]string{"by": "\"\n"}},
-		Route{Cells: []image.Point{{1, 1}}},
-		Route{})
+	err := WriteRoutes(&out, Place{Transform: [6]float64{0, 0.1, 0, 20, 0, -2}, EPSG: 32633}, slices.Values([]Route{
+		{[]image.Point{{0, 0}, {1, 0}, {1, 0}, {2, 0}, {3, 1}, {4, 2}, {3, 1}}, map[string]string{"by": "\"\n"}},
+		{Cells: []image.Point{{1, 1}}},
+		{},
+	}))
 	want := `{"type":"FeatureCollection","crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:EPSG::32633"}},"features":[
 {"type":"Feature","properties":{"by":"\"\n"},"geometry":{"type":"LineString","coordinates":[[0.05,19],[0.25,19],[0.45,15],[0.35,17]]}},
 {"type":"Feature","properties":{},"geometry":{"type":"Point","coordinates":[0.15,17]}},
@@ -191,7 +192,7 @@ func TestRoutes(t *testing.T) {
 func TestNoRegions(t *testing.T) {
 	for _, labels := range []*grid.Grid[uint32]{grid.New[uint32](0, 4), grid.New[uint32](4, 0), labelsOf("00")} {
 		var out bytes.Buffer
-		if err := WriteRegions(&out, Place{EPSG: 4326}, labels, nil); err != nil {
+		if err := WriteRegions(&out, Place{EPSG: 4326}, labels, nil, nil); err != nil {
 			t.Fatal(err)
 		}
 		if order, _ := parse(t, out.Bytes()); order != nil || !strings.Contains(out.String(), "CRS84") {
@@ -207,11 +208,11 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space") }
 func TestErrors(t *testing.T) {
 	one := labelsOf("1")
 	for name, err := range map[string]error{
-		"nil labels":     WriteRegions(io.Discard, Place{}, nil, nil),
-		"flat transform": WriteRegions(io.Discard, Place{Transform: [6]float64{0, 1, 0, 0, 0, 0}}, one, nil),
-		"NaN origin":     WriteRoutes(io.Discard, Place{Transform: [6]float64{math.NaN(), 1, 0, 0, 0, 1}}),
-		"NaN property":   WriteRegions(io.Discard, Place{}, one, func(uint32) any { return map[string]float64{"mean": math.NaN()} }),
-		"full disk":      WriteRegions(fullDisk{}, Place{}, one, nil),
+		"nil labels":     WriteRegions(io.Discard, Place{}, nil, nil, nil),
+		"flat transform": WriteRegions(io.Discard, Place{Transform: [6]float64{0, 1, 0, 0, 0, 0}}, one, nil, nil),
+		"NaN origin":     WriteRoutes(io.Discard, Place{Transform: [6]float64{math.NaN(), 1, 0, 0, 0, 1}}, nil),
+		"NaN property":   WriteRegions(io.Discard, Place{}, one, nil, func(uint32) any { return map[string]float64{"mean": math.NaN()} }),
+		"full disk":      WriteRegions(fullDisk{}, Place{}, one, nil, nil),
 	} {
 		if err == nil {
 			t.Errorf("%s: no error", name)
@@ -226,7 +227,7 @@ func BenchmarkWriteRegions(b *testing.B) {
 		labels.Cells[i] = rng.Uint32N(3)
 	}
 	for b.Loop() {
-		if err := WriteRegions(io.Discard, Place{}, labels, nil); err != nil {
+		if err := WriteRegions(io.Discard, Place{}, labels, nil, nil); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -3,9 +3,10 @@ package geojson
 import (
 	"image"
 	"io"
-	"slices"
+	"math"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 )
 
 // WriteRegions writes a feature for each label but 0, in rising order. Its
@@ -17,16 +18,22 @@ import (
 // or only across a wrapped edge, is a MultiPolygon. After the transform, outer
 // rings run anticlockwise and holes clockwise.
 //
-// Each cell and each side is visited a fixed number of times. Memory is two bits
-// a cell and 20 bytes a run, plus the parts and the longest ring.
-func WriteRegions(w io.Writer, place Place, labels *grid.Grid[uint32], properties func(label uint32) any) error {
+// Each cell and each side is visited a fixed number of times. It takes two bits
+// a cell and 32 bytes a run from memory, and gives them back.
+func WriteRegions(w io.Writer, place Place, labels *grid.Grid[uint32], memory *budget.Budget, properties func(label uint32) any) error {
 	if err := labels.Validate(); err != nil {
 		return err
 	}
-	parts, runs, err := findParts(labels)
-	if err != nil {
+	count := countRuns(labels)
+	if max(count, labels.Width, labels.Height) > math.MaxInt32 {
+		return errTooIntricate
+	}
+	bytes := 32*int64(count) + 16*int64((labels.Width+63)/64)*int64(labels.Height)
+	if err := memory.Take("the outlines", bytes); err != nil {
 		return err
 	}
+	defer memory.Return(bytes)
+	parts, runs := findParts(labels, count)
 	c, err := newCollection(w, place)
 	if err != nil {
 		return err
@@ -59,7 +66,6 @@ type outliner struct {
 	runs   []run
 	inside *grid.Mask // the part in hand, and nothing else
 	traced *grid.Mask // the cells whose left side is on a ring already
-	ring   []image.Point
 }
 
 func (o *outliner) geometry(parts []part) {
@@ -93,10 +99,6 @@ func (o *outliner) polygon(p part) {
 			o.WriteByte(',')
 		}
 		o.trace(start)
-		if o.mirrored {
-			slices.Reverse(o.ring)
-		}
-		o.positions(o.ring, corner)
 	}
 	o.WriteByte(']')
 	o.setInside(p, false)
@@ -110,37 +112,48 @@ func (o *outliner) setInside(p part, on bool) {
 	}
 }
 
-// trace walks up the left side of the cell start and on round the ring, with the
-// part on its right as seen on a screen, and keeps the corners.
+// trace writes the corners of the ring that has the left side of the cell start.
+// It walks with the part on its right as seen on a screen, or on its left if the
+// transform mirrors.
 //
-// Where two of the part's cells meet at a corner, it turns left and crosses over.
-// Those cells are joined some other way too, so the two outside cells at that
-// corner lie on different rings, and no ring touches itself.
+// Where two of the part's cells meet at a corner, it turns outward and crosses
+// over. Those cells are joined some other way too, so the two outside cells at
+// that corner lie on different rings, and no ring touches itself.
 func (o *outliner) trace(start image.Point) {
-	up := image.Pt(0, -1)
-	cell, heading := start, up
-	o.ring = o.ring[:0]
+	hand := 1
+	if o.mirrored {
+		hand = -1
+	}
+	alongLeftSide := image.Pt(0, -hand)
+	cell, heading := start, alongLeftSide
+	// Since start is the first such cell, its top left corner is one of the ring's.
+	o.WriteByte('[')
+	o.position(start, corner)
+	o.WriteByte(',')
 	for {
-		if heading == up {
+		if heading == alongLeftSide {
 			o.traced.Set(cell.X, cell.Y, true)
 		}
-		left := image.Pt(heading.Y, -heading.X)
+		outward := image.Pt(heading.Y, -heading.X).Mul(hand)
 		ahead := cell.Add(heading)
-		diagonal := ahead.Add(left)
+		diagonal := ahead.Add(outward)
 		// The corner that the cell shares with the diagonal one.
-		end := image.Pt(max(cell.X, diagonal.X), max(cell.Y, diagonal.Y))
+		end, before := image.Pt(max(cell.X, diagonal.X), max(cell.Y, diagonal.Y)), heading
 		switch {
 		case o.inside.At(diagonal.X, diagonal.Y):
-			o.ring = append(o.ring, end)
-			cell, heading = diagonal, left
+			cell, heading = diagonal, outward
 		case o.inside.At(ahead.X, ahead.Y):
 			cell = ahead
 		default:
-			o.ring = append(o.ring, end)
-			heading = left.Mul(-1)
+			heading = outward.Mul(-1)
 		}
-		if cell == start && heading == up {
-			o.ring = append(o.ring, o.ring[0])
+		if heading != before && end != start {
+			o.position(end, corner)
+			o.WriteByte(',')
+		}
+		if cell == start && heading == alongLeftSide {
+			o.position(start, corner)
+			o.WriteByte(']')
 			return
 		}
 	}

@@ -2,8 +2,7 @@ package geojson
 
 import (
 	"cmp"
-	"errors"
-	"math"
+	"fmt"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
@@ -25,14 +24,10 @@ type part struct {
 	first int32 // run
 }
 
-var errTooIntricate = errors.New("the map is too large to outline: the limit is 2147483647 rows, columns or runs of cells")
+var errTooIntricate = fmt.Errorf("%w to outline: the limit is 2147483647 rows, columns or runs of cells", grid.ErrTooLarge)
 
 // findParts returns the parts in the order of their labels, and then of their first cells.
-func findParts(labels *grid.Grid[uint32]) ([]part, []run, error) {
-	count := countRuns(labels)
-	if max(count, labels.Width, labels.Height) > math.MaxInt32 {
-		return nil, nil, errTooIntricate
-	}
+func findParts(labels *grid.Grid[uint32], count int) ([]part, []run) {
 	runs := make([]run, 0, count)
 	above := 0 // the first run of the row above that may still touch a run of this row
 	for y := range labels.Height {
@@ -60,7 +55,7 @@ func findParts(labels *grid.Grid[uint32]) ([]part, []run, error) {
 	}
 	parts := chain(runs, labels)
 	slices.SortFunc(parts, func(a, b part) int { return cmp.Or(cmp.Compare(a.label, b.label), cmp.Compare(a.first, b.first)) })
-	return parts, runs, nil
+	return parts, runs
 }
 
 func countRuns(labels *grid.Grid[uint32]) (count int) {
@@ -86,8 +81,13 @@ func root(runs []run, i int32) int32 {
 
 // chain turns the trees of runs into lists in row order, and returns their heads.
 func chain(runs []run, labels *grid.Grid[uint32]) []part {
-	var parts []part
-	var last []int32 // of each part so far
+	count := 0
+	for i := range runs {
+		if runs[i].link == int32(i) {
+			count++
+		}
+	}
+	parts, last := make([]part, 0, count), make([]int32, 0, count) // the last run of each part so far
 	partOf := make([]int32, len(runs))
 	for i := range int32(len(runs)) {
 		r := &runs[i]

@@ -1,0 +1,160 @@
+package job
+
+import (
+	"context"
+	"image"
+	"math"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/travel"
+)
+
+// DistanceRequest asks how far every cell is from the nearest source.
+type DistanceRequest struct {
+	Request
+	Moving
+	From []string
+	// Max, if set, leaves the cells that are farther unreached.
+	Max *float64
+	// Nearest asks for the number of each cell's nearest source.
+	Nearest bool
+}
+
+// Distances is the answer to a DistanceRequest.
+type Distances struct {
+	*Terrain  `json:"-"`
+	Width     int             `json:"width"`
+	Height    int             `json:"height"`
+	OpenCells int64           `json:"open"`
+	Reached   int64           `json:"reached"`
+	Max       float64         `json:"max"`
+	Farthest  [2]int          `json:"farthest"`
+	InWorld   *DistancesWorld `json:"world,omitempty"`
+
+	Sources []image.Point `json:"-"`
+	// At returns a cell's distance, which is negative or +Inf if it was not reached.
+	At func(x, y int) float64 `json:"-"`
+
+	field   *mapfile.Map
+	nearest *grid.Grid[int32]
+}
+
+// DistancesWorld is a [Distances] in the map's own units.
+type DistancesWorld struct {
+	Unit     string     `json:"unit"`
+	Reached  float64    `json:"reached"`
+	Farthest [2]float64 `json:"farthest"`
+}
+
+// countsSteps reports whether every step costs 1, so that distances are whole.
+func (req *DistanceRequest) countsSteps() bool {
+	return !req.HasCosts() && !req.World && (req.Conn == grid.Four || req.Diagonal == 1)
+}
+
+func (req *DistanceRequest) searchBytes(h *mapfile.Header, sources int) int64 {
+	o := travel.Options{Conn: req.Conn, Nearest: req.Nearest, Workers: req.Workers}
+	if req.countsSteps() {
+		return travel.StepsBytes(h.Width, h.Height, sources, o)
+	}
+	return travel.CostsBytes(h.Width, h.Height, sources, o)
+}
+
+// Distance computes a field.
+func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, error) {
+	r := newRun(ctx, host, req.Request)
+	t, err := r.readTerrain(req.Moving, func(h *mapfile.Header) int64 { return req.searchBytes(h, 1) })
+	if err != nil {
+		return nil, err
+	}
+
+	from, err := t.places().listed(func(cells int) int64 { return req.searchBytes(t.Header, cells) }).read("--from", req.From)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := t.sourcesOf(from, req.Nearest)
+	if err != nil {
+		return nil, t.Explain(err)
+	}
+
+	res := &Distances{Terrain: t, Sources: sources.Cells}
+	t.options.Max, t.options.Nearest, t.options.Groups = req.Max, req.Nearest, sources.Groups
+	if req.Max != nil && t.World != nil {
+		// Three steps of 0.05 add up to a little more than 0.15.
+		t.options.Max = new(*req.Max * (1 + 1e-12))
+	}
+	o := t.moves()
+	if req.countsSteps() {
+		field, err := new(travel.Searcher).Steps(ctx, t.Open, res.Sources, o)
+		if err != nil {
+			return nil, t.Explain(err)
+		}
+		return res, keepField(res, field, -1)
+	}
+	field, err := t.costs.field(ctx, res.Sources, o)
+	if err != nil {
+		return nil, t.Explain(err)
+	}
+	return res, keepField(res, field, math.Inf(1))
+}
+
+// sourcesOf lists places, and may number them: each position, and each patch of any other.
+func (t *Terrain) sourcesOf(list []place, numbered bool) (sources travel.Sources, err error) {
+	if !numbered {
+		return travel.Sources{Cells: cellsOf(list)}, nil
+	}
+	if err := t.run.takeEach(countOf(list), "source", 4, 0); err != nil {
+		return sources, err
+	}
+	sources.Cells, sources.Groups = make([]image.Point, 0, countOf(list)), make([]int32, 0, countOf(list))
+	for _, p := range list {
+		if p.mask == nil {
+			sources.Add(p.position)
+		} else if err := sources.AddPatches(p.mask, t.moves()); err != nil {
+			return sources, err
+		}
+	}
+	return sources, nil
+}
+
+// keepField sums up a field in res.
+func keepField[T grid.Number](res *Distances, field *travel.Field[T], unreached T) (err error) {
+	distances := field.Grid()
+	cells, width := distances.Cells, distances.Width
+	farthest, greatest := 0, T(0)
+	for i, d := range cells {
+		if d == unreached {
+			continue
+		}
+		if res.Reached++; d > greatest || res.Reached == 1 {
+			farthest, greatest = i, d
+		}
+	}
+	at := image.Pt(farthest%width, farthest/width)
+	res.Width, res.Height, res.OpenCells, res.Max, res.Farthest = width, distances.Height, res.Open.Count(), float64(greatest), Pair(at)
+	if res.World != nil {
+		res.InWorld = &DistancesWorld{res.World.Unit(), res.WorldArea(res.Reached), WorldPair(res.World, at)}
+	}
+	if res.Reached <= int64(len(res.Sources)) && res.Reached < res.OpenCells && res.options.Max == nil {
+		res.hintAtZeros()
+	}
+	res.At = func(x, y int) float64 { return float64(cells[y*width+x]) }
+
+	if res.field, err = mapfile.FromGrid(distances, res.Header.World); err != nil {
+		return err
+	}
+	held := cellBytes(res.Header, res.field.CellBytes())
+	if res.nearest = field.Nearest(); res.nearest != nil {
+		held += cellBytes(res.Header, 4)
+	}
+	if err := res.run.takeFor(res.Header, held, 0); err != nil || res.Reached == int64(len(cells)) {
+		return err
+	}
+	return res.field.SetNoData(float64(unreached))
+}
+
+// Raster offers the distances, with no-data where none was reached.
+func (res *Distances) Raster() (Raster, error) { return Raster{Source: res.field}, nil }
+
+// NearestRaster offers the number of each cell's nearest source, with 0 for none.
+func (res *Distances) NearestRaster() (Raster, error) { return gridRaster(&res.Result, res.nearest) }

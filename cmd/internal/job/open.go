@@ -1,0 +1,129 @@
+package job
+
+import (
+	"fmt"
+	"image"
+	"strconv"
+
+	"github.com/gridflood/gridflood/mapfile"
+)
+
+// options completes the options of an input.
+func (r *run) options(in Input, spell func(field, value string) string) mapfile.Options {
+	o := in.Options
+	o.Window, o.MaxMemory, o.Workers, o.Warnings, o.Spell = r.Map.Options.Window, r.MaxMemory, r.Workers, r.host.Warn, spell
+	return o
+}
+
+// openMap reads the header of the job's map. progress may be nil.
+func (r *run) openMap(progress func(done, total int64) error) (*mapfile.Reader, error) {
+	o := r.options(r.Map, func(field, value string) string {
+		if field == "Selector" && r.Select != (Choice{}) {
+			return "" // The user needs no advice on what to select.
+		}
+		return Spell(field, value)
+	})
+	o.Progress = progress
+	return r.host.OpenMap(r.Map.Name, o)
+}
+
+// readMap reads the whole map, unless its header shows that it would not fit with
+// what need says that the job will hold, and that its engine will take.
+func (r *run) readMap(need func(*mapfile.Header) (held, engine int64)) (Result, error) {
+	reader, err := r.openMap(nil)
+	if err != nil {
+		return Result{}, err
+	}
+	defer reader.Close()
+	held, engine := need(&reader.Header)
+	if err := r.takeWhole(&reader.Header, held, engine); err != nil {
+		return Result{}, err
+	}
+	m, err := reader.ReadAll()
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := r.resultOn(&m.Header)
+	result.Map = m
+	return result, err
+}
+
+// readingProgress returns a mapfile.Options.Progress that makes each pass over a
+// map a task of its own, and stops the reading when the job is cancelled.
+func (r *run) readingProgress() func(done, total int64) error {
+	var report func(done, total int64)
+	var end func()
+	return func(done, total int64) error {
+		if report == nil {
+			report, end = r.host.Begin(Task{Name: "reading", Unit: "cells"})
+		}
+		if report(done, total); done == total {
+			report = nil
+			end()
+		}
+		return r.ctx.Err()
+	}
+}
+
+// openSecond opens the raster that a flag such as --cost-map names. It must be of
+// the map's size, and is cut to the same window.
+func (r *run) openSecond(flag string, in Input, of *mapfile.Header) (*mapfile.Reader, error) {
+	main, same := &r.Map.Options, r.host.SameFile(r.Map.Name, in.Name)
+	if same && in.Options.Format == "" && in.Options.Text == (mapfile.TextOptions{}) {
+		in.Options.Format, in.Options.Text = main.Format, main.Text // A file has one layout.
+	}
+	second, err := r.host.OpenMap(in.Name, r.options(in, in.spell))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	if got, want := image.Pt(second.FullSize()), image.Pt(of.FullSize()); got != want {
+		second.Close()
+		return nil, fmt.Errorf("%s: %s is %d×%d, but %s is %d×%d", flag, second.Name, got.X, got.Y, of.Name, want.X, want.Y)
+	}
+	if second.World != nil && of.World != nil && !liesOn(second.World, of.World, of.Width, of.Height) {
+		r.warnf("%s: %s does not lie where %s does; their cells are paired by position in the grid", flag, second.Name, of.Name)
+	}
+	notPassedOn := func(field, value string) {
+		r.warnf("%s: %s is for the map alone; %s would read that file so too", flag, Spell(field, value), in.spell(field, value))
+	}
+	if main.Page > 1 && in.Options.Page == 0 && second.Pages() > 1 {
+		notPassedOn("Page", strconv.Itoa(main.Page))
+	}
+	if main.Band > 0 && in.Options.Band == 0 && second.Bands() > 1 {
+		notPassedOn("Band", strconv.Itoa(main.Band))
+	}
+	if main.NoData != "" && in.Options.NoData == "" && same {
+		notPassedOn("NoData", main.NoData)
+	}
+	return second, nil
+}
+
+// readSecond is openSecond for the whole raster, which must leave room for an engine.
+func (r *run) readSecond(flag string, in Input, of *mapfile.Header, engine int64) (*mapfile.Map, error) {
+	second, err := r.openSecond(flag, in, of)
+	if err != nil {
+		return nil, err
+	}
+	defer second.Close()
+	if err := r.takeFor(of, cellBytes(of, second.CellBytes()), engine); err != nil {
+		return nil, err
+	}
+	return second.ReadAll()
+}
+
+// isMap reports whether a second raster is the job's map, read in the same way.
+func (r *run) isMap(in Input) bool {
+	a, b := &r.Map.Options, &in.Options
+	return r.host.SameFile(r.Map.Name, in.Name) &&
+		(b.Page == 0 || b.Page == max(a.Page, 1)) && (b.Band == 0 || b.Band == a.Band) && (b.NoData == "" || b.NoData == a.NoData)
+}
+
+// liesOn reports whether the corner cells of two maps are in the same places.
+func liesOn(a, b *mapfile.World, width, height int) bool {
+	for _, corner := range corners(width-1, height-1) {
+		if b.Cell(a.Centre(corner)) != corner {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,199 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"sync/atomic"
+
+	"github.com/gridflood/gridflood/cmd/internal/job/queries"
+	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/parallel"
+	"github.com/gridflood/gridflood/internal/si"
+	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/travel"
+)
+
+// QueriesRequest asks for a route for each query in a file.
+type QueriesRequest struct {
+	Request
+	Moving
+	File string
+	// KeepsConn says that Conn holds even for a scenario, which implies 8 neighbours.
+	KeepsConn bool
+	// Writes says that the caller needs the cells of each route, as Draws does.
+	Writes bool
+}
+
+// Queries is the answer to a QueriesRequest.
+type Queries struct {
+	*Terrain
+	All   []Query
+	Found int
+}
+
+// Query is one line of the file, with its answer.
+type Query struct {
+	From, To image.Point
+	// Cost is +Inf if there is no route.
+	Cost float64
+	// Cells is nil unless the request draws or writes.
+	Cells []image.Point
+}
+
+// AnswerQueries finds the routes, on all cores.
+func AnswerQueries(ctx context.Context, host Host, req QueriesRequest) (*Queries, error) {
+	r := newRun(ctx, host, req.Request)
+	name := req.File
+	if name == "-" {
+		name = "standard input"
+	}
+	list, err := r.readQueries(req.File)
+	if err != nil {
+		return nil, fmt.Errorf("--queries %s: %w", name, err)
+	}
+	if list.Scenario && !req.KeepsConn {
+		r.Conn = grid.Eight
+	}
+	routerBytes := func(h *mapfile.Header) int64 {
+		return travel.RouterBytes(h.Width, h.Height, 2, travel.Options{Conn: r.Conn})
+	}
+	t, err := r.readTerrain(req.Moving, routerBytes)
+	if err != nil {
+		return nil, err
+	}
+
+	res := &Queries{Terrain: t}
+	if err := res.place(list); err != nil {
+		return nil, fmt.Errorf("--queries %s: %w", name, err)
+	}
+
+	if err := res.answer(req.Writes || req.Draws, routerBytes(t.Header)); err != nil {
+		return nil, t.Explain(err)
+	}
+	res.comparePublished(name, list)
+	if res.Found == 0 {
+		t.hintAtZeros()
+	}
+	return res, nil
+}
+
+func (r *run) readQueries(name string) (*queries.List, error) {
+	// About the most that a byte of the file comes to, and what a query then keeps.
+	const memoryPerByte, queryBytes = 40, 128
+	file, err := r.host.OpenFile(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	limit := r.MaxMemory / memoryPerByte
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%w: it has more than %s; raise --max-memory, or split it", grid.ErrTooLarge, si.Bytes(float64(limit)))
+	}
+	list, err := queries.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return list, r.takeEach(int64(len(list.Queries)), "line", queryBytes, 0)
+}
+
+// place finds the cells of each query.
+func (res *Queries) place(list *queries.List) error {
+	p, h := res.places(), res.Header
+	if list.Scenario {
+		if list.Width != h.Width || list.Height != h.Height {
+			return fmt.Errorf("it is for a map of %d×%d, but %s is %d×%d", list.Width, list.Height, h.Name, h.Width, h.Height)
+		}
+		p.world = nil
+	}
+	res.All = make([]Query, len(list.Queries))
+	for i, q := range list.Queries {
+		cellAt := func(end string, at [2]float64, dst *image.Point) (err error) {
+			if *dst, err = p.cellAt(at[0], at[1]); err != nil {
+				return fmt.Errorf("line %d: %s %s,%s: %w", q.Line, end, words.Exact(at[0]), words.Exact(at[1]), err)
+			}
+			return nil
+		}
+		if err := cmp.Or(cellAt("from", q.From, &res.All[i].From), cellAt("to", q.To, &res.All[i].To)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (res *Queries) answer(keepsCells bool, routerBytes int64) error {
+	r, o := res.run, res.moves()
+	if keepsCells { // The router and the routes share what is to spare.
+		o.MaxMemory = max(1, (o.MaxMemory+routerBytes)/2)
+	}
+	router, err := res.costs.router(o)
+	if err != nil {
+		return err
+	}
+	if err := r.memory.Take("the router", o.MaxMemory); err != nil {
+		return err
+	}
+	defer r.memory.Return(o.MaxMemory)
+
+	report, end := r.host.Begin(Task{Name: "routing", Unit: "queries"})
+	defer end()
+	ctx, stop := context.WithCancelCause(r.ctx)
+	defer stop(nil)
+	var done atomic.Int64
+	parallel.For(parallel.Workers(r.Workers), len(res.All), func(_, i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		q := &res.All[i]
+		from, to, err := []image.Point{q.From}, []image.Point{q.To}, error(nil)
+		if !keepsCells {
+			q.Cost, err = router.Cost(ctx, from, to)
+		} else if q.Cells, q.Cost, err = router.Path(ctx, nil, from, to); err == nil {
+			err = r.take("with the routes so far this needs", pointBytes*int64(cap(q.Cells)), 0)
+		}
+		if err != nil {
+			stop(err)
+		}
+		report(done.Add(1), int64(len(res.All)))
+	})
+	for i := range res.All {
+		if res.All[i].Cost < math.Inf(1) {
+			res.Found++
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// comparePublished warns if a scenario, played by its own rules, has other lengths.
+func (res *Queries) comparePublished(name string, list *queries.List) {
+	m := &res.Moving
+	if !list.Scenario || res.Conn != grid.Eight || m.Corners != travel.CutNever || m.Diagonal != 0 ||
+		res.World != nil || m.HasCosts() || m.Clearance > 0 || !res.Selection.IsDefault {
+		return
+	}
+	for i, q := range list.Queries {
+		// Some scenarios round to two decimals, and some to six digits.
+		if cost := res.All[i].Cost; math.Abs(cost-q.Length) > 0.01+1e-5*q.Length {
+			res.run.warnf("%s: line %d gives the length %s, but it is %s; the scenario may be for another map", name, q.Line, words.Exact(q.Length), words.Rounded(cost))
+			return
+		}
+	}
+}
+
+// Summary is the answer in a few words.
+func (res *Queries) Summary() string {
+	return fmt.Sprintf("%d of %s found", res.Found, words.Counted(len(res.All), "route"))
+}
+
+// Raster offers a mask of the routes.
+func (res *Queries) Raster() (Raster, error) {
+	return res.routeRaster(len(res.All), func(i int) []image.Point { return res.All[i].Cells })
+}

@@ -1,0 +1,171 @@
+package job
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/travel"
+)
+
+// Moving says where one may go, and what a step costs.
+type Moving struct {
+	// Costs come from at most one of Prices, CostValues (the map's own numbers) and CostMap.
+	Prices     []Price
+	CostValues bool
+	CostMap    *Input
+	Clearance  float64
+	Rule       travel.Rule
+	Corners    travel.Corners
+	Diagonal   float64
+}
+
+// Price opens some cells at a cost. The last price of a cell counts.
+type Price struct {
+	Cells string
+	Cost  float64
+}
+
+// HasCosts reports whether cells differ in cost.
+func (m *Moving) HasCosts() bool { return m.CostValues || m.CostMap != nil || len(m.Prices) > 0 }
+
+// Terrain is a map as a request's Moving makes it.
+type Terrain struct {
+	Result
+	Moving Moving
+	// Passable is the cells that have a cost and are no walls. Open is those of
+	// them that one may enter, after the clearance.
+	Passable, Open *grid.Mask
+	// CostsFrom is the map that holds the costs, or nil if they are prices or all 1.
+	CostsFrom *mapfile.Map
+
+	chosen  *grid.Mask // passable, before costs closed any cell
+	costs   costGrid
+	options travel.Options
+}
+
+// readTerrain reads a map and all that m names. engine estimates the search.
+func (r *run) readTerrain(m Moving, engine func(*mapfile.Header) int64) (*Terrain, error) {
+	t := &Terrain{Moving: m}
+	var err error
+	t.Result, err = r.readMap(func(h *mapfile.Header) (held, search int64) {
+		held = maskBytes(h, 6) // the four of a Terrain, and two to work in
+		if len(m.Prices) > 0 {
+			held += cellBytes(h, 8)
+		}
+		if r.Draws {
+			held += maskBytes(h, drawnMasks)
+		}
+		return held, engine(h)
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.options = travel.Options{Conn: r.Conn, Workers: r.Workers, Rule: m.Rule, Corners: m.Corners, Diagonal: m.Diagonal}
+	t.options.CellWidth, t.options.CellHeight = t.World.CellSize()
+	r.warnOfDegrees(t.World, "lengths are in degrees")
+	if r.Conn == grid.Four && (m.Diagonal != 0 || m.Corners != travel.CutNever) {
+		r.hintf("--diagonal and --cut-corners do nothing without --conn 8")
+	}
+
+	if err := t.selectOpen(); err != nil {
+		return nil, err
+	}
+	if err := t.readCosts(engine(t.Header)); err != nil {
+		return nil, err
+	}
+	t.Open = t.Passable
+	if m.Clearance > 0 {
+		if t.Open, err = travel.Clearance(t.Passable, m.Clearance, t.moves()); err != nil {
+			return nil, fmt.Errorf("--clearance: %w", t.Explain(err))
+		}
+	}
+	t.options.Open = t.Open
+	return t, nil
+}
+
+func (t *Terrain) selectOpen() (err error) {
+	r, m := t.run, &t.Moving
+	byDefault := t.Map.DefaultSelector()
+	if m.CostValues {
+		byDefault = t.Map.DefaultCosts()
+	}
+	if t.Selection, err = r.choose("--open", t.Map, byDefault); err != nil {
+		return err
+	}
+	if t.chosen, err = t.Selection.mask(nil, t.Map); err != nil {
+		return err
+	}
+	if !m.HasCosts() || !t.Selection.IsDefault {
+		r.hintAtExtremes(t.Selection, t.Header)
+	}
+	if t.isOwnCostMap() && t.Selection.IsDefault && t.Selection.leftAny && !HoldsSymbols(t.Header) {
+		r.hintf("the selection, %s, closes some cells of %s; with --cost values, a 0 is free ground", t.Selection, t.Map.Name)
+	}
+	return nil
+}
+
+func (t *Terrain) isOwnCostMap() bool {
+	return t.Moving.CostMap != nil && t.run.isMap(*t.Moving.CostMap)
+}
+
+// moves returns the options of a search, which may take all the memory that is left.
+func (t *Terrain) moves() travel.Options {
+	o := t.options
+	o.MaxMemory = t.Memory.Left()
+	return o
+}
+
+func (t *Terrain) places() places {
+	return places{Result: &t.Result, world: t.World, open: t.Open, whyClosed: t.whyClosed}
+}
+
+func (t *Terrain) whyClosed(p image.Point) string {
+	switch value := t.Map.At(p.X, p.Y); {
+	case t.Passable.At(p.X, p.Y):
+		return fmt.Sprintf("but is nearer than %s to a closed cell; a smaller --clearance would open it", words.Exact(t.Moving.Clearance))
+	case t.chosen.At(p.X, p.Y) && t.Moving.CostMap != nil:
+		return fmt.Sprintf("but %s gives it no finite cost; another --cost-map would open it", t.CostsFrom.Name)
+	case t.chosen.At(p.X, p.Y) || t.Moving.CostValues && (value.Missing || !value.IsNumber):
+		return "which has no finite cost; --cost SEL:N would give it one"
+	case value.Missing:
+		return "which is closed; --open with nodata among its values would open it"
+	}
+	return "which is a wall; --open or --wall would change that"
+}
+
+// hintAtZeros explains that there is no way, if walls that the user never named
+// may be the cause. Only in a plain mask does it go without saying.
+func (t *Terrain) hintAtZeros() {
+	isMask := t.Map.Kind == mapfile.Picture && !t.Moving.HasCosts()
+	if t.Selection.leavesZeros(t.Header) && !t.Moving.CostValues && !t.isOwnCostMap() && !isMask {
+		t.run.hintf("the zeros of %s are walls by default; --open '>=0' opens them", t.Map.Name)
+	}
+}
+
+// Measure names what a distance on the terrain is, and its unit if it has one.
+func (t *Terrain) Measure() (name, unit string) {
+	switch {
+	case t.Moving.HasCosts():
+		return "cost", ""
+	case t.World != nil:
+		return "distance", " " + t.Unit()
+	}
+	return "distance", ""
+}
+
+// routeRaster offers a mask with 1 on some routes.
+func (t *Terrain) routeRaster(routes int, cellsOf func(route int) []image.Point) (Raster, error) {
+	if err := t.run.takeFor(t.Header, maskBytes(t.Header, 1), 0); err != nil {
+		return Raster{}, err
+	}
+	marks := grid.NewMask(t.Header.Width, t.Header.Height)
+	for i := range routes {
+		for _, p := range cellsOf(i) {
+			marks.Set(p.X, p.Y, true)
+		}
+	}
+	return maskRaster(&t.Result, marks), nil
+}

@@ -1,0 +1,51 @@
+package job
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/mapfile"
+)
+
+func corners(x, y int) [4]image.Point { return [4]image.Point{{0, 0}, {x, 0}, {0, y}, {x, y}} }
+
+// Pair is a cell as JSON has it.
+func Pair(p image.Point) [2]int { return [2]int{p.X, p.Y} }
+
+// WorldPair is the centre of a cell as JSON has it.
+func WorldPair(w *mapfile.World, p image.Point) [2]float64 {
+	x, y := w.Centre(p)
+	return [2]float64{x, y}
+}
+
+// WorldBox returns the least x and y, then the greatest, of some cells' outer corners.
+func WorldBox(w *mapfile.World, cells image.Rectangle) [4]float64 {
+	box := [4]float64{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)}
+	for _, corner := range corners(cells.Dx(), cells.Dy()) {
+		x, y := w.Point(float64(cells.Min.X+corner.X), float64(cells.Min.Y+corner.Y))
+		box = [4]float64{min(box[0], x), min(box[1], y), max(box[2], x), max(box[3], y)}
+	}
+	return box
+}
+
+// WorldArea returns the area of so many cells in the world's units.
+func (r *Result) WorldArea(cells int64) float64 { return float64(cells) * r.World.CellArea() }
+
+// Unit returns the short name of the world's unit of length.
+func (r *Result) Unit() string { return words.Unit(r.World.Unit()) }
+
+// Position writes a cell for people, in the units in which they gave theirs, with
+// digits enough to name that cell and no other.
+func (r *Result) Position(p image.Point) string {
+	x, y := float64(p.X), float64(p.Y)
+	if r.World != nil {
+		x, y = r.World.Centre(p)
+	}
+	short := words.Rounded(x) + "," + words.Rounded(y)
+	if nearX, nearY, _ := parsePosition(short); r.World.Cell(nearX, nearY) == p {
+		return short
+	}
+	return fmt.Sprintf("%.10g,%.10g", x, y)
+}

@@ -1,0 +1,148 @@
+// Package picture makes a scene of each result of package job, whose request must
+// have asked to draw. Package render writes a scene for a terminal, or as PNG, SVG or GIF.
+package picture
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"path/filepath"
+
+	"github.com/gridflood/gridflood/cmd/internal/job"
+	"github.com/gridflood/gridflood/cmd/internal/picture/basemap"
+	"github.com/gridflood/gridflood/cmd/internal/picture/render"
+	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/grid"
+)
+
+// newScene starts a picture of an answer.
+func newScene(r *job.Result, title string) *render.Scene {
+	m := r.Map
+	return &render.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m), Workers: r.Workers}
+}
+
+func inverse(m *grid.Mask) *grid.Mask {
+	m = m.Clone()
+	m.Invert()
+	return m
+}
+
+// Map shows the map alone, or the cells that were chosen on it.
+func Map(res *job.Inspection) *render.Scene {
+	if m := res.Map; res.Mask == nil {
+		return &render.Scene{
+			Width: m.Width, Height: m.Height, Base: basemap.Alone(m), Workers: res.Workers,
+			Title: filepath.Base(m.Name), Caption: fmt.Sprintf("%d×%d cells", m.Width, m.Height),
+		}
+	}
+	scene := newScene(&res.Result, words.Counted(res.Mask.Count(), "cell")+" selected")
+	scene.AddCells(render.Hole, res.Selection.String(), res.Mask)
+	return scene
+}
+
+// Regions gives each region a colour.
+func Regions(res *job.Regions) *render.Scene {
+	scene := newScene(&res.Result, words.Counted(res.Count, "region"))
+	// What a choice of cells leaves out need not be wall.
+	if scene.Base.Schematic && res.Selection.Choice.Cells == nil {
+		walls, _ := res.Selection.Complement().Mask(nil, res.Map) // It has read these cells before.
+		scene.AddCells(render.Wall, "wall", walls)
+	}
+	scene.AddRegions("region", res.Labels)
+	return scene
+}
+
+// Fill shows the holes on the map, in which they may be filled already.
+func Fill(res *job.Filled) *render.Scene {
+	scene := newScene(&res.Result, words.Counted(res.Holes, "hole"))
+	scene.AddCells(render.Hole, "filled", res.Mask)
+	return scene
+}
+
+// terrainScene starts a picture that shows the closed cells.
+func terrainScene(t *job.Terrain, title string) *render.Scene {
+	scene := newScene(&t.Result, title)
+	scene.AddCells(render.Wall, "closed", inverse(t.Passable))
+	if t.Moving.Clearance > 0 {
+		near := t.Passable.Clone()
+		_ = near.AndNot(t.Open) // They are of one size.
+		scene.AddCells(render.Shut, "too near a wall", near).Symbol = ":"
+	}
+	return scene
+}
+
+// Distance shows a field and its sources.
+func Distance(res *job.Distances) *render.Scene {
+	name, unit := res.Measure()
+	scene := terrainScene(res.Terrain, words.Counted(res.Reached, "cell")+" within "+words.Rounded(res.Max)+unit)
+	scene.AddField(name, res.At)
+	scene.AddPoints(render.Source, "source", res.Sources...)
+	return scene
+}
+
+// Path shows a route and its ends.
+func Path(res *job.Path) *render.Scene {
+	scene := terrainScene(res.Terrain, res.Summary())
+	scene.AddRoute("route", res.Route.Cells)
+	scene.AddPoints(render.Goal, "goal", res.To...)
+	scene.AddPoints(render.Source, "start", res.From...)
+	return scene
+}
+
+// Queries shows all the routes and their ends.
+func Queries(res *job.Queries) *render.Scene {
+	scene := terrainScene(res.Terrain, res.Summary())
+	from, to := make([]image.Point, len(res.All)), make([]image.Point, len(res.All))
+	for i, q := range res.All {
+		from[i], to[i] = q.From, q.To
+	}
+	scene.AddRoutes("route", len(res.All), func(i int) []image.Point { return res.All[i].Cells }, nil)
+	scene.AddPoints(render.Goal, "goal", to...)
+	scene.AddPoints(render.Source, "start", from...)
+	return scene
+}
+
+// Breach shows the doors, and which of them to open.
+func Breach(res *job.Breached) *render.Scene {
+	scene := newScene(&res.Result, res.Summary())
+	scene.AddCells(render.Wall, "wall", res.Walls)
+	isText := job.HoldsSymbols(res.Header)
+	if res.Costs != nil && !isText {
+		scene.AddField("cost to open", func(x, y int) float64 {
+			if !res.Doors.At(x, y) {
+				return math.NaN()
+			}
+			return res.Costs.At(x, y)
+		})
+	} else if isText || 2*res.Doors.Count() < int64(scene.Width)*int64(scene.Height) {
+		// Where most cells are doors, marking them would hide the map.
+		scene.AddCells(render.Shut, "left shut", res.Doors)
+	}
+	scene.AddPoints(render.Door, "door to open", res.Plan.Doors...)
+	scene.AddPoints(render.Goal, "target", res.To...)
+	scene.AddPoints(render.Source, "place", res.From...)
+	scene.AddPoints(render.Trapped, "cut off", res.Plan.CutOff...)
+	return scene
+}
+
+// Escape shows the routes over the margins, and plays as a film.
+func Escape(res *job.Escapes) *render.Scene {
+	scene := terrainScene(res.Terrain, res.Summary())
+	scene.AddHazard("hazard arrives", func(x, y int) float64 { return max(res.Arrival.At(x, y), 0) })
+	scene.AddMargin("margin", render.Of(res.Margins))
+	scene.AddRoutes("way out", len(res.Routes),
+		func(i int) []image.Point { return res.Routes[i].Path() }, func(i int) []float64 { return res.Routes[i].Times() })
+	saved, trapped := grid.NewMask(scene.Width, scene.Height), grid.NewMask(scene.Width, scene.Height)
+	for i, p := range res.People {
+		if res.Routes[i].Found {
+			saved.Set(p.X, p.Y, true)
+		} else {
+			trapped.Set(p.X, p.Y, true)
+		}
+	}
+	scene.AddCells(render.Exit, "exit", res.Exits)
+	scene.AddCells(render.Hazard, "hazard starts", res.Hazard)
+	scene.AddCells(render.Person, "gets out", saved)
+	scene.AddCells(render.Trapped, "trapped", trapped)
+	return scene
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gridflood/gridflood/cmd/internal/job"
+	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/mapfile"
+)
+
+// Info describes a map.
+func (p *Printer) Info(res *job.Inspection) error {
+	info := res.Info
+	if info.TooMany && p.Format != Text {
+		p.Say("warning: " + res.Header.Name + " holds too many values to list, so they are given as one range")
+	}
+	switch p.Format {
+	case JSON:
+		return p.json(info)
+	case CSV:
+		values := info.Values
+		if info.Missing > 0 {
+			values = append(values, job.InfoValue{Value: mapfile.Value{Text: "nodata"}, Cells: info.Missing})
+		}
+		return p.csvRows(&res.Result, []string{"value", "cells"}, len(values), func(r *row, i int) {
+			r.value(values[i].Value)
+			r.wholes(values[i].Cells)
+		})
+	}
+	p.infoText(res)
+	return nil
+}
+
+func (p *Printer) infoText(res *job.Inspection) {
+	info := res.Info
+	line := func(label, format string, args ...any) {
+		p.printf("%-9s%s\n", label, words.Printable(fmt.Sprintf(format, args...)))
+	}
+	line("file", "%s", res.Header.Name)
+	line("format", "%s", info.Format)
+	line("size", "%d×%d", info.Width, info.Height)
+	if job.HoldsSymbols(res.Header) {
+		line("cells", "%s", info.Kind)
+	} else {
+		line("cells", "%s, %s", info.Kind, info.Type)
+	}
+	if info.NoData.Text != "" || info.Missing > 0 {
+		line("no data", "%s, in %s", cmp.Or(info.NoData.Text, "NaN or transparent"), words.Counted(info.Missing, "cell"))
+	}
+	if w := info.World; w != nil {
+		system := ""
+		if w.EPSG != 0 {
+			system = fmt.Sprint(", EPSG:", w.EPSG)
+		}
+		line("world", "cells of %.6g × %.6g %s%s", w.CellSize[0], w.CellSize[1], words.Unit(w.Unit), system)
+		line("", "x from %.10g to %.10g, y from %.10g to %.10g", w.Box[0], w.Box[2], w.Box[1], w.Box[3])
+	}
+	line("default", "selects %s", info.Selects)
+	if info.Selected != nil {
+		line("selected", "%s, in %s", res.Selection, words.Counted(*info.Selected, "cell"))
+	}
+	line("holds", "%s", info.Summary)
+	if !info.TooMany && len(info.Values) > 0 {
+		p.values(info.Values, info.Summary.WithData+info.Missing)
+	}
+}
+
+func (p *Printer) values(values []job.InfoValue, cells int64) {
+	const mostListed, commonest = 32, 10
+	rest := 0
+	if len(values) > mostListed {
+		values = slices.SortedStableFunc(slices.Values(values), func(a, b job.InfoValue) int { return cmp.Compare(b.Cells, a.Cells) })
+		values, rest = values[:commonest], len(values)-commonest
+	}
+	p.printf("\n")
+	p.table([]string{"value", "cells", "share"}, len(values), func(r *row, i int) {
+		r.value(values[i].Value)
+		r.wholes(values[i].Cells)
+		r.add(fmt.Sprintf("%.1f%%", 100*float64(values[i].Cells)/float64(cells)))
+	})
+	if rest > 0 {
+		p.printf("and %d rarer values; --csv lists all\n", rest)
+	}
+}

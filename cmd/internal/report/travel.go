@@ -1,0 +1,166 @@
+package report
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/gridflood/gridflood/cmd/internal/job"
+	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/travel"
+)
+
+// terrain starts a report for people.
+func (p *Printer) terrain(t *job.Terrain) {
+	p.heading(&t.Result)
+	m := &t.Moving
+	if m.Clearance > 0 {
+		p.printf("clearance: %s\n", words.Exact(m.Clearance))
+	}
+	if !m.HasCosts() {
+		return
+	}
+	costs, rule := "the map's values", "the mean of both cells"
+	if m.CostMap != nil {
+		costs = t.CostsFrom.Name
+	} else if !m.CostValues {
+		costs = ""
+		for _, price := range m.Prices {
+			costs += fmt.Sprintf("%s for %s, ", words.Exact(price.Cost), price.Cells)
+		}
+		costs += "else 1"
+	}
+	if m.Rule == travel.Enter {
+		rule = "the cell entered"
+	}
+	p.printf("costs: %s; a step pays %s\n", words.Printable(costs), rule)
+}
+
+// fourNote ends a report for people, if it applies.
+func (p *Printer) fourNote(t *job.Terrain) {
+	if t.Conn == grid.Four {
+		p.printf("4 neighbours overstate distances over open terrain; --conn 8 adds diagonals\n")
+	}
+}
+
+// Distance sums up a field.
+func (p *Printer) Distance(res *job.Distances) error {
+	farthest := image.Pt(res.Farthest[0], res.Farthest[1])
+	switch p.Format {
+	case JSON:
+		return p.json(res)
+	case CSV:
+		headings := withWorld(res.World, []string{"open", "reached", "max", "farthest_x", "farthest_y"}, "world_reached", "world_farthest_x", "world_farthest_y")
+		return p.csvRows(&res.Result, headings, 1, func(r *row, _ int) {
+			r.wholes(res.OpenCells, res.Reached)
+			r.numbers(res.Max)
+			if r.cell(farthest); res.World != nil {
+				r.numbers(res.InWorld.Reached)
+			}
+			r.centres(res.World, farthest)
+		})
+	}
+	p.terrain(res.Terrain)
+	p.printf("reached %d of %s", res.Reached, words.Counted(res.OpenCells, "open cell"))
+	p.area(&res.Result, res.Reached)
+	p.printf(" from %s\n", words.Counted(len(res.Sources), "source cell"))
+	name, unit := res.Measure()
+	p.printf("greatest %s %s%s, at %s", name, words.Rounded(res.Max), unit, res.Position(farthest))
+	p.endLine("-o FILE writes the field, and --show draws it")
+	p.fourNote(res.Terrain)
+	return nil
+}
+
+// Path reports a route.
+func (p *Printer) Path(res *job.Path) error {
+	cells := res.Route.Cells
+	switch p.Format {
+	case JSON:
+		if p.Out.Write(openObject(nil, job.AnswerOf(res.Route.Cost))); res.Found() {
+			p.positions(`,"path":`, nil, cells)
+			p.worldPositions(&res.Result, "path", cells)
+		}
+		p.printf("}\n")
+		return nil
+	case CSV:
+		t := p.csv(&res.Result, withWorld(res.World, []string{"x", "y", "cost"}, "world_x", "world_y")...)
+		for cell, cost := range res.Route.RunningCost() {
+			t.cell(cell)
+			t.numbers(cost)
+			t.centres(res.World, cell)
+			if err := t.endRow(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	p.terrain(res.Terrain)
+	if p.printf("%s", res.Summary()); !res.Found() {
+		p.printf("\n")
+		return nil
+	}
+	p.printf(", from %s to %s", res.Position(cells[0]), res.Position(cells[len(cells)-1]))
+	p.endLine("--csv lists its cells, and --show draws it")
+	p.fourNote(res.Terrain)
+	return nil
+}
+
+// Queries reports the answer to each query.
+func (p *Printer) Queries(res *job.Queries) error {
+	switch p.Format {
+	case JSON:
+		p.printf(`{"results":[`)
+		for i := range res.All {
+			p.printf("%s%s}", ","[:min(i, 1)], openQuery(res, i))
+		}
+		p.printf("]}\n")
+		return nil
+	case CSV:
+		return p.csvRows(&res.Result, queryHeadings(res), len(res.All), func(r *row, i int) { r.query(res, i) })
+	}
+	p.terrain(res.Terrain)
+	p.printf("%s\n", res.Summary())
+	name, unit := res.Measure()
+	p.firstRows([]string{"from", "to", name}, len(res.All), func(r *row, i int) {
+		q, cost := &res.All[i], "no route"
+		if q.Cost < math.Inf(1) {
+			cost = words.Rounded(q.Cost) + unit
+		}
+		r.add(res.Position(q.From), res.Position(q.To), cost)
+	})
+	p.fourNote(res.Terrain)
+	return nil
+}
+
+// openQuery returns the JSON of a query, less its closing brace.
+func openQuery(res *job.Queries, i int) []byte {
+	type ends[T any] struct {
+		From [2]T `json:"from"`
+		To   [2]T `json:"to"`
+	}
+	q := &res.All[i]
+	object := struct {
+		ends[int]
+		job.Answer
+		World *ends[float64] `json:"world,omitempty"`
+	}{ends: ends[int]{job.Pair(q.From), job.Pair(q.To)}, Answer: job.AnswerOf(q.Cost)}
+	if res.World != nil {
+		object.World = &ends[float64]{job.WorldPair(res.World, q.From), job.WorldPair(res.World, q.To)}
+	}
+	return openObject(nil, object)
+}
+
+func queryHeadings(res *job.Queries) []string {
+	return withWorld(res.World, []string{"from_x", "from_y", "to_x", "to_y", "found", "cost"}, "world_from_x", "world_from_y", "world_to_x", "world_to_y")
+}
+
+func (dst *row) query(res *job.Queries, i int) {
+	q := &res.All[i]
+	answer := job.AnswerOf(q.Cost)
+	dst.cell(q.From)
+	dst.cell(q.To)
+	dst.truth(answer.Found)
+	dst.optional(answer.Cost)
+	dst.centres(res.World, q.From, q.To)
+}
