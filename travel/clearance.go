@@ -100,6 +100,7 @@ func clearNearWalls[T uint8 | uint32](e *erosion, upward bool) {
 			y = height - 1 - y
 		}
 		cells, also, result := e.open.Row(y), e.also.Row(y), e.result.Row(y)
+		var anyNear uint64
 		left := 0 // cells that the spans so far still cover
 		for i, word := range cells {
 			word &= also[i]
@@ -111,6 +112,10 @@ func clearNearWalls[T uint8 | uint32](e *erosion, upward bool) {
 				near |= uint64(-left) >> 63 << (bit & 63)
 			}
 			clearCells(&result[i], near)
+			anyNear |= near
+		}
+		if anyNear == 0 || width == 1 {
+			continue // No span reaches to the left.
 		}
 		left = 0
 		for i := len(cells) - 1; i >= 0; i-- {

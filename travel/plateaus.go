@@ -22,8 +22,8 @@ type plateauRouter struct {
 }
 
 // run takes one plateau at a time, which keeps the queues short.
-func (s *plateauRouter) run(q *fieldQuery, w *blockDijkstra) error {
-	if err := s.findPlateaus(q, w); err != nil {
+func (s *plateauRouter) run(q *fieldQuery, d *blockDijkstra) error {
+	if err := s.findPlateaus(q, d); err != nil {
 		return err
 	}
 	if s.unseen = budget.Resize(&q.memory, s.unseen, len(s.unrouted)); q.memory.Err() != nil {
@@ -34,10 +34,10 @@ func (s *plateauRouter) run(q *fieldQuery, w *blockDijkstra) error {
 	s.queue.reset(q)
 	for i := range s.unseen {
 		for s.unseen[i] != 0 {
-			if err := s.enterPlateau(q, &w.field, 64*i+bits.TrailingZeros64(s.unseen[i])); err != nil {
+			if err := s.enterPlateau(q, &d.field, 64*i+bits.TrailingZeros64(s.unseen[i])); err != nil {
 				return err
 			}
-			if err := s.search(q, &w.field); err != nil {
+			if err := s.search(q, &d.field); err != nil {
 				return err
 			}
 		}
@@ -45,11 +45,11 @@ func (s *plateauRouter) run(q *fieldQuery, w *blockDijkstra) error {
 	return nil
 }
 
-func (s *plateauRouter) findPlateaus(q *fieldQuery, w *blockDijkstra) error {
-	f := &w.field
+func (s *plateauRouter) findPlateaus(q *fieldQuery, d *blockDijkstra) error {
+	f := &d.field
 	s.unrouted = s.unrouted[:0]
-	for i := range w.blocks {
-		if !w.blocks[i].free {
+	for i := range d.blocks {
+		if !d.blocks[i].free {
 			continue
 		}
 		if len(s.unrouted) == 0 {
@@ -57,7 +57,7 @@ func (s *plateauRouter) findPlateaus(q *fieldQuery, w *blockDijkstra) error {
 				return q.memory.Err()
 			}
 		}
-		area := w.area(i)
+		area := d.area(i)
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
 				if cell := y*q.width + x; f.arrivals[cell] != 0 && f.paidArrival(cell) < 0 {
@@ -72,8 +72,8 @@ func (s *plateauRouter) findPlateaus(q *fieldQuery, w *blockDijkstra) error {
 	return nil
 }
 
-// enterPlateau finds the cells of a plateau that tight steps join to first, either way,
-// and queues the steps into them from the cells around it.
+// enterPlateau finds the plateau that tight steps join to first, either way, and
+// queues the steps into it.
 func (s *plateauRouter) enterPlateau(q *fieldQuery, f *Field[float64], first int) error {
 	s.unseen.remove(first)
 	s.patch.Push(int32(first))

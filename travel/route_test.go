@@ -1,7 +1,9 @@
 package travel_test
 
 import (
+	"errors"
 	"image"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -81,6 +83,23 @@ func TestRoutesInBoxesMatchTwin(t *testing.T) {
 			reach := oneOf(rng, 4, 10, 40)
 			if p := start.Add(image.Pt(rng.IntN(2*reach)-reach, rng.IntN(2*reach)-reach)); c.open(p) {
 				checkRoute(t, c, best, []image.Point{p}, free > 0)
+			}
+		}
+	}
+}
+
+func TestFindRouteOnAMask(t *testing.T) {
+	o := travel.Options{Open: testmaps.Mask(".#.#./...#.", "."), CellHeight: 3}
+	r, err := travel.FindRoute[float64](t.Context(), nil, sourcesAt(0, 0), sourcesAt(4, 0, 2, 0), o)
+	want := map[image.Point]float64{{0, 0}: 0, {0, 1}: 3, {1, 1}: 4, {2, 1}: 5, {2, 0}: 8}
+	if got := maps.Collect(r.RunningCost()); err != nil || !maps.Equal(got, want) {
+		t.Errorf("got %v (%v), want %v", got, err, want)
+	}
+	for goal, want := range map[image.Point]error{{1, 0}: grid.ErrClosed, {5, 0}: grid.ErrOffMap} {
+		for _, cost := range []*grid.Grid[float64]{nil, grid.New[float64](5, 2)} {
+			_, err := travel.FindRoute(t.Context(), cost, sourcesAt(0, 0), []image.Point{goal}, o)
+			if e, ok := errors.AsType[*grid.CellError](err); !ok || e.Cell != goal || !errors.Is(err, want) {
+				t.Errorf("the goal %v gives the error %v", goal, err)
 			}
 		}
 	}

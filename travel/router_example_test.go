@@ -39,3 +39,23 @@ func ExampleClearance() {
 	fmt.Println(fits.At(2, 0), fits.At(3, 0))
 	// Output: false true
 }
+
+func ExampleFindRoute() {
+	cost := &grid.Grid[uint8]{Width: 3, Height: 2, Stride: 3, Cells: []uint8{
+		1, 9, 1,
+		1, 0, 3,
+	}}
+	route, err := travel.FindRoute(context.Background(), cost, []image.Point{{0, 0}}, []image.Point{{2, 0}}, travel.Options{Rule: travel.Enter})
+	if err != nil {
+		panic(err)
+	}
+	for cell, soFar := range route.RunningCost() {
+		fmt.Println(cell, soFar)
+	}
+	// Output:
+	// (0,0) 0
+	// (0,1) 1
+	// (1,1) 1
+	// (2,1) 4
+	// (2,0) 5
+}
