@@ -105,7 +105,7 @@ func TestStaleCompanions(t *testing.T) {
 		epsg         int
 		after, said  string
 	}{
-		{"a.tif a.tif.OVR a.tif.aux.xml a.tif.msk a.TFW a.wld", "a.tif", 0, "a.tif", ""},
+		{"a.tif a.tif.OVR a.tif.aux.xml a.tif.msk a.tif.msk.ovr a.TFW a.wld", "a.tif", 0, "a.tif", ""},
 		{"a.png a.pgw a.png.aux.xml", "a.png", 0, "a.png", ""},
 		{"a.asc a.prj a.asc.aux.xml", "a.asc", 0, "a.asc", ""},
 		{"a.asc a.prj", "a.png", 32633, "a.asc a.png a.png.aux.xml a.prj", ""},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridflood/gridflood/internal/parallel"
 	"github.com/gridflood/gridflood/mapfile/internal/movingai"
 	"github.com/gridflood/gridflood/mapfile/internal/npy"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -77,6 +78,11 @@ func (c *conversion) plan(narrow bool) error {
 		}
 		c.to.Bool = values == nil || values.Greatest <= 1
 	}
+	if traits.finite && t > raster.Int16 {
+		if err := c.planVast(); err != nil {
+			return err
+		}
+	}
 	hasOddNoData := t.IsFloat() && (!c.from.HasNoData || !isFinite(t.Float(c.from.NoData)))
 	if slices.Contains(c.format.Types, t) && !(narrow && !t.IsFloat() && t != raster.Uint8) && !(traits.finite && hasOddNoData) {
 		c.planKept(narrow)
@@ -94,6 +100,18 @@ func (c *conversion) plan(narrow bool) error {
 	return nil
 }
 
+// planMemory leaves the format what the rows on their way to it do not take, and
+// no more workers than that can feed.
+func (c *conversion) planMemory() error {
+	const workerBytes = 8 << 20
+	o, width := &c.options, int64(c.from.Width)
+	if o.Held = c.from.Cache + width*int64(c.from.CellBytes()); c.changesCells() {
+		o.Held += width * int64(c.to.CellBytes())
+	}
+	o.Workers = int(max(1, min(int64(parallel.Workers(o.Workers)), (o.MaxMemory-o.Held)/workerBytes)))
+	return o.Reserve(0, fmt.Sprintf("writing a row of %d cells", width))
+}
+
 // warnOfMeaning warns if the file will read back with other cells selected by
 // default, or with another look.
 func (c *conversion) warnOfMeaning() {
@@ -106,12 +124,26 @@ func (c *conversion) warnOfMeaning() {
 	case h.Kind == raster.Palette && traits.picture && !traits.palette:
 		warn("the palette's colours are written, and not its indices; .png would keep both")
 	case h.Open != nil && c.format != movingai.Format:
-		warn("without a MovingAI header only # is wall; --open '%s' says what is open", strings.Join(h.Open, ""))
+		warn("without a MovingAI header only # is wall; %s says what is open", c.options.Setting("Selector", "'"+strings.Join(h.Open, "")+"'"))
 	case h.Kind == raster.Occupancy && traits.picture:
-		warn("free, occupied and unknown are written as 254, 0 and 205; without a YAML file, --of 254 or --open 254 selects the free cells")
+		warn("free, occupied and unknown are written as 254, 0 and 205; without a YAML file, %s selects the free cells", c.options.Setting("Selector", "254"))
 	case h.Kind == raster.Occupancy:
-		warn("free, occupied and unknown are written as 0, 100 and -1; --of 0 or --open 0 selects the free cells")
+		warn("free, occupied and unknown are written as 0, 100 and -1; %s selects the free cells", c.options.Setting("Selector", "0"))
 	}
+}
+
+// planVast finds out whether GDAL would misread an ASCII grid that is written plainly.
+func (c *conversion) planVast() error {
+	t := c.from.Type
+	if t == raster.Int32 {
+		return nil
+	}
+	values, err := c.values()
+	if c.to.Vast = values == nil; values != nil {
+		whole := values.fits(raster.Int32) && (!c.from.HasNoData || raster.Int32.Holds(t.Float(c.from.NoData)) || !isFinite(t.Float(c.from.NoData)))
+		c.to.Vast = !whole && max(-values.Least, values.Greatest) > 1<<24
+	}
+	return err
 }
 
 func isFinite(v float64) bool { return v-v == 0 }
@@ -228,7 +260,7 @@ func (c *conversion) planSymbols() error {
 			v = floor
 		}
 		if slices.Contains(c.table, v) || c.from.HasNoData {
-			return fmt.Errorf("%s cannot hold %s; write .txt or .csv instead, or a mask of some of them (convert --of)", c.format.Extensions[0], h.Kind)
+			return fmt.Errorf("%s cannot hold %s; write .txt or .csv instead, or a mask of some of them (%s)", c.format.Extensions[0], h.Kind, c.options.Setting("Mask", ""))
 		}
 		c.table = append(c.table, v)
 	}
@@ -276,8 +308,7 @@ func (c *conversion) convert(m *Map, top int) (raster.Band, error) {
 			c.band.Bytes[i] = uint8(c.table[v])
 		}
 	case src.Type.IsFloat() && !c.to.Type.IsFloat():
-		numbers := m.Float64(nil).Cells
-		if i := slices.IndexFunc(numbers, func(v float64) bool { return v != math.Trunc(v) && v == v }); i >= 0 {
+		if i := firstFraction(m); i >= 0 {
 			return src, c.refuseCell(m, top, i)
 		}
 		fallthrough
@@ -288,6 +319,22 @@ func (c *conversion) convert(m *Map, top int) (raster.Band, error) {
 		c.replaced.each(src, func(i int) { c.band.Set(i, c.to.NoData) })
 	}
 	return c.band, nil
+}
+
+// firstFraction returns the index of the first cell with data that is no whole number, or -1.
+func firstFraction(m *Map) int {
+	for i := range m.band.Width * m.band.Rows {
+		var v float64
+		if m.band.Type == raster.Float32 {
+			v = float64(raster.View[float32](m.band)[i])
+		} else {
+			v = raster.View[float64](m.band)[i]
+		}
+		if v != math.Trunc(v) && !m.stored.IsMissing(m.band.At(i)) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (c *conversion) refuseCell(m *Map, top, i int) error {

@@ -8,8 +8,9 @@
 //
 // A [Selector] turns a map or a band into a mask for the computing packages,
 // and [Map.Samples] gives them its values without a copy. [FromGrid] makes a map
-// of a result, and [WriteFile] or a [Writer] stores it.
+// of a result, and [WriteFile] or a [Writer] stores it. A [Batch] makes several
+// files appear together or not at all.
 //
-// Errors and warnings name the file, and where an option would help they name
-// it as the gridflood command spells it.
+// Errors and warnings name the file, and where a setting would help they name
+// its field of [Options], or word it as Options.Spell does.
 package mapfile

@@ -178,7 +178,9 @@ func (f *Fill) setNumber(n *big.Float) error {
 	if equal == nil {
 		return fmt.Errorf("the map holds numbers of type %s", h.Type)
 	}
-	f.sample = sampleOfKey(h.Type, equal[0].hi)
+	if f.sample = sampleOfKey(h.Type, equal[0].hi); h.Masked && f.sample == h.NoData {
+		return errors.New("it stands for the masked cells; name another no-data value to free it")
+	}
 	if h.Coloured {
 		f.colour = alphaBits | 0x010101*uint32(math.Round(v*255/greatest))
 	}

@@ -3,26 +3,48 @@ package mapfile
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"strings"
 
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
-// declareNoData gives h the no-data value of Options.NoData. It returns the cells
-// that [hide] must then change, or nil: those that the file itself calls no-data,
-// or those of a colour.
-func declareNoData(h *raster.Header, value string, o raster.Options) (*Selector, error) {
-	var named choice
+// planNoData returns the cells that must be given the no-data value of h as they
+// are read, or nil. value is Options.NoData.
+func planNoData(h *raster.Header, format, value string, o raster.Options) (*Selector, error) {
+	var own keySet
+	if h.HasNoData {
+		own = only(keyOf(h.Type, h.NoData))
+	}
+	if v := h.Type.Float(h.NoData); h.HasNoData && h.Type.IsFloat() && format == "tiff" && raster.NoDataTolerance(v) > 0 {
+		below, _, _ := compare(h.Type, big.NewFloat(max(v-raster.NoDataTolerance(v), -math.MaxFloat64)))
+		_, _, above := compare(h.Type, big.NewFloat(min(v+raster.NoDataTolerance(v), math.MaxFloat64)))
+		own = numberKeys(h.Type).without(below.union(above))
+	}
+	named, err := namedCells(h, value, o)
+	if h.Coloured && (named.samples != nil || named.colours != nil) {
+		return newSelector(h, "", named), err
+	}
+	if named.samples != nil {
+		h.NoData, h.HasNoData, h.Masked = sampleOfKey(h.Type, named.samples[0].hi), true, false
+	}
+	if others := own.union(named.samples).without(only(keyOf(h.Type, h.NoData))); others != nil {
+		return newSelector(h, "", choice{named: others}), err
+	}
+	return nil, err
+}
+
+// namedCells returns the cells that hold value, which may be "" for none.
+func namedCells(h *raster.Header, value string, o raster.Options) (named choice, _ error) {
 	n, isNumber := parseNumber(value)
 	state, isState := occupancyNames[value]
 	switch {
+	case value == "":
+		return named, nil
 	case h.Kind == raster.Characters || h.Kind == raster.Words:
-		// Of a symbol that the map lacks there is no cell to hide.
-		if named.samples = symbolKeys(h, value); named.samples == nil {
-			return nil, nil
-		}
+		return choice{samples: symbolKeys(h, value)}, nil
 	case isNoDataName(value): // NaN is no-data in any case.
-		return nil, nil
+		return named, nil
 	case isNumber && h.Coloured && h.White == math.MaxUint8:
 		// As in GDAL, all three channels must hold the number.
 		if _, equal, _ := compare(h.Type, n); equal != nil {
@@ -35,36 +57,24 @@ func declareNoData(h *raster.Header, value string, o raster.Options) (*Selector,
 	case strings.HasPrefix(value, "#") && (h.Kind == raster.Picture || h.Kind == raster.Palette):
 		s, err := ParseSelector(&Map{Header: newHeader("", "", *h, 0)}, value)
 		if err != nil {
-			return nil, err
+			return named, err
 		}
-		named = s.choice
+		return s.choice, nil
 	default:
-		return nil, fmt.Errorf("%s cannot be its no-data value, as the map holds numbers (%s)", Value{Text: value}, o.Setting("NoData", ""))
+		return named, fmt.Errorf("%s cannot be its no-data value, as the map holds numbers (%s)", Value{Text: value}, o.Setting("NoData", ""))
 	}
 	if named.samples == nil && named.colours == nil {
 		o.Warn("no cell of type %s can hold %s, so that no-data value is ignored", h.Type, value)
-		return nil, nil
 	}
-	if h.Coloured {
-		return newSelector(h, "", named), nil
-	}
-	first, last := named.samples[0], named.samples[len(named.samples)-1]
-	var others *Selector
-	if h.HasNoData {
-		named.named = only(keyOf(h.Type, h.NoData))
-	}
-	if h.HasNoData || first.lo != last.hi {
-		others = newSelector(h, "", named)
-	}
-	h.NoData, h.HasNoData = sampleOfKey(h.Type, first.hi), true
-	return others, nil
+	return named, nil
 }
 
-// hide makes the cells of b that s picks no-data.
-func hide(h *raster.Header, b raster.Band, s *Selector) {
-	if h.Coloured {
-		s.each(b, func(i int) { b.Colours[i] &^= alphaBits })
+// hide makes a cell of dst missing wherever s picks that of src: transparent if
+// dst has colours, and otherwise mark.
+func hide(dst raster.Band, mark raster.Sample, s *Selector, src raster.Band) {
+	if dst.Colours != nil {
+		s.each(src, func(i int) { dst.Colours[i] &^= alphaBits })
 	} else {
-		s.each(b, func(i int) { b.Set(i, h.NoData) })
+		s.each(src, func(i int) { dst.Set(i, mark) })
 	}
 }

@@ -46,7 +46,9 @@ type Options struct {
 	Progress func(done, total int64) error
 	// Spell, if set, words a setting as the caller's users would give it, for a
 	// message that advises one. field is as "Page" or "Text.SkipRows", and value
-	// is "" if no value is advised. Without it, messages name the field.
+	// is "" if no value is advised. Without it, messages name the field. Three
+	// more names stand for steps outside Options: "Selector" for selecting by the
+	// value, "Mask" for writing a selection, and "MinArea" for dropping small regions.
 	Spell func(field, value string) string
 	// Batch, if set, takes the files that are written, to commit them together.
 	Batch *Batch
@@ -87,8 +89,8 @@ func (o Options) forFormat(name string) (raster.Options, error) {
 	return raster.Options{Band: o.Band, Page: o.Page, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn, Spell: o.Spell}, nil
 }
 
-// DefaultMaxMemory returns half of the memory that the machine or its container
-// allows, in bytes.
+// DefaultMaxMemory returns half of the least that the machine, its container and
+// the process's own limits (ulimit -v, ulimit -d, GOMEMLIMIT) allow, in bytes.
 func DefaultMaxMemory() int64 {
 	if total := machineMemory(); total > 0 {
 		return total / 2

@@ -3,13 +3,14 @@ package mapfile
 import (
 	"errors"
 	"io"
+	"math/bits"
 	"os"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/gridflood/gridflood/internal/parallel"
 	"github.com/gridflood/gridflood/internal/spill"
+	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
 // output is what a format writes to. It compresses, and lets a format that
@@ -23,13 +24,15 @@ type output struct {
 	final io.Writer
 }
 
-func newOutput(dst io.Writer, canSeek, mustSeek bool, compression string, workers int) (o *output, err error) {
+func newOutput(dst io.Writer, canSeek, mustSeek bool, compression string, options raster.Options) (o *output, err error) {
 	o = &output{Writer: dst}
 	switch {
 	case compression == "gzip":
 		o.compressor = gzip.NewWriter(dst)
 	case compression == "zstd":
-		if o.compressor, err = zstd.NewWriter(dst, zstd.WithEncoderConcurrency(parallel.Workers(workers))); err != nil {
+		// The encoder takes a few times its window, which is at most 8 MiB by default.
+		window := 1 << min(max(bits.Len64(uint64(options.MaxMemory-options.Held))-5, 17), 23)
+		if o.compressor, err = zstd.NewWriter(dst, zstd.WithEncoderConcurrency(options.Workers), zstd.WithWindowSize(window)); err != nil {
 			return nil, err
 		}
 	case canSeek:

@@ -1,13 +1,13 @@
 package mapfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/gridflood/gridflood/mapfile/internal/input"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -38,17 +38,14 @@ type Reader struct {
 	options  raster.Options
 	rows     raster.Reader
 	progress func(done, total int64) error
-	files    []string
-	// hidden, if set, picks the cells that Options.NoData makes missing.
-	hidden *Selector
-	// window is the part of rows to give, and next the row of it that is due.
+	beside   *sidecar.Beside // nil unless the map is a file that can have companions
+	// window is the part of rows to give, cells gives it, and next is its row that is due.
 	window image.Rectangle
+	cells  *windowReader
 	next   int
-	// whole receives the rows that are cut to the window here, and toSkip counts
-	// those still above it.
-	whole  raster.Band
-	toSkip int
-	cut    bool
+	// mask, if set, makes some of the cells missing, and so does hidden.
+	mask   *masking
+	hidden *Selector
 	err    error
 }
 
@@ -72,7 +69,7 @@ func Open(path string, o Options) (*Reader, error) {
 		f.Close()
 		return nil, err
 	}
-	r.file, r.files = f, append([]string{path}, r.files...)
+	r.file = f
 	return r, nil
 }
 
@@ -114,6 +111,11 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 	if r.format, err = formatToRead(src, o); err != nil {
 		return err
 	}
+	if withSidecars {
+		if r.beside, err = sidecar.Open(src.Name, r.format.Name, &r.options); err != nil {
+			return err
+		}
+	}
 	rows, err := r.format.Open(src, r.options)
 	if err != nil {
 		return err
@@ -130,19 +132,7 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 	if min(stored.Width, stored.Height) == 0 && max(stored.Width, stored.Height) > 1<<16 {
 		return fmt.Errorf("%w: a map of %d×%d, which has no cells", ErrUnsupported, stored.Width, stored.Height)
 	}
-	if withSidecars {
-		var beside sidecar.Beside
-		stored.Geo = beside.Place(src.Name, format, stored.Geo, r.options)
-		r.files = beside.Read
-	}
-	if more, ok := rows.(interface{ Files() []string }); ok {
-		r.files = append(r.files, more.Files()...)
-	}
-	if o.NoData != "" {
-		if r.hidden, err = declareNoData(&stored, o.NoData, r.options); err != nil {
-			return err
-		}
-	}
+	stored.Geo = r.beside.Place(stored.Geo)
 	if stored.Geo != nil && !(&World{stored.Geo}).isSound() {
 		r.options.Warn("its place in the world is ignored, as it gives cells no size")
 		stored.Geo = nil
@@ -156,28 +146,44 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 		r.window = w
 		stored.Width, stored.Height, stored.Geo = w.Dx(), w.Dy(), stored.Geo.Moved(w.Min.X, w.Min.Y)
 	}
+	if err := r.start(); err != nil {
+		return err
+	}
+	if err := r.planMask(&stored); err != nil {
+		return err
+	}
+	if r.hidden, err = planNoData(&stored, format, o.NoData, r.options); err != nil {
+		return err
+	}
 	r.Header = newHeader(r.Name, format, stored, o.Workers)
 	r.uncut = uncut
-	r.start()
 	return nil
 }
 
 // Files returns the paths of the files that the map is read from: the one given
-// to [Open], those beside it that count, and the image of a ROS map.
-func (r *Reader) Files() []string { return slices.Clone(r.files) }
+// to [Open], those beside it that count, and the image of a ROS map. Ask before Close.
+func (r *Reader) Files() (paths []string) {
+	if r.file != nil {
+		paths = append(paths, r.file.Name())
+	}
+	if r.beside != nil {
+		paths = append(paths, r.beside.Read...)
+	}
+	if more, ok := r.rows.(interface{ Files() []string }); ok {
+		paths = append(paths, more.Files()...)
+	}
+	return paths
+}
 
 // start prepares rows that have just been opened or rewound.
-func (r *Reader) start() {
-	h := r.rows.Header()
-	r.next, r.toSkip, r.cut = 0, 0, false
-	if r.window == image.Rect(0, 0, h.Width, h.Height) {
-		return
+func (r *Reader) start() error {
+	r.next, r.cells = 0, newWindowReader(r.rows, r.window, r.options)
+	mask, err := r.openMask()
+	if mask != nil {
+		r.mask = cmp.Or(r.mask, new(masking))
+		r.mask.rows = newWindowReader(mask, r.window, r.options)
 	}
-	if cropper, ok := r.rows.(raster.Cropper); ok {
-		cropper.Crop(r.window)
-		return
-	}
-	r.toSkip, r.cut = r.window.Min.Y, true
+	return err
 }
 
 // Keep allows [Reader.Rewind] on a pipe, and must come before the first row is
@@ -215,6 +221,9 @@ func (r *Reader) read(dst *Map, rows int) (*Map, error) {
 	stored := r.stored
 	stored.Height, stored.Geo = rows, stored.Geo.Moved(0, r.next)
 	size := float64(stored.Width) * float64(rows) * float64(stored.CellBytes())
+	if stored.Cache = 0; rows < r.stored.Height || r.mask != nil {
+		size += float64(r.stored.Cache)
+	}
 	if err := r.options.Reserve(size, fmt.Sprintf("a map of %d×%d cells", stored.Width, rows)); err != nil {
 		return nil, r.errorf("%w", err)
 	}
@@ -234,20 +243,20 @@ func (r *Reader) read(dst *Map, rows int) (*Map, error) {
 func (r *Reader) fill(dst raster.Band) (err error) {
 	switch {
 	case len(dst.Bytes) == 0:
-	case r.cut:
-		err = r.fillFromWholeRows(dst)
+	case r.mask != nil:
+		err = r.mask.read(dst, r.cells, r.mask.mark)
 	default:
-		err = r.rows.ReadRows(dst)
+		err = r.cells.ReadRows(dst)
 	}
 	if err == nil && r.hidden != nil {
-		hide(&r.stored, dst, r.hidden)
+		hide(dst, r.stored.NoData, r.hidden, dst)
 	}
 	r.next += dst.Rows
 	if err == nil && r.window.Min.Y+r.next == r.rows.Header().Height {
 		err = r.input.Verify()
 	}
-	if err == nil && r.next == r.stored.Height && r.format.Caveat != "" {
-		r.options.Warn("%s", r.format.Caveat)
+	if err == nil && r.next == r.stored.Height && r.stored.Caveat != "" {
+		r.options.Warn("%s", r.stored.Caveat)
 	}
 	if width := int64(dst.Width); err == nil && r.progress != nil {
 		err = r.progress(width*int64(r.next), width*int64(r.stored.Height))
@@ -261,41 +270,22 @@ func bandRows(h *raster.Header) int {
 	return max(1, min(h.Height, bandBytes/h.CellBytes()/max(1, h.Width)))
 }
 
-func (r *Reader) fillFromWholeRows(dst raster.Band) error {
-	h := r.rows.Header()
-	if err := r.options.Reserve(float64(h.Width)*float64(h.CellBytes()), "one row"); err != nil {
-		return err
-	}
-	left, size := r.window.Min.X, h.Type.Size()
-	for y := -r.toSkip; y < dst.Rows; {
-		r.whole.Resize(h, min(bandRows(h), dst.Rows-y))
-		if err := r.rows.ReadRows(r.whole); err != nil {
-			return err
-		}
-		for i := max(0, -y); i < r.whole.Rows; i++ {
-			to, from := dst.Slice(y+i, y+i+1), r.whole.Slice(i, i+1)
-			copy(to.Bytes, from.Bytes[left*size:])
-			if h.Coloured {
-				copy(to.Colours, from.Colours[left:])
-			}
-		}
-		y += r.whole.Rows
-	}
-	r.toSkip = 0
-	return nil
-}
-
 // Rewind goes back to the first row. A pipe needs [Reader.Keep] first.
 func (r *Reader) Rewind() error {
 	if err := r.failure(); err != nil || r.next == 0 {
 		return err
 	}
-	if err := r.reopen(); err != nil {
+	if err := r.restart(); err != nil {
 		r.err = r.errorf("%w", withoutPath(err))
-		return r.err
 	}
-	r.start()
-	return nil
+	return r.err
+}
+
+func (r *Reader) restart() error {
+	if err := r.reopen(); err != nil {
+		return err
+	}
+	return r.start()
 }
 
 func (r *Reader) reopen() error {
@@ -355,6 +345,7 @@ func (r *Reader) Close() error {
 	}
 	r.closeRows()
 	r.input.Close()
+	r.beside.Close()
 	r.err = r.errorf("%w", fs.ErrClosed)
 	if f := r.file; f != nil {
 		r.file = nil

@@ -1,12 +1,14 @@
 package mapfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"math"
 	"slices"
 
+	"github.com/gridflood/gridflood/mapfile/internal/crs"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -14,8 +16,9 @@ import (
 type World struct{ geo *raster.Geo }
 
 // NewWorld returns a place from its [World.Transform], [World.Unit] and [World.EPSG].
-// The unit is "metre", "degree", "foot" or "". It must be "degree" for a system of
-// longitude and latitude, since a GeoTIFF takes any other for a projected one.
+// The unit is "metre", "degree", "foot" or "" for that of the code. It must be
+// "degree" for a system of longitude and latitude, since a GeoTIFF takes any other
+// for a projected one.
 func NewWorld(transform [6]float64, unit string, epsg int) (*World, error) {
 	if !slices.Contains([]string{"metre", "degree", "foot", ""}, unit) {
 		return nil, fmt.Errorf(`the unit %q is not "metre", "degree", "foot" or ""`, unit)
@@ -23,7 +26,7 @@ func NewWorld(transform [6]float64, unit string, epsg int) (*World, error) {
 	if epsg < 0 {
 		return nil, fmt.Errorf("the EPSG code, %d, is negative", epsg)
 	}
-	w := &World{&raster.Geo{Transform: transform, Unit: unit, EPSG: epsg}}
+	w := &World{&raster.Geo{Transform: transform, Unit: cmp.Or(unit, crs.Unit(epsg)), EPSG: epsg}}
 	if !w.isSound() {
 		return nil, errors.New("the transform must be finite and give a cell some area")
 	}
@@ -101,4 +104,13 @@ func (w *World) EPSG() int {
 		return 0
 	}
 	return w.geo.EPSG
+}
+
+// WKT returns the well-known text of the coordinate system, or "" if that is not
+// known. It names a system that has no [World.EPSG] code.
+func (w *World) WKT() string {
+	if w == nil || w.geo == nil {
+		return ""
+	}
+	return crs.WKT(w.geo)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"sync"
 
 	"github.com/gridflood/gridflood/internal/atomicfile"
 	"github.com/gridflood/gridflood/mapfile/internal/input"
@@ -153,13 +154,16 @@ func planWriter(name string, format *raster.Format, h *Header, values func() (*R
 	}
 	var readErr error
 	w := &Writer{name: name, conversion: conversion{from: h.stored, format: format, options: options}}
-	w.conversion.values = func() (r *Range, _ error) {
+	w.conversion.values = sync.OnceValues(func() (r *Range, _ error) {
 		r, readErr = values()
 		return r, readErr
-	}
+	})
 	if err := w.conversion.plan(h.Format == ""); readErr != nil {
 		return nil, readErr
 	} else if err != nil {
+		return nil, writeError(name, err)
+	}
+	if err := w.conversion.planMemory(); err != nil {
 		return nil, writeError(name, err)
 	}
 	w.conversion.warnOfMeaning()
@@ -182,7 +186,7 @@ func checkHeader(h *Header, format *raster.Format) error {
 
 func (w *Writer) start(dst io.Writer, canSeek bool, compression string) (_ *Writer, err error) {
 	c := &w.conversion
-	if w.output, err = newOutput(dst, canSeek, traitsOf[c.format.Name].seeks, compression, c.options.Workers); err == nil {
+	if w.output, err = newOutput(dst, canSeek, traitsOf[c.format.Name].seeks, compression, c.options); err == nil {
 		w.rows, err = c.format.Create(w.output, &c.to, c.options)
 	}
 	if err != nil {

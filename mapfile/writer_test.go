@@ -1,6 +1,7 @@
 package mapfile_test
 
 import (
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -114,4 +115,12 @@ func TestPlaceOfAnEarlierFileIsRemoved(t *testing.T) {
 	equal(t, load(t, path).World != nil, true)
 	check(t, mapfile.WriteFile(path, rowOf(t, 1), mapfile.Options{}))
 	equal(t, load(t, path).World, nil)
+}
+
+func TestAWideRowIsWrittenWithinTheLimitOrRefused(t *testing.T) {
+	m := rowOf(t, make([]uint16, 1<<20)...)
+	for _, format := range []string{"tif", "png"} {
+		wantError(t, mapfile.Write(io.Discard, format, m, mapfile.Options{MaxMemory: 4 << 20}), "writing a row of 1048576 cells")
+		check(t, mapfile.Write(io.Discard, format, m, mapfile.Options{MaxMemory: 50 << 20}))
+	}
 }

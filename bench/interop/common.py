@@ -1,4 +1,4 @@
-"""What the two checks against other programs share."""
+"""What the checks against other programs share."""
 
 import subprocess
 import sys
@@ -25,6 +25,7 @@ class Check:
         self.passed = 0
         self.failed = 0
         self.gaps: set[str] = set()
+        self.warnings = ""  # of the last run
 
     def path(self, name: str) -> str:
         return str(self.folder / name)
@@ -34,6 +35,7 @@ class Check:
         done = subprocess.run(
             [self.binary, *args], capture_output=True, text=True, check=False
         )
+        self.warnings = done.stderr
         if done.returncode != 0:
             self.expect(case, False, done.stderr.strip())
             return None

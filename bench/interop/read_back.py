@@ -49,13 +49,8 @@ def lies_on(
 
 
 def same_place(check: Check, case: str, got: gdal.Dataset, want: gdal.Dataset) -> None:
-    if got.GetDriver().ShortName == "PNM":
-        check.gaps.add("GDAL does not take the transform of a PNM from its .aux.xml")
-    else:
-        transforms = got.GetGeoTransform(), want.GetGeoTransform()
-        check.expect(
-            case, np.allclose(*transforms, rtol=1e-13, atol=0), f"{transforms}"
-        )
+    transforms = got.GetGeoTransform(), want.GetGeoTransform()
+    check.expect(case, np.allclose(*transforms, rtol=1e-13, atol=0), f"{transforms}")
     # A .prj file does not say in which order the axes come.
     lenient = [
         "IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
@@ -69,7 +64,8 @@ def same_place(check: Check, case: str, got: gdal.Dataset, want: gdal.Dataset) -
 def convert(
     check: Check, case: str, path: str, extension: str, *flags: str
 ) -> str | None:
-    out = check.path(f"out.{extension}")
+    # With a stem of its own, a PNM can have a .wld.
+    out = check.path(f"{extension}.{extension}")
     return None if check.run(case, "convert", path, out, *flags) is None else out
 
 
@@ -78,7 +74,7 @@ def values(check: Check) -> None:
         cells = samples(dtype, shape)
         extensions = ["tif", "npy"]
         extensions += ["png", "pgm", "pnm"] * (dtype in ("u1", "u2"))
-        extensions += ["asc"] * (dtype in ("u1", "i1", "u2", "i2", "i4", "f4"))
+        extensions += ["asc"] * (dtype in ("u1", "i1", "u2", "i2", "u4", "i4", "f4"))
         original = source(check, cells)
         for extension in extensions:
             case = f"{shape} of {dtype} as .{extension}"

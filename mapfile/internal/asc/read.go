@@ -17,6 +17,7 @@ type reader struct {
 	options raster.Options
 	header  raster.Header
 	noData  float64 // NaN if there is none
+	snapped bool    // some cell has been taken for it
 	lines   *text.Lines
 	numbers text.Numbers
 	// values are those of the present line that have not been given yet.
@@ -82,11 +83,11 @@ func (r *reader) parse(line []byte) error {
 		r.options.Warn("integers beyond 2^53 are rounded, since an ASCII grid is read as floats")
 	}
 	r.values = r.numbers.Values
-	if math.Abs(r.noData) > 1e30 {
-		// The least float32 is often spelled with fewer digits in the cells than in the header.
+	// A whole number may have gone through a float32, but is otherwise exact.
+	if tolerance := raster.NoDataTolerance(r.noData); tolerance > 0 {
 		for i, v := range r.values {
-			if math.Abs(v/r.noData-1) < 1e-5 {
-				r.values[i] = r.noData
+			if math.Abs(v-r.noData) <= tolerance && (r.noData != math.Trunc(r.noData) || math.Abs(v) >= 1<<53 || v == float64(float32(r.noData))) {
+				r.values[i], r.snapped = r.noData, true
 			}
 		}
 	}
@@ -147,7 +148,7 @@ func (r *reader) scan() error {
 	case uneven:
 		r.options.Warn("line %d has %d cells, but ncols is %d; the rows are taken to wrap", sizes.oddLine, sizes.oddCells, h.Width)
 	}
-	if h.HasNoData = r.noData == r.noData; h.HasNoData {
+	if h.HasNoData = r.noData == r.noData && (r.noData != doubleNoData || r.snapped); h.HasNoData {
 		extent.Add([]float64{r.noData})
 	}
 	if h.Type = extent.Type(); h.HasNoData {

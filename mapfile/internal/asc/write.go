@@ -12,6 +12,9 @@ import (
 	"github.com/gridflood/gridflood/mapfile/internal/text"
 )
 
+// doubleNoData may be in a header only to make GDAL read float64.
+const doubleNoData = -math.MaxFloat64
+
 func create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writer, error) {
 	t := [6]float64{0, 1, 0, float64(h.Height), 0, -1}
 	if h.Geo != nil {
@@ -37,7 +40,14 @@ func create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writ
 	if h.HasNoData {
 		style.Missing = string(h.Type.AppendText(nil, h.NoData))
 	}
-	if h.HasNoData || h.Coloured || h.Palette != nil {
+	// GDAL reads int32 unless a number has a point, and then float32 unless the
+	// no-data value is too great for that.
+	style.Pointed = h.Vast && h.Type == raster.Float32
+	doubles := h.Vast && !style.Pointed
+	if doubles {
+		style.Missing = string(raster.AppendFloat(nil, doubleNoData, 64))
+	}
+	if doubles || h.HasNoData || h.Coloured || h.Palette != nil {
 		fmt.Fprintf(&header, "NODATA_value %s\n", style.Missing)
 	}
 	style.Start = header.String()

@@ -40,17 +40,21 @@ type component struct {
 	quantiser, dc, ac byte        // the slots of its tables
 }
 
-func readHeader(in *bufio.Reader) (*header, error) {
+// read adds the segments up to the first scan, or up to the end of mere tables.
+func (h *header) read(in *bufio.Reader, onlyTables bool) error {
 	var start [2]byte
 	if _, err := io.ReadFull(in, start[:]); err != nil {
-		return nil, err
+		return err
 	}
 	if start != [2]byte{0xff, markStart} {
-		return nil, raster.Broken(name, "it does not start with FFD8")
+		return raster.Broken(name, "it does not start with FFD8")
 	}
-	h, body := new(header), new(bytes.Buffer)
+	body := new(bytes.Buffer)
 	for h.scanned == nil {
 		marker, err := findMarker(in)
+		if onlyTables && marker == markEnd {
+			break
+		}
 		if err == nil {
 			err = readSegment(in, marker, body)
 		}
@@ -58,10 +62,10 @@ func readHeader(in *bufio.Reader) (*header, error) {
 			err = h.add(marker, body.Bytes())
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return h, nil
+	return nil
 }
 
 func (h *header) add(marker byte, body []byte) error {
@@ -116,7 +120,7 @@ func (h *header) addFrame(marker byte, body []byte) error {
 	switch count := body[5]; {
 	case body[0] != 8:
 		return raster.Unsupported(name, "a precision of %d bits", body[0])
-	case count == 2 || count > 4:
+	case count > 4:
 		return raster.Unsupported(name, "%d channels", count)
 	case h.size.Y == 0:
 		return raster.Unsupported(name, "a height that is given after the picture")

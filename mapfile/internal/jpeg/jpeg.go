@@ -15,17 +15,23 @@ const name = "JPEG"
 const cellsPerByte = 8 * 64
 
 // Format is only read.
-var Format = &raster.Format{
-	Name: "jpeg", Sniff: sniff, Open: open,
-	Caveat: "JPEG is lossy, and its noise makes specks near edges: use a PNG or TIFF if there is one, or drop specks with --min-area",
+var Format = &raster.Format{Name: "jpeg", Sniff: sniff, Open: open}
+
+// Caveat is the warning for cells that went through JPEG.
+func Caveat(o raster.Options) string {
+	return "JPEG is lossy, and its noise makes specks near edges: use a lossless copy if there is one, or drop specks with " + o.Setting("MinArea", "")
 }
 
 func sniff(head []byte) bool { return bytes.HasPrefix(head, []byte("\xff\xd8\xff")) }
 
 func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
-	h, err := readHeader(src.Stream)
+	h := new(header)
+	err := h.read(src.Stream, false)
 	if err != nil {
 		return nil, pixel.Cut(err, name, "its header")
+	}
+	if len(h.components) == 2 {
+		return nil, raster.Unsupported(name, "2 channels")
 	}
 	picture := pixel.Decoded{Format: name, Width: h.size.X, Height: h.size.Y}
 	picture.Layout = pixel.Layout{Model: pixel.RGB, Bits: 8, Channels: 4}
@@ -39,7 +45,7 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 		return nil, err
 	}
 	if h.isUsual() {
-		err = startScan(&picture, h, src.Stream, o)
+		picture.Row, err = startScan(h, src.Stream, pixelsOf, o)
 	} else {
 		err = decodeWithLibrary(&picture, src, o)
 	}
@@ -47,5 +53,12 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 		return nil, err
 	}
 	pixel.WarnIfTurned(int64(h.orientation), o)
-	return picture.Open(o)
+	file := findMask(src)
+	o.Beside.Masked = o.Beside.Masked || file != nil
+	rows, err := picture.Open(o)
+	if err != nil {
+		return nil, err
+	}
+	rows.Header().Bands, rows.Header().Caveat = picture.Layout.ModelChannels(), Caveat(o)
+	return maskedReader{rows, file}, nil
 }

@@ -33,8 +33,9 @@ type channel struct {
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
-// startScan makes picture give the rows of the scan at which stream stands.
-func startScan(picture *pixel.Decoded, h *header, stream *bufio.Reader, o raster.Options) error {
+// startScan returns what gives the rows of the scan at which stream stands, with
+// its planes made into pixels by join.
+func startScan(h *header, stream *bufio.Reader, join func([]*plane, int) func(y int) []byte, o raster.Options) (func(y int) ([]byte, error), error) {
 	s := &scan{coded: coded{stream: stream}, options: o, size: h.size, interval: h.interval, untilDue: h.interval}
 	for _, c := range h.components {
 		s.unit = image.Pt(max(s.unit.X, 8*c.blocks.X), max(s.unit.Y, 8*c.blocks.Y))
@@ -42,7 +43,7 @@ func startScan(picture *pixel.Decoded, h *header, stream *bufio.Reader, o raster
 	// A plane holds two rows of units, since rows are blended across their border.
 	across := ceilDiv(h.size.X, s.unit.X)
 	if err := o.Reserve(float64(2*across*s.unit.X*s.unit.Y*len(h.components)), fmt.Sprintf("a row of blocks of a JPEG of %d×%d cells", h.size.X, h.size.Y)); err != nil {
-		return err
+		return nil, err
 	}
 	planes := make([]*plane, len(h.components))
 	for _, c := range h.scanned {
@@ -50,26 +51,25 @@ func startScan(picture *pixel.Decoded, h *header, stream *bufio.Reader, o raster
 		coder := coder{dc: h.dc[c.dc], ac: h.ac[c.ac], quantiser: h.quantisers[c.quantiser]}
 		switch {
 		case s.unit.X%own.X != 0 || s.unit.Y%own.Y != 0:
-			return raster.Unsupported(name, "subsampling by a fraction")
+			return nil, raster.Unsupported(name, "subsampling by a fraction")
 		case coder.quantiser == nil:
-			return raster.Broken(name, "it lacks a quantisation table")
+			return nil, raster.Broken(name, "it lacks a quantisation table")
 		case coder.dc == nil || coder.ac == nil:
-			return raster.Unsupported(name, "a picture without its Huffman tables, as in Motion JPEG")
+			return nil, raster.Unsupported(name, "a picture without its Huffman tables, as in Motion JPEG")
 		}
 		stride := across * own.X
 		p := newPlane(make([]byte, 2*own.Y*stride), stride, h.size, image.Pt(s.unit.X/own.X, s.unit.Y/own.Y))
 		planes[c.index], s.channels = p, append(s.channels, channel{coder: coder, plane: p, blocks: c.blocks})
 	}
-	pixels := pixelsOf(planes, h.size.X)
-	picture.Row = func(y int) ([]byte, error) {
+	pixels := join(planes, h.size.X)
+	return func(y int) ([]byte, error) {
 		for s.top < min(y+2, s.size.Y) {
 			if err := s.decodeUnits(); err != nil {
 				return nil, err
 			}
 		}
 		return pixels(y), nil
-	}
-	return nil
+	}, nil
 }
 
 // decodeUnits decodes the next row of units, and after the last reads to the end.

@@ -13,7 +13,7 @@ func CheckPicture(format string, h *raster.Header, o raster.Options) error {
 		return fmt.Errorf("%s cannot hold a map of %d×%d cells; .npy can", format, h.Width, h.Height)
 	}
 	if h.Coloured && h.Type != raster.Uint8 {
-		o.Warn("colours are written with 8 bits a channel; --band keeps all 16 bits of one")
+		o.Warn("colours are written with 8 bits a channel; %s keeps all 16 bits of one", o.Setting("Band", ""))
 	}
 	return nil
 }

@@ -47,7 +47,7 @@ type Layout struct {
 	White   uint32
 	Palette []color.NRGBA
 	// Missing, if not nil, is the pixel that stands for no data: one sample for
-	// each channel of the model, of the layout's Type.
+	// each channel of the model, or one for the chosen band, of the layout's Type.
 	Missing []raster.Sample
 }
 
@@ -94,7 +94,7 @@ func CheckSize(format string, width, height int64) error {
 // one of the count that the file has.
 func CheckChoice(what string, chosen, count int) error {
 	if chosen < 0 || chosen > count {
-		return fmt.Errorf("there is no %s %d: the file has %d (--%[1]s counts from 1)", what, chosen, count)
+		return fmt.Errorf("there is no %s %d: the file has %d, counted from 1", what, chosen, count)
 	}
 	return nil
 }
@@ -112,16 +112,33 @@ func NewDecoder(l Layout, width, height int, o raster.Options) (Decoder, *raster
 	if err := CheckChoice("band", o.Band, l.Channels); err != nil {
 		return Decoder{}, nil, err
 	}
+	l.applyBeside(o)
 	d := Decoder{layout: l, size: l.Type().Size(), greatest: math.MaxUint32}
 	h := &raster.Header{Width: width, Height: height, Type: l.Type(), Bands: l.Channels}
 	d.chooseChannels(o.Band)
 	if l.Model != Numbers {
-		d.describePicture(h)
+		d.describePicture(h, o.Beside.Placed)
 	} else if l.Missing != nil {
 		h.HasNoData, h.NoData = true, l.Missing[0]
 	}
 	rowBytes := float64(l.RowBytes(width)) + float64(width)*float64(h.CellBytes())
 	return d, h, o.Reserve(rowBytes, fmt.Sprintf("one row of %d×%d cells", width, height))
+}
+
+// applyBeside gives the layout the no-data that counts in GDAL: a mask, or else
+// the file's own value, or one from beside the file, or alpha.
+func (l *Layout) applyBeside(o raster.Options) {
+	one := *l
+	if o.Band > 0 && l.Model >= RGB {
+		one.Model = Grey
+	}
+	if o.Beside.Masked {
+		l.Missing, l.Alpha = nil, false
+	} else if texts := one.NoDataBeside(o); texts != nil && l.Missing == nil {
+		if one.SetNoData(texts, o); one.Missing != nil {
+			l.Missing, l.Alpha = one.Missing, false
+		}
+	}
 }
 
 func (d *Decoder) chooseChannels(band int) {
@@ -144,29 +161,33 @@ func (d *Decoder) chooseChannels(band int) {
 	} else if band > 0 {
 		d.rgb = [3]int{d.rgb[band-1], d.rgb[band-1], d.rgb[band-1]}
 	}
-	d.keyed = l.Model >= RGB && l.Missing != nil
+	d.keyed = l.Model >= RGB && len(l.Missing) == 3
 	d.coloured = l.Model != Numbers && l.Model != Indexed && (d.alpha >= 0 || d.keyed || d.rgb[0] != d.rgb[1])
 	if d.coloured && l.Missing != nil {
 		d.keyed = true
 	}
 }
 
-func (d *Decoder) describePicture(h *raster.Header) {
+// describePicture scales shades to 8 bits, but keeps the codes of a placed raster.
+func (d *Decoder) describePicture(h *raster.Header, placed bool) {
 	l := &d.layout
 	top := uint32(1)<<l.Bits - 1
 	if l.Model == Indexed {
 		if len(l.Palette) <= int(top) {
 			d.greatest = uint32(len(l.Palette) - 1)
 		}
-		d.describePalette(h)
+		d.describePalette(h, placed)
 		return
 	}
 	if l.White != 0 && l.White < top {
 		top, d.greatest = l.White, l.White
 	}
 	h.Kind, h.White, h.Coloured = raster.Picture, max(top, 255), d.coloured
+	if h.OneChannel = d.coloured && d.rgb[0] == d.rgb[1]; placed && l.Model != WhiteIsZero && d.rgb[0] == d.rgb[1] {
+		h.White = top
+	}
 	d.top, d.white = top, h.White
-	if top < 255 || l.Model == WhiteIsZero {
+	if top < h.White || l.Model == WhiteIsZero {
 		d.table = make([]uint16, max(top+1, 256))
 		for v := range top + 1 {
 			shade := v
@@ -184,16 +205,20 @@ func (d *Decoder) describePicture(h *raster.Header) {
 	}
 }
 
-// describePalette keeps the indices if the palette shows a colour, and otherwise
-// makes the table from index to brightness.
-func (d *Decoder) describePalette(h *raster.Header) {
+// describePalette keeps the indices if the palette shows a colour or the raster
+// is placed, and otherwise makes the table from index to brightness.
+func (d *Decoder) describePalette(h *raster.Header, placed bool) {
 	l := &d.layout
 	palette := slices.Clone(l.Palette[:min(len(l.Palette), 1<<l.Bits)])
 	if l.Missing != nil && int(d.number(l.Missing[0])) < len(palette) {
 		palette[d.number(l.Missing[0])].A = 0
 		h.HasNoData, h.NoData = true, l.Missing[0]
 	}
-	if slices.ContainsFunc(palette, func(c color.NRGBA) bool { return c.A != 0 && (c.R != c.G || c.G != c.B) }) {
+	indices := false
+	for i, c := range palette {
+		indices = indices || c.A != 0 && (c.R != c.G || c.G != c.B) || placed && (int(c.R) != i || d.size > 1)
+	}
+	if indices {
 		h.Kind, h.Palette = raster.Palette, palette
 		return
 	}

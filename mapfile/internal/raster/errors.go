@@ -3,6 +3,7 @@ package raster
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
@@ -33,7 +34,7 @@ func (o Options) Reserve(bytes float64, what string) error {
 	if o.MaxMemory > 0 {
 		limit = float64(o.MaxMemory)
 	}
-	if bytes > limit {
+	if bytes += float64(o.Held); bytes > limit {
 		return fmt.Errorf("%w (%s)", &grid.MemoryError{What: what, Need: budget.Bytes(bytes), Limit: int64(limit)}, o.Setting("MaxMemory", ""))
 	}
 	return nil
@@ -46,12 +47,17 @@ func (o Options) Warn(format string, args ...any) {
 	}
 }
 
+// steps are the things to advise that no field of mapfile.Options does.
+var steps = map[string]string{"Selector": "the selector", "Mask": "Selector.Mask", "MinArea": "a least area"}
+
 // Setting names a field of mapfile.Options, and perhaps a value for it, in the
-// words of whoever will read the message.
+// words of whoever will read the message. It also takes the keys of steps.
 func (o Options) Setting(field, value string) string {
 	switch {
 	case o.Spell != nil:
 		return o.Spell(field, value)
+	case steps[field] != "":
+		return strings.TrimSpace(steps[field] + " " + value)
 	case value == "":
 		return "Options." + field
 	}

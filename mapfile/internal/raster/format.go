@@ -9,7 +9,7 @@ import (
 
 // Format is what a format package offers.
 type Format struct {
-	// Name is what --as takes and what info prints.
+	// Name is what mapfile.Options.Format takes.
 	Name string
 	// Extensions choose the format of an output file. Each starts with a dot.
 	Extensions []string
@@ -19,9 +19,6 @@ type Format struct {
 	// unless Options.Reserve allows it, and refuses a file that is too short
 	// for the size that it claims.
 	Open func(src *Source, o Options) (Reader, error)
-	// Caveat, if set, is a warning for every file. It waits until the cells have
-	// been read, so that a broken file gets its error alone.
-	Caveat string
 
 	// Types lists what Create can store, narrowest first. Package mapfile
 	// converts the samples to one of them, or says why it cannot.
@@ -42,6 +39,12 @@ type Cropper interface {
 	// Crop makes ReadRows give only the window, which lies within the map. It
 	// is called before the first row, and leaves the header as it is.
 	Crop(window image.Rectangle)
+}
+
+// Masker is a Reader whose file may say apart from the cells which are missing.
+type Masker interface {
+	// Mask returns a map of the same size that is 0 for a missing cell, or nil.
+	Mask() (Reader, error)
 }
 
 // Rewinder is a Reader that can start again faster than it can be opened.
@@ -93,10 +96,24 @@ type Options struct {
 	Band, Page int
 	// MaxMemory is in bytes, and 0 sets no limit.
 	MaxMemory int64
+	// Held is the part of it that is in use already.
+	Held int64
 	// Workers is 0 for all cores.
 	Workers int
 	// Warnings, if set, receives each line meant for standard error.
 	Warnings func(string)
 	// Spell may be nil; see Setting.
 	Spell func(field, value string) string
+	// Beside is what the files beside the map say of its cells.
+	Beside Beside
+}
+
+// Beside is what a format must know of a raster's companions.
+type Beside struct {
+	// Placed is set if they give it a place. Its samples are then codes, and not shades.
+	Placed bool
+	// Masked is set if they hold a mask, which overrules no-data values and alpha.
+	Masked bool
+	// NoData has the text of each band's no-data value, by the band's number.
+	NoData map[int]string
 }

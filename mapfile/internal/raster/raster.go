@@ -4,7 +4,10 @@
 // one tall band, so a map in memory and a streamed one take the same code.
 package raster
 
-import "image/color"
+import (
+	"image/color"
+	"slices"
+)
 
 // Kind says what a map's samples stand for.
 type Kind uint8
@@ -45,6 +48,8 @@ type Header struct {
 	White uint32
 	// Coloured is set if the bands of a Picture carry Colours as well.
 	Coloured bool
+	// OneChannel is set if those are only the samples with their opacity.
+	OneChannel bool
 	// Palette has an entry for every index in use. Alpha 0 is no-data.
 	Palette []color.NRGBA
 	Symbols []string
@@ -59,6 +64,17 @@ type Header struct {
 	// NaN is missing in any case.
 	NoData    Sample
 	HasNoData bool
+	// Masked is set if NoData is not the file's, but was chosen for its masked cells.
+	Masked bool
+
+	// Cache is the memory that its reader keeps while it gives bands, if that is much.
+	Cache int64
+	// Caveat, if set, is a warning that waits until the cells have been read, so
+	// that a broken file gets its error alone.
+	Caveat string
+	// Vast tells a writer of text that cells may be too great for an int32, and
+	// for a float32 to tell them from their neighbours.
+	Vast bool
 
 	// Geo is nil if the map has no place in the world.
 	Geo *Geo
@@ -90,10 +106,10 @@ type Geo struct {
 	Unit string
 	// EPSG is the code of the coordinate system, or 0 if it has none.
 	EPSG int
-	// WKT is the text of the .prj file that came with the map, if any.
+	// WKT is the text of the system, as a .prj file has it, if that is known.
 	WKT string
 	// Tags are the geo tags of a GeoTIFF, kept to be written back as they are.
-	// Whoever changes Transform calls Moved.
+	// Whoever changes Transform calls With.
 	Tags []Tag
 }
 
@@ -111,21 +127,30 @@ const (
 )
 
 // Moved returns the place of the part of the map that starts at the cell x, y.
-// It keeps the tags of the coordinate system and drops those of the transform.
 func (g *Geo) Moved(x, y int) *Geo {
 	if g == nil || x == 0 && y == 0 {
 		return g
 	}
-	moved, t := *g, g.Transform
-	moved.Transform[0] += float64(x)*t[1] + float64(y)*t[2]
-	moved.Transform[3] += float64(x)*t[4] + float64(y)*t[5]
-	moved.Tags = nil
-	for _, tag := range g.Tags {
-		if tag.ID != TagPixelScale && tag.ID != TagTiepoint && tag.ID != TagTransformation {
-			moved.Tags = append(moved.Tags, tag)
-		}
+	t := g.Transform
+	t[0] += float64(x)*t[1] + float64(y)*t[2]
+	t[3] += float64(x)*t[4] + float64(y)*t[5]
+	return g.With(t)
+}
+
+// IsPlaced reports whether g has a transform, and not just a coordinate system.
+func (g *Geo) IsPlaced() bool { return g != nil && g.Transform != [6]float64{} }
+
+// With returns the coordinate system of g, which may be nil, with another transform.
+func (g *Geo) With(transform [6]float64) *Geo {
+	var placed Geo
+	if g != nil {
+		placed = *g
 	}
-	return &moved
+	placed.Transform = transform
+	placed.Tags = slices.DeleteFunc(slices.Clone(placed.Tags), func(tag Tag) bool {
+		return tag.ID == TagPixelScale || tag.ID == TagTiepoint || tag.ID == TagTransformation
+	})
+	return &placed
 }
 
 // Luma returns the Rec. 601 brightness of a colour, in the range of its channels.

@@ -131,6 +131,20 @@ func (h *Header) IsMissing(s Sample) bool {
 	return h.HasNoData && s == h.NoData
 }
 
+// NoDataTolerance returns how far a float may lie from the no-data value v, and
+// count as it. Such a value is often printed to fewer digits than a cell has,
+// above all the least float32. GDAL allows about as much.
+func NoDataTolerance(v float64) float64 {
+	switch size := math.Abs(v); {
+	case Int32.Holds(v) || v-v != 0:
+		return 0
+	case size > 1e30:
+		return 1e-5 * size
+	default:
+		return 0x1p-21 * size
+	}
+}
+
 // Convert casts the samples of src to D.
 func Convert[D grid.Number](dst []D, src Band) {
 	switch src.Type {

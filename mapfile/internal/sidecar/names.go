@@ -88,7 +88,8 @@ func (f folder) otherOwner(companion, path string) string {
 		if plain, _ := input.SplitCompression(other); plain != other {
 			namesake = strings.HasPrefix(companion, stem(plain))
 		}
-		if namesake && !sameEntry(other, path) && f.owns(other, companion) {
+		isOurs := slices.ContainsFunc(ownCompanions(path), func(own string) bool { return strings.EqualFold(own, other) })
+		if namesake && !isOurs && !sameEntry(other, path) && f.owns(other, companion) {
 			return other
 		}
 	}

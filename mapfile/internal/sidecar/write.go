@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gridflood/gridflood/internal/atomicfile"
+	"github.com/gridflood/gridflood/mapfile/internal/crs"
 	"github.com/gridflood/gridflood/mapfile/internal/input"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -33,22 +34,50 @@ func Write(batch *atomicfile.Batch, path, format string, geo *raster.Geo, o rast
 	for _, stale := range w.all(ownCompanions(name)...) {
 		w.remove(stale)
 	}
-	if geo == nil {
-		geo = new(raster.Geo)
-	}
+	geo = cmp.Or(geo, new(raster.Geo))
 	if format == "asc" {
 		return w.writePrj(geo)
 	}
-	placed := geo.Transform != [6]float64{}
-	for _, stale := range w.all(worldFiles(name)...) {
-		if !(w.replaces && w.remove(stale)) && !placed {
-			o.Warn("%s was there before, and will give it a place in the world", stale)
+	// A GeoTIFF's own place overrules a world file, which in turn overrules an .aux.xml.
+	needsAux, kept := geo.IsPlaced() && format != "tiff", ""
+	for _, old := range w.all(worldFiles(name)...) {
+		if !((w.replaces || needsAux) && w.remove(old)) {
+			kept = old
 		}
 	}
-	if format == "tiff" || !placed {
+	if !geo.IsPlaced() && kept != "" {
+		o.Warn("%s was there before, and will give it a place in the world", kept)
+	}
+	if !needsAux {
 		return nil
 	}
+	if kept != "" || format != "png" {
+		if err := w.writeWorldFile(geo.Transform, format); err != nil {
+			return err
+		}
+	}
 	return w.writeAux(aux{SRS: w.system(geo), GeoTransform: joinNumbers(geo.Transform, ", ")})
+}
+
+// writeWorldFile serves a PNG whose .aux.xml another's world file would overrule,
+// and a PNM, which GDAL places by nothing but a .wld.
+func (w *writer) writeWorldFile(t [6]float64, format string) error {
+	names := worldFiles(w.name)
+	path := names[0]
+	if wld := names[len(names)-1]; format != "png" {
+		if owner := w.otherOwner(wld, w.path); owner == "" {
+			path = wld
+		} else {
+			w.options.Warn("GDAL would place it only by %s, which is left to %s; .png or .tif would keep the place", wld, owner)
+		}
+	}
+	if owner := w.otherOwner(path, w.path); owner != "" && w.all(names...) != nil {
+		return fmt.Errorf("its world file would be that of %s; choose another name", owner)
+	} else if owner != "" {
+		return nil
+	}
+	numbers := [6]float64{t[1], t[4], t[2], t[5], t[0] + t[1]/2 + t[2]/2, t[3] + t[4]/2 + t[5]/2}
+	return w.batch.Share(path, []byte(joinNumbers(numbers, "\n")+"\n"))
 }
 
 // remove reports whether a companion is the raster's alone, and so will go.
@@ -65,17 +94,21 @@ func (w *writer) system(geo *raster.Geo) string {
 	if geo.EPSG != 0 {
 		return fmt.Sprint("EPSG:", geo.EPSG)
 	}
-	if geo.WKT == "" && geo.Tags != nil && geo.Unit != "" {
-		w.options.Warn("the coordinate system has no EPSG code, so it is left out; .tif would keep it")
+	if crs.WKT(geo) == "" && (geo.WKT != "" || geo.Tags != nil && geo.Unit != "") {
+		w.options.Warn("the coordinate system has no EPSG code and no known text, so it is left out")
 	}
-	return geo.WKT
+	return crs.WKT(geo)
 }
 
 func (w *writer) writePrj(geo *raster.Geo) error {
-	prj, system, wkt := stem(w.name)+".prj", w.system(geo), cmp.Or(geo.WKT, commonSystems()[geo.EPSG])
+	prj, wkt := stem(w.name)+".prj", cmp.Or(geo.WKT, crs.WKT(geo))
+	system := wkt
+	if wkt == "" {
+		system = w.system(geo)
+	}
 	for _, old := range w.all(prj) {
 		var was raster.Geo
-		setSystem(&was, textOf(old))
+		crs.Set(&was, textOf(old))
 		switch owner := w.otherOwner(old, w.path); {
 		case system != "" && (was.EPSG == geo.EPSG && was.EPSG != 0 || was.WKT == wkt && wkt != ""):
 			return w.batch.Share(old, head(old, longest))

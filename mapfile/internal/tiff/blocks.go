@@ -10,7 +10,7 @@ import (
 )
 
 // maxRatios gives the most bytes that one stored byte can stand for.
-var maxRatios = map[int]float64{uncompressed: 1, packBits: 64, deflated: zlib.MaxRatio, lzwCoded: lzw.MaxRatio, zstdCoded: 1 << 15}
+var maxRatios = map[int]float64{uncompressed: 1, packBits: 64, deflated: zlib.MaxRatio, lzwCoded: lzw.MaxRatio, zstdCoded: 1 << 15, jpegCoded: 1 << 11}
 
 // largestSparseBlock keeps a file of a few bytes from standing for a map that
 // would take years to read.
@@ -34,6 +34,8 @@ func (p *page) readBlocks(f *file, d directory) {
 	}
 	p.blockWidth, p.blockHeight = int(width), int(height)
 	p.across, p.down = ceilDiv(p.width, p.blockWidth), ceilDiv(p.height, p.blockHeight)
+	const blockBytes = 8 + 8 + 8 // its offset, its size, and either as it is stored
+	f.fail(f.options.Reserve(blockBytes*float64(min(d[offsets].count, uint64(f.Size()))), "the list of "+p.blockName()+"s"))
 	p.offsets, p.sizes = f.numbers(d, offsets), f.numbers(d, sizes)
 	if len(p.sizes) == 0 && len(p.offsets) == 1 && p.offsets[0] < uint64(f.Size()) {
 		p.sizes = []uint64{uint64(f.Size()) - p.offsets[0]}
@@ -44,6 +46,7 @@ func (p *page) readBlocks(f *file, d directory) {
 		return
 	}
 	rowBytes := (width*int64(p.planeChannels)*int64(p.layout.Bits) + 7) / 8
+	p.moveToSlice(f, float64(rowBytes))
 	for i := range int(need) {
 		p.checkBlock(f, i, float64(rowBytes))
 	}

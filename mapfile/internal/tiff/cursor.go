@@ -2,6 +2,7 @@ package tiff
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"io"
 
@@ -49,6 +50,9 @@ func (c *cursor) decode(dst *raster.Band, area image.Rectangle, column, blockRow
 	}
 	if cause, ok := errors.AsType[corrupt](err); ok {
 		return raster.Broken(name, "%s: %v", c.describe(c.block), cause)
+	}
+	if errors.Is(err, raster.ErrBroken) || errors.Is(err, raster.ErrUnsupported) {
+		return fmt.Errorf("%w, in %s", err, c.describe(c.block))
 	}
 	return pixel.Cut(err, name, "%s", c.describe(c.block))
 }

@@ -3,6 +3,7 @@ package tiff
 import (
 	"encoding/binary"
 	"io"
+	"strings"
 
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -15,8 +16,12 @@ type file struct {
 	options   raster.Options
 	bigEndian bool
 	word      int // the bytes in an offset: 8 in a BigTIFF, else 4
-	pages     int
-	err       error
+	// pages counts those of the file, and mask is the directory of the chosen one's mask.
+	pages int
+	mask  directory
+	// slice is the page that was chosen within a directory of several, from 0.
+	slice int
+	err   error
 }
 
 // directory holds the fields of one image, by tag.
@@ -109,7 +114,7 @@ func (f *file) readDirectory(offset uint64) (d directory, next uint64, length in
 // choosePage walks the chain of directories. Overviews and masks are no pages.
 func (f *file) choosePage() directory {
 	var chosen, first directory
-	wanted, pages, masked := max(f.options.Page, 1), 0, false
+	wanted, pages := max(f.options.Page, 1), 0
 	seen, total := map[uint64]bool{}, int64(0)
 	for offset := f.readHeader(); offset != 0 && f.err == nil; {
 		seen[offset] = true
@@ -122,7 +127,9 @@ func (f *file) choosePage() directory {
 		}
 		kind := f.number(d, tagSubfileType, 0)
 		if kind&isMask != 0 {
-			masked = masked || pages == wanted
+			if kind&isOverview == 0 && pages == wanted && f.mask == nil && f.size(d) == f.size(chosen) {
+				f.mask = d
+			}
 		} else if kind&isOverview == 0 && f.number(d, tagOldSubfileType, 1) != 2 {
 			if pages++; pages == wanted {
 				chosen = d
@@ -133,6 +140,9 @@ func (f *file) choosePage() directory {
 	if first == nil {
 		f.broken("it has no image")
 	}
+	if pages == 1 && len(seen) == 1 {
+		pages, chosen, f.slice = f.stackedPages(first), first, wanted-1
+	}
 	if f.fail(pixel.CheckChoice("page", f.options.Page, max(pages, 1))); f.err != nil {
 		return nil
 	}
@@ -141,12 +151,29 @@ func (f *file) choosePage() directory {
 		return first
 	}
 	if pages > 1 && f.options.Page == 0 {
-		f.options.Warn("the file has %d pages; reading the first (--page chooses)", pages)
-	}
-	if masked {
-		f.options.Warn("the file has a mask, which is not applied: masked cells keep their values")
+		f.options.Warn("the file has %d pages; reading the first (%s chooses)", pages, f.options.Setting("Page", ""))
 	}
 	return chosen
+}
+
+func (f *file) size(d directory) [2]int64 {
+	return [2]int64{f.number(d, tagWidth, 0), f.number(d, tagHeight, 0)}
+}
+
+// text returns the first string of a field, or "".
+func (f *file) text(d directory, tag uint16) string {
+	if typeSizes[d[tag].kind] != 1 {
+		return ""
+	}
+	data, _ := f.values(d, tag)
+	text, _, _ := strings.Cut(string(data), "\x00")
+	return text
+}
+
+// remark is text for a field that most files can do without, and so cannot break them.
+func (f *file) remark(d directory, tag uint16) string {
+	trial := *f
+	return trial.text(d, tag)
 }
 
 // values returns the values of a field in the file's byte order, and the size of one.

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
@@ -65,6 +67,15 @@ func sampleTags(h *raster.Header, o raster.Options) (t tags) {
 		newTag(tagBitsPerSample, typeShort, slices.Repeat([]int{bits}, channels)...),
 		newTag(tagSampleFormat, typeShort, slices.Repeat([]int{format}, channels)...),
 		newTag(tagPhotometric, typeShort, photometric), newTag(tagCompression, typeShort, deflated))
+}
+
+// formatNoData prints a float with the digits that GDAL, which reads a float64,
+// needs to get the very same value.
+func formatNoData(s raster.Sample, t raster.Type) string {
+	if t.IsFloat() {
+		return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(t.Float(s), 'g', -1, 64)), "+")
+	}
+	return string(t.AppendText(nil, s))
 }
 
 // frame returns the header, and the directory that follows the blocks: those of

@@ -1,11 +1,13 @@
 package tiff
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/gridflood/gridflood/mapfile/internal/crs"
 	"github.com/gridflood/gridflood/mapfile/internal/kernel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -26,11 +28,12 @@ const (
 	pixelIsPoint    = 2
 	metre           = 9001
 	foot            = 9002
+	surveyFoot      = 9003
 	degree          = 9102
 	userDefined     = 32767
 )
 
-var unitNames = map[uint16]string{metre: "metre", foot: "foot", 9003: "foot", degree: "degree", 9122: "degree"}
+var unitNames = map[uint16]string{metre: "metre", foot: "foot", surveyFoot: "foot", degree: "degree", 9122: "degree"}
 
 // wktPrefix marks the citation in which GDAL and ArcGIS keep a coordinate system
 // that has no code.
@@ -58,27 +61,54 @@ func (t tags) doubles(id uint16) []float64 {
 	return values
 }
 
-// key returns the value of a geo key: a number, or a text, or neither.
-func (t tags) key(id uint16) (number uint16, text string) {
-	data, texts := t.data(tagGeoKeys, typeShort), t.data(tagGeoText, typeText)
+// entry returns where the values of a geo key lie: in a tag, or in first itself if tag is 0.
+func (t tags) entry(id uint16) (tag uint16, first, count int) {
+	data := t.data(tagGeoKeys, typeShort)
 	for at := 8; at+8 <= len(data); at += 8 {
-		word := func(i int) uint16 { return binary.LittleEndian.Uint16(data[at+2*i:]) }
-		if word(0) != id {
-			continue
-		}
-		if end := int(word(3)) + int(word(2)); word(1) == tagGeoText && end <= len(texts) {
-			return 0, strings.TrimRight(string(texts[word(3):end]), "|\x00")
-		}
-		if word(1) == 0 {
-			return word(3), ""
+		if word := func(i int) uint16 { return binary.LittleEndian.Uint16(data[at+2*i:]) }; word(0) == id {
+			return word(1), int(word(3)), int(word(2))
 		}
 	}
-	return 0, ""
+	return 0, 0, 0
+}
+
+// number, text and doublesOf return the value of a geo key, or the zero value.
+func (t tags) number(key uint16) uint16 {
+	if tag, value, _ := t.entry(key); tag == 0 {
+		return uint16(value)
+	}
+	return 0
+}
+
+func (t tags) text(key uint16) string {
+	texts := t.data(tagGeoText, typeText)
+	if tag, first, count := t.entry(key); tag == tagGeoText && first+count <= len(texts) {
+		return strings.TrimRight(string(texts[first:first+count]), "|\x00")
+	}
+	return ""
+}
+
+func (t tags) doublesOf(key uint16) []float64 {
+	all := t.doubles(tagGeoDoubles)
+	if tag, first, count := t.entry(key); tag == tagGeoDoubles && count > 0 && first+count <= len(all) {
+		return all[first : first+count]
+	}
+	return nil
+}
+
+// double returns the value of the first of the keys that is there.
+func (t tags) double(absent float64, keys ...uint16) float64 {
+	for _, key := range keys {
+		if values := t.doublesOf(key); values != nil {
+			return values[0]
+		}
+	}
+	return absent
 }
 
 // origin returns the point of a cell to which the tags' transform refers.
 func (t tags) origin() float64 {
-	if kind, _ := t.key(keyRasterType); kind == pixelIsPoint {
+	if t.number(keyRasterType) == pixelIsPoint {
 		return 0.5
 	}
 	return 0
@@ -105,6 +135,7 @@ func (t tags) transform() (transform [6]float64, ok bool) {
 	return transform, finite && transform[1]*transform[5] != transform[2]*transform[4]
 }
 
+// readGeo may return a system without a transform, which a file beside this one can give.
 func readGeo(f *file, d directory) *raster.Geo {
 	var t tags
 	for _, id := range geoTagIDs {
@@ -115,27 +146,31 @@ func readGeo(f *file, d directory) *raster.Geo {
 			t = append(t, raster.Tag{ID: id, Type: d[id].kind, Data: data})
 		}
 	}
-	transform, ok := t.transform()
-	if !ok {
-		if len(t) > 0 && t[0].ID < tagGeoKeys && f.err == nil {
-			f.options.Warn("the file is placed by control points or by an unusable transform; its place is ignored")
-		}
+	if t == nil {
 		return nil
 	}
-	g := &raster.Geo{Transform: transform, Tags: t}
-	number := func(id uint16) uint16 { n, _ := t.key(id); return n }
-	code, unit := number(keyProjected), number(keyLinearUnit)
-	if model := number(keyModel); model == geographicModel ||
-		model != projectedModel && code == 0 && unit == 0 && number(keyGeographic)|number(keyAngularUnit) != 0 {
-		if code, unit = number(keyGeographic), number(keyAngularUnit); unit == 0 {
-			unit = degree
-		}
+	g := &raster.Geo{Tags: t}
+	if transform, ok := t.transform(); ok {
+		g.Transform = transform
+	} else if t[0].ID < tagGeoKeys && f.err == nil && !f.options.Beside.Placed {
+		f.options.Warn("the file is placed by control points or by an unusable transform; its place is ignored")
 	}
-	if g.Unit = unitNames[unit]; code < userDefined {
+	code, unit, model := t.number(keyProjected), t.number(keyLinearUnit), t.number(keyModel)
+	geographic := model == geographicModel || model != projectedModel && code == 0 && unit == 0 && t.number(keyGeographic)|t.number(keyAngularUnit) != 0
+	if geographic {
+		code, unit = t.number(keyGeographic), cmp.Or(t.number(keyAngularUnit), degree)
+	}
+	if code < userDefined {
 		g.EPSG = int(code)
 	}
-	if _, citation := t.key(keyCitation); strings.HasPrefix(citation, wktPrefix) {
-		g.WKT = citation[len(wktPrefix):]
+	var cited raster.Geo
+	if wkt, ok := strings.CutPrefix(t.text(keyCitation), wktPrefix); ok {
+		crs.Set(&cited, wkt)
+	} else if g.EPSG == 0 {
+		cited.WKT = t.wkt(!geographic)
+	}
+	if g.WKT, g.Unit = cited.WKT, unitNames[unit]; unit == 0 {
+		g.Unit = cmp.Or(crs.Unit(g.EPSG), cited.Unit)
 	}
 	return g
 }
@@ -162,19 +197,20 @@ func geoTags(g *raster.Geo) tags {
 // keyTags describes the coordinate system by its code, or else by its text.
 func keyTags(g *raster.Geo) (t tags) {
 	coded := g.EPSG > 0 && g.EPSG < userDefined
-	if !coded && g.WKT == "" && g.Unit == "" {
+	wkt := crs.WKT(g)
+	if !coded && wkt == "" && g.Unit == "" {
 		return nil
 	}
 	keys := []uint16{1, 1, 0, 0, keyModel, 0, 1, userDefined, keyRasterType, 0, 1, pixelIsArea}
 	const countAt, modelAt = 3, 7
-	switch citation := wktPrefix + strings.TrimSpace(g.WKT) + "|"; {
+	switch citation := wktPrefix + strings.TrimSpace(wkt) + "|"; {
 	case coded && g.Unit == "degree":
 		keys = append(keys, keyGeographic, 0, 1, uint16(g.EPSG))
 		keys[modelAt] = geographicModel
 	case coded:
 		keys = append(keys, keyProjected, 0, 1, uint16(g.EPSG))
 		keys[modelAt] = projectedModel
-	case g.WKT != "" && len(citation) < math.MaxUint16:
+	case wkt != "" && len(citation) < math.MaxUint16:
 		keys = append(keys, keyCitation, tagGeoText, uint16(len(citation)), 0)
 		t = append(t, raster.Tag{ID: tagGeoText, Type: typeText, Data: []byte(citation + "\x00")})
 	}

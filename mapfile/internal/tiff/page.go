@@ -5,9 +5,9 @@
 package tiff
 
 import (
-	"image/color"
 	"slices"
 
+	"github.com/gridflood/gridflood/mapfile/internal/jpeg"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -35,6 +35,9 @@ type page struct {
 	predictor   int
 	twoD        bool // Group 3 rows may refer to the row above
 	reversed    bool // the lowest bit of each stored byte comes first
+	jpeg        *jpeg.Tables
+	// alphaBand, unless it is 0, is a band of opacity that the layout cannot apply.
+	alphaBand int
 
 	planes        []int // those to read
 	storedPlanes  int
@@ -52,24 +55,40 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, p := &file{SectionReader: data, options: o}, new(page)
+	f := &file{SectionReader: data, options: o}
 	d := f.choosePage()
-	for _, step := range []func(*file, directory){p.readSamples, p.readModel, p.readCoding, p.choosePlanes, p.readBlocks} {
+	geo := readGeo(f, d)
+	beside := &f.options.Beside
+	beside.Placed, beside.Masked = beside.Placed || geo.IsPlaced(), beside.Masked || f.mask != nil
+	r, err := f.openPage(d, (*page).readModel)
+	if err != nil {
+		return nil, err
+	}
+	r.header.Geo, r.header.Pages, r.header.Bands = geo, f.pages, r.storedPlanes*r.planeChannels
+	if r.compression == jpegCoded {
+		r.header.Caveat = jpeg.Caveat(o)
+	}
+	return maskedReader{r, f, d}, nil
+}
+
+// openPage returns the reader of a directory, whose samples mean what readModel says.
+func (f *file) openPage(d directory, readModel func(*page, *file, directory)) (*reader, error) {
+	p := new(page)
+	for _, step := range []func(*page, *file, directory){(*page).readSamples, (*page).readCoding, readModel, (*page).choosePlanes, (*page).readBlocks} {
 		if f.err == nil {
-			step(f, d)
+			step(p, f, d)
 		}
 	}
-	geo := readGeo(f, d)
 	if f.err != nil {
 		return nil, f.err
 	}
-	o.Band = p.band
+	o := f.options
+	o.Band, o.Beside = p.band, raster.Beside{Placed: o.Beside.Placed} // The layout has the rest.
 	decoder, header, err := pixel.NewDecoder(p.layout, p.width, p.height, o)
 	if err != nil {
 		return nil, err
 	}
-	header.Geo, header.Pages, header.Bands = geo, f.pages, p.storedPlanes*p.planeChannels
-	return newReader(data, p, decoder, header, o)
+	return newReader(f.SectionReader, p, decoder, header, o)
 }
 
 func (p *page) readSamples(f *file, d directory) {
@@ -114,7 +133,7 @@ func (p *page) readSamples(f *file, d directory) {
 }
 
 var otherCompressions = map[int64]string{
-	6: "JPEG", 7: "JPEG", 33003: "JPEG 2000", 33005: "JPEG 2000", 34712: "JPEG 2000", 34887: "LERC",
+	6: "old-style JPEG", 33003: "JPEG 2000", 33005: "JPEG 2000", 34712: "JPEG 2000", 34887: "LERC",
 	34925: "LZMA", 34933: "PNG", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
@@ -131,6 +150,9 @@ func (p *page) readCoding(f *file, d directory) {
 		if p.twoD = f.number(d, tagFaxOptions, 0)&1 != 0; l.Bits != 1 || l.Channels != 1 {
 			f.broken("CCITT compression needs one bit a pixel")
 		}
+		return
+	case jpegCoded:
+		p.readJPEG(f, d)
 		return
 	case lzwCoded, deflated, packBits, zstdCoded:
 	case oldDeflated:
@@ -157,70 +179,19 @@ func (p *page) readCoding(f *file, d directory) {
 	l.BigEndian = pixel.NativeIsBig
 }
 
-func (p *page) readModel(f *file, d directory) {
-	l, band := &p.layout, f.options.Band
-	photometric := f.number(d, tagPhotometric, -1)
-	if photometric < 0 { // required, but some writers leave it out
-		switch compression := f.number(d, tagCompression, uncompressed); {
-		case compression >= faxRuns && compression <= faxGroup4:
-			photometric = whiteIsZero
-		case l.Channels == 3:
-			photometric = rgbColour
-		default:
-			photometric = blackIsZero
-		}
+func (p *page) readJPEG(f *file, d directory) {
+	l, isYCbCr := &p.layout, f.number(d, tagPhotometric, 0) == yCbCr && p.layout.Channels > 1
+	if l.Bits != 8 {
+		f.unsupported("JPEG compression of %d bits", l.Bits)
 	}
-	switch {
-	case l.Encoding != pixel.Unsigned || l.Bits > 16:
-	case photometric == whiteIsZero:
-		l.Model = pixel.WhiteIsZero
-	case photometric == rgbColour && l.Channels >= 3:
-		l.Model = pixel.RGB
-	case photometric == paletteIndex:
-		l.Model, l.Palette = pixel.Indexed, readPalette(f, d, l.Bits)
-	case photometric <= opacityMask || photometric == yCbCr || band > 0 || l.Channels == 1:
-		l.Model = pixel.Grey
-	default:
-		f.unsupported("colour that is neither RGB nor a palette (photometric %d); --band reads one channel", photometric)
+	if isYCbCr && (l.Channels != 3 || f.number(d, tagPlanar, 1) == 2) {
+		f.unsupported("YCbCr colour that is planar, or has more bands")
 	}
-	shown := l.ModelChannels()
-	if extra := f.number(d, tagExtraSamples, 0); (extra == premultipliedAlpha || extra == straightAlpha) &&
-		l.Model != pixel.Numbers && l.Model != pixel.Indexed && l.Channels > shown && photometric <= rgbColour {
-		l.Alpha = true
-		shown++
-	}
-	if band == 0 && l.Channels > shown {
-		part := "the first"
-		if l.Model == pixel.RGB {
-			part = "the first three as colour"
-		}
-		f.options.Warn("the file has %d bands; reading %s (--band chooses)", l.Channels, part)
-	}
-	if band > 0 && l.Model == pixel.RGB && !l.Alpha {
-		l.Model = pixel.Grey // so that the band has its own no-data
-	}
-	if missing, ok := readNoData(f, d, l); ok && !(l.Alpha && band == shown) {
-		l.Missing = slices.Repeat([]raster.Sample{missing}, l.ModelChannels())
-	}
-	pixel.WarnIfTurned(f.number(d, tagOrientation, 1), f.options)
-}
-
-func readPalette(f *file, d directory, bits int) []color.NRGBA {
-	levels := f.numbers(d, tagColourMap)
-	n := len(levels) / 3
-	if n == 0 || len(levels)%3 != 0 {
-		f.broken("the palette has %d levels, not %d", len(levels), 3<<bits)
-		return nil
-	}
-	shift := 8
-	if slices.Max(levels) < 256 { // old writers did not scale to 16 bits
-		shift = 0
-	}
-	palette := make([]color.NRGBA, n)
-	for i := range palette {
-		palette[i] = color.NRGBA{uint8(levels[i] >> shift), uint8(levels[n+i] >> shift), uint8(levels[2*n+i] >> shift), 255}
-	}
-	return palette
+	data, _ := f.values(d, tagJPEGTables)
+	var err error
+	p.jpeg, err = jpeg.ReadTables(data, isYCbCr)
+	p.reversed = false
+	f.fail(err)
 }
 
 // choosePlanes narrows the layout of a planar file to the channels in use.
@@ -242,6 +213,6 @@ func (p *page) choosePlanes(f *file, d directory) {
 		l.Channels++
 	}
 	if p.planes = []int{0, 1, 2, 3}[:l.Channels]; l.Channels > 1 && l.Bits%8 != 0 {
-		f.unsupported("planar colour of %d bits; --band reads one channel", l.Bits)
+		f.unsupported("planar colour of %d bits; %s reads one channel", l.Bits, f.options.Setting("Band", ""))
 	}
 }

@@ -29,6 +29,7 @@ type reader struct {
 	options raster.Options
 	header  *raster.Header
 	decoder pixel.Decoder // never used, only copied
+	window  float64       // the bytes that a decompressor keeps of its output
 
 	left    image.Rectangle // the cells still to be decoded
 	cursors []*cursor       // by worker
@@ -38,12 +39,15 @@ type reader struct {
 	cache, cached raster.Band
 }
 
-func newReader(data io.ReaderAt, p *page, decoder pixel.Decoder, h *raster.Header, o raster.Options) (raster.Reader, error) {
-	r := &reader{page: p, data: data, options: o, header: h, decoder: decoder}
+func newReader(data io.ReaderAt, p *page, decoder pixel.Decoder, h *raster.Header, o raster.Options) (*reader, error) {
+	r := &reader{page: p, data: data, options: o, header: h, decoder: decoder, window: p.zstdWindow(data)}
 	r.Crop(image.Rect(0, 0, p.width, p.height))
 	need := float64(r.batch) * float64(p.width) * float64(h.CellBytes())
 	if r.batch == 0 {
 		need = float64(p.across) * r.cursorBytes()
+	}
+	if need > cacheBytes {
+		h.Cache = int64(min(need, 1<<62))
 	}
 	return r, o.Reserve(need+r.cursorBytes(), fmt.Sprintf("a row of %ss of %d×%d cells", p.blockName(), p.blockWidth, p.blockHeight))
 }
@@ -55,7 +59,10 @@ func (r *reader) cursorBytes() float64 {
 	if _, fixedRatio := maxRatios[r.compression]; !fixedRatio {
 		perRow += 2 * 8 * 4 // CCITT keeps the changes of colour in two rows
 	}
-	return float64(len(r.planes)) * (cursorBytes + perRow*float64(r.rowBytes))
+	if r.compression == jpegCoded {
+		perRow += 2 * 32 // two rows of the tallest units
+	}
+	return float64(len(r.planes)) * (cursorBytes + r.window + perRow*float64(r.rowBytes))
 }
 
 // columns returns the first column of blocks under the window, and their number.
@@ -76,7 +83,7 @@ func (r *reader) Crop(window image.Rectangle) {
 	r.cursors = make([]*cursor, workers)
 	_, columns := r.columns()
 	blockRow := float64(window.Dx()) * float64(min(r.blockHeight, r.height)) * float64(r.header.CellBytes())
-	if r.batch = 0; blockRow <= max(budget, 2*float64(columns)*r.cursorBytes()) {
+	if r.batch = 0; blockRow <= max(budget, 2*float64(columns)*(r.cursorBytes()-r.window)) {
 		wanted := max(float64(workers)*workerBytes/blockRow, float64(ceilDiv(2*workers, columns)))
 		r.batch = int(min(max(1, float64(int(min(wanted, budget/blockRow))))*float64(r.blockHeight), float64(r.height)))
 	}

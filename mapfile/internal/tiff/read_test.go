@@ -99,8 +99,8 @@ func TestTallBlocks(t *testing.T) {
 		s := plain(500, 1300)
 		s.bits, s.compression, s.blockWidth, s.blockHeight = 32, compression, i%2*496, 1200
 		s.sample = func(x, y, _ int) uint64 { return uint64(x / 50 * (y / 7)) }
-		o, data := raster.Options{MaxMemory: 4 << 20}, build(s)
-		if r, _ := open(raster.SourceOf(data), o); r.(*reader).batch != 0 && compression != uncompressed {
+		o, data := raster.Options{MaxMemory: 6 << 20}, build(s)
+		if r, _ := open(raster.SourceOf(data), o); r.(maskedReader).batch != 0 && compression != uncompressed {
 			t.Errorf("compression %d: the blocks are cached", compression)
 		}
 		for i, got := range raster.View[uint32](rastertest.Read(t, Format, data, o).Band) {
@@ -180,7 +180,7 @@ func TestPublicFiles(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			m := rastertest.Read(t, Format, data, raster.Options{})
+			m := rastertest.Read(t, Format, data, raster.Options{Page: 1})
 			if m.Warnings != nil {
 				t.Errorf("warnings: %q", m.Warnings)
 			}
@@ -256,7 +256,7 @@ func TestMeanings(t *testing.T) {
 func TestPages(t *testing.T) {
 	overview, mask := plain(1, 1).with(newTag(tagSubfileType, typeLong, isOverview)), plain(4, 1).with(newTag(tagSubfileType, typeLong, isMask))
 	data := build(overview, plain(2, 1), overview, plain(3, 1), mask)
-	for page, want := range []string{"0 1 [the file has 2 pages", "0 1 []", "0 1 2 [the file has a mask"} {
+	for page, want := range []string{"0 1 [the file has 2 pages", "0 1 []", "0 1 2 []"} {
 		m := rastertest.Read(t, Format, data, raster.Options{Page: page})
 		if got := fmt.Sprint(m, m.Warnings); !strings.HasPrefix(got, want) {
 			t.Errorf("page %d: got %s, want %s", page, got, want)
@@ -302,10 +302,11 @@ func TestRefusals(t *testing.T) {
 		{stored(lzwCoded, func([]byte) []byte { return []byte{0x80, 0x7f, 0xff, 0xff} }), raster.ErrBroken, "corrupt"},
 		{stored(lzwCoded, func(data []byte) []byte { return data[:5] }), raster.ErrBroken, "cut short"},
 		{stored(packBits, func(data []byte) []byte { return data[:5] }), raster.ErrBroken, "cut short"},
-		{plain(3, 3).with(long(tagCompression, 7), long(tagPhotometric, yCbCr)), raster.ErrUnsupported, "JPEG compression"},
+		{plain(3, 3).with(long(tagCompression, 6), long(tagPhotometric, yCbCr)), raster.ErrUnsupported, "JPEG compression"},
+		{plain(3, 3).with(long(tagCompression, jpegCoded)), raster.ErrBroken, "FFD8, in the strip at 0,0"},
 		{stored(zstdCoded, func([]byte) []byte { return []byte("\x28\xb5\x2f\xfd\x00\xa0\x4b\x00\x00\x01") }), raster.ErrUnsupported, "window"},
 		{plain(3, 3).with(long(tagSampleFormat, 6)), raster.ErrUnsupported, "complex"},
-		{plain(3, 3).with(long(tagSamplesPerPixel, 4), long(tagPhotometric, 5)), raster.ErrUnsupported, "--band"},
+		{plain(3, 3).with(long(tagSamplesPerPixel, 4), long(tagPhotometric, 5)), raster.ErrUnsupported, "Options.Band"},
 	} {
 		rastertest.Refuses(t, Format, build(c.spec), raster.Options{}, c.kind, c.cause)
 	}

@@ -2,9 +2,11 @@ package tiff
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"math/bits"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -15,6 +17,20 @@ import (
 
 // largestZstdWindow is that of zstd's highest level.
 const largestZstdWindow = 128 << 20
+
+// zstdWindow goes by the first block, since one writer made them all.
+func (p *page) zstdWindow(data io.ReaderAt) float64 {
+	i := slices.IndexFunc(p.sizes[:p.across*p.down], func(size uint64) bool { return size > 0 })
+	if p.compression != zstdCoded || i < 0 {
+		return 0
+	}
+	var head [zstd.HeaderMaxSize]byte
+	var frame zstd.Header
+	if n, _ := data.ReadAt(head[:], int64(p.offsets[i])); frame.Decode(head[:n]) != nil {
+		return 0
+	}
+	return min(float64(cmp.Or(frame.WindowSize, frame.FrameContentSize)), float64(p.blockHeight)*float64(p.rowBytes), largestZstdWindow)
+}
 
 // stream decompresses one block after another, and reuses its decompressor.
 type stream struct {
@@ -62,6 +78,9 @@ func (s *stream) start(r *reader, offset, size int64) (err error) {
 		}
 		s.lzw.Reset(s.buffered, dialect)
 		s.rows = s.lzw
+	case jpegCoded:
+		s.rows, err = r.jpeg.Open(s.buffered, r.blockWidth, r.planeChannels)
+		return err
 	case zstdCoded:
 		if s.zstd == nil {
 			// With one decoder the library starts no goroutine, and needs no Close.

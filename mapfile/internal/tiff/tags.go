@@ -10,6 +10,7 @@ const (
 	tagCompression     = 259
 	tagPhotometric     = 262
 	tagFillOrder       = 266
+	tagDescription     = 270
 	tagStripOffsets    = 273
 	tagOrientation     = 274
 	tagSamplesPerPixel = 277
@@ -17,6 +18,7 @@ const (
 	tagStripByteCounts = 279
 	tagPlanar          = 284
 	tagFaxOptions      = 292
+	tagSoftware        = 305
 	tagPredictor       = 317
 	tagColourMap       = 320
 	tagTileWidth       = 322
@@ -25,10 +27,12 @@ const (
 	tagTileByteCounts  = 325
 	tagExtraSamples    = 338
 	tagSampleFormat    = 339
+	tagJPEGTables      = 347
 	tagImageDepth      = 32997
 	tagGeoKeys         = 34735
 	tagGeoDoubles      = 34736
 	tagGeoText         = 34737
+	tagMetadata        = 42112
 	tagNoData          = 42113
 )
 
@@ -52,6 +56,7 @@ const (
 	faxGroup3    = 3
 	faxGroup4    = 4
 	lzwCoded     = 5
+	jpegCoded    = 7
 	deflated     = 8
 	packBits     = 32773
 	oldDeflated  = 32946

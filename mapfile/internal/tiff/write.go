@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/gridflood/gridflood/internal/parallel"
+	"github.com/gridflood/gridflood/mapfile/internal/crs"
 	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/zlib"
@@ -56,13 +57,15 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 		return nil, err
 	}
 	w.tags = append(sampleTags(h, o), geoTags(h.Geo)...)
-	if g := h.Geo; g != nil && g.EPSG >= userDefined && g.WKT == "" {
+	if g := h.Geo; g != nil && g.EPSG >= userDefined && crs.WKT(g) == "" {
 		o.Warn("the coordinate system, EPSG:%d, is left out, since a GeoTIFF holds only codes below %d", g.EPSG, userDefined)
+	} else if g != nil && g.EPSG == 0 && g.WKT != "" && crs.WKT(g) == "" {
+		o.Warn("the coordinate system is left out, since its .prj is not WKT; .asc would keep it")
 	}
 
 	budget := int64(pendingBytes)
 	if o.MaxMemory > 0 {
-		budget = min(budget, o.MaxMemory/4)
+		budget = min(budget, (o.MaxMemory-o.Held)/4)
 	}
 	rows := int(budget) / w.rowBytes
 	w.blockWidth, w.blockHeight = w.width, min(max(1, stripBytes/w.rowBytes), w.height)

@@ -49,8 +49,8 @@ func TestLittleMemoryMakesLowerTiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	r, _ := open(raster.SourceOf(data), raster.Options{})
-	if back := rastertest.Read(t, Format, data, raster.Options{}); !bytes.Equal(back.Bytes, m.Bytes) || r.(*reader).blockHeight != 32 {
-		t.Errorf("tiles of %d rows read back as other cells, or are not 32 high", r.(*reader).blockHeight)
+	if back := rastertest.Read(t, Format, data, raster.Options{}); !bytes.Equal(back.Bytes, m.Bytes) || r.(maskedReader).blockHeight != 32 {
+		t.Errorf("tiles of %d rows read back as other cells, or are not 32 high", r.(maskedReader).blockHeight)
 	}
 }
 
@@ -161,7 +161,7 @@ func TestPixelIsPoint(t *testing.T) {
 		t.Errorf("a window reads back as %+v", back)
 	}
 	m := rastertest.Read(t, Format, build(s.with(newTag(raster.TagPixelScale, typeDouble, math.NaN(), 1))), raster.Options{})
-	if m.Header.Geo != nil || len(m.Warnings) != 1 {
+	if m.Header.Geo.IsPlaced() || len(m.Warnings) != 1 {
 		t.Errorf("a scale of NaN gives %+v and the warnings %q", m.Header.Geo, m.Warnings)
 	}
 }

@@ -1,4 +1,4 @@
-package tiff
+package pixel
 
 import (
 	"errors"
@@ -7,21 +7,44 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gridflood/gridflood/mapfile/internal/pixel"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
-// readNoData returns the value that GDAL's tag names, if a sample can hold it.
-func readNoData(f *file, d directory, l *pixel.Layout) (raster.Sample, bool) {
-	data, _ := f.values(d, tagNoData)
-	text, _, _ := strings.Cut(string(data), "\x00")
+// SetNoData makes the pixel missing whose channels hold the numbers in texts,
+// unless a sample cannot hold one of them.
+func (l *Layout) SetNoData(texts []string, o raster.Options) {
+	var missing []raster.Sample
+	for _, text := range texts {
+		sample, ok := l.parseNoData(text, o)
+		if !ok {
+			return
+		}
+		missing = append(missing, sample)
+	}
+	l.Missing = missing
+}
+
+// NoDataBeside returns what the files beside a raster give as the no-data values
+// of the channels that o chooses, or nil.
+func (l *Layout) NoDataBeside(o raster.Options) (texts []string) {
+	for i := range l.ModelChannels() {
+		text := o.Beside.NoData[max(o.Band, 1)+i]
+		if text == "" {
+			return nil
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+func (l *Layout) parseNoData(text string, o raster.Options) (raster.Sample, bool) {
 	if text = strings.TrimSpace(text); text == "" {
 		return 0, false
 	}
 	value, ok := parseFloat(text)
 	switch {
 	case !ok:
-		f.options.Warn("the no-data value %.40q is not a number, and is ignored", text)
+		o.Warn("the no-data value %.40q is not a number, and is ignored", text)
 		return 0, false
 	case l.Type() == raster.Float64:
 		return raster.SampleOf(value), true
@@ -54,46 +77,11 @@ func parseFloat(text string) (float64, bool) {
 	return value, err == nil && len(text) < 1000
 }
 
-func integerSample(whole *big.Int, l *pixel.Layout) (raster.Sample, bool) {
+func integerSample(whole *big.Int, l *Layout) (raster.Sample, bool) {
 	bits, fits := whole.Uint64(), whole.Sign() >= 0 && whole.BitLen() <= l.Bits
-	if l.Encoding == pixel.Signed {
+	if l.Encoding == Signed {
 		v := whole.Int64()
 		bits, fits = uint64(v), whole.IsInt64() && v<<(64-l.Bits)>>(64-l.Bits) == v
 	}
-	switch l.Type().Size() {
-	case 1:
-		return raster.SampleOf(uint8(bits)), fits
-	case 2:
-		return raster.SampleOf(uint16(bits)), fits
-	case 4:
-		return raster.SampleOf(uint32(bits)), fits
-	}
-	return raster.SampleOf(bits), fits
-}
-
-// formatNoData prints a float with the digits that GDAL, which reads a float64,
-// needs to get the very same value.
-func formatNoData(s raster.Sample, t raster.Type) string {
-	var bits uint64
-	switch t.Size() {
-	case 1:
-		bits = uint64(raster.ValueOf[uint8](s))
-	case 2:
-		bits = uint64(raster.ValueOf[uint16](s))
-	case 4:
-		bits = uint64(raster.ValueOf[uint32](s))
-	default:
-		bits = uint64(s)
-	}
-	switch unused := 64 - 8*t.Size(); {
-	case t.IsFloat():
-		value := math.Float64frombits(bits)
-		if t == raster.Float32 {
-			value = float64(math.Float32frombits(uint32(bits)))
-		}
-		return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(value, 'g', -1, 64)), "+")
-	case t.IsSigned():
-		return strconv.FormatInt(int64(bits)<<unused>>unused, 10)
-	}
-	return strconv.FormatUint(bits, 10)
+	return l.Type().FromBits(bits), fits
 }

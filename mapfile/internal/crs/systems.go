@@ -1,4 +1,4 @@
-package sidecar
+package crs
 
 import (
 	"fmt"
@@ -16,6 +16,8 @@ var commonSystems = sync.OnceValue(func() map[int]string {
 		4326: wgs84, 4269: nad83, 4258: etrs89,
 		3857: projectedSystem("WGS_1984_Web_Mercator_Auxiliary_Sphere", wgs84, "Mercator_Auxiliary_Sphere", 0, 0, 0,
 			parameter{"Standard_Parallel_1", 0}, parameter{"Auxiliary_Sphere_Type", 0}),
+		27700: projectedSystem("British_National_Grid", geographicSystem("OSGB_1936", `"Airy_1830",6377563.396,299.3249646`), "Transverse_Mercator", 400000, -100000, -2,
+			parameter{"Scale_Factor", 0.9996012717}, parameter{"Latitude_Of_Origin", 49}),
 		3035: projectedSystem("ETRS_1989_LAEA", etrs89, "Lambert_Azimuthal_Equal_Area", 4321000, 3210000, 10, parameter{"Latitude_Of_Origin", 52}),
 		5070: projectedSystem("NAD_1983_Contiguous_USA_Albers", nad83, "Albers", 0, 0, -96,
 			parameter{"Standard_Parallel_1", 29.5}, parameter{"Standard_Parallel_2", 45.5}, parameter{"Latitude_Of_Origin", 23}),
