@@ -27,7 +27,15 @@ func packRangeGo(dst []uint64, src []uint8, lo, span uint8) {
 	for i := range whole {
 		dst[i] = packWord((*[64]uint8)(src[i*64:]), lo, span)
 	}
-	if rest := src[whole*64:]; len(rest) > 0 {
+	switch rest := src[whole*64:]; {
+	case len(rest) == 0:
+	case len(rest) <= 16: // These are all the rows of a narrow map, where a whole word is mostly waste.
+		var word uint64
+		for i, cell := range rest {
+			word |= (uint64(cell-lo) - uint64(span) - 1) >> 63 << (i & 63)
+		}
+		dst[whole] = word
+	default:
 		var last [64]uint8
 		copy(last[:], rest)
 		dst[whole] = packWord(&last, lo, span) & (1<<len(rest) - 1)
