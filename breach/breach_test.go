@@ -254,3 +254,20 @@ func TestCancellationAtAnyMoment(t *testing.T) {
 		}
 	}
 }
+
+func lattice(first, spacing int) (places []image.Point) {
+	for i := range 9 {
+		places = append(places, image.Pt(first+i%3*spacing, first+i/3*spacing))
+	}
+	return places
+}
+
+// The map is large enough for a root in the middle, and for tables in node order.
+// The best tree is two crosses of two spacings each, and two corners of one.
+func TestLattice(t *testing.T) {
+	z := generated(gen.Noise, gen.Options{Width: 260, Height: 260}, 0, func(uint8) float64 { return 1 })
+	z.from, z.Conn = lattice(30, 100), grid.Eight
+	if p := z.solve(t); p.Cost != 601 || !p.Optimal {
+		t.Errorf("cost %v with bound %v, want both 601", p.Cost, p.LowerBound)
+	}
+}

@@ -69,16 +69,39 @@ func (s *exactSearch) run(m *meter, g *graph, limit float64, memory int64) []int
 	return nil
 }
 
-// offer takes a tree that is lighter than v's, unless it is of no use.
-func (s *exactSearch) offer(v int32, cost float64, via int32) (taken bool) {
-	if s.rest != nil && cost+s.rest.at(v) > s.limit {
-		return false
-	}
+// offer takes a tree that is lighter than v's.
+func (s *exactSearch) offer(v int32, cost float64, via int32) {
 	if math.IsInf(s.cost[v], 1) {
 		s.touched = append(s.touched, v)
 	}
 	s.cost[v], s.via[v] = cost, via
-	return true
+}
+
+// hopeless reports whether a tree at v cannot be part of one within the limit.
+func (s *exactSearch) hopeless(v int32, cost float64) bool {
+	return s.rest != nil && cost+s.rest.at(v) > s.limit
+}
+
+// keep forgets the trees of the table in the making that fail a test. It puts a
+// large table in the order of the nodes, so that later passes read memory in order.
+func (s *exactSearch) keep(test func(v int32, cost float64) bool) {
+	if len(s.touched) > max(1<<14, len(s.cost)/64) {
+		s.touched = s.touched[:0]
+		for v, cost := range s.cost {
+			if cost <= math.MaxFloat64 {
+				s.touched = append(s.touched, int32(v))
+			}
+		}
+	}
+	kept := s.touched[:0]
+	for _, v := range s.touched {
+		if test(v, s.cost[v]) {
+			kept = append(kept, v)
+		} else {
+			s.cost[v] = math.Inf(1)
+		}
+	}
+	s.touched = kept
 }
 
 // seed starts the table of set with the trees that fork at their node.
@@ -110,6 +133,7 @@ func (s *exactSearch) seed(set int) {
 			s.half[l.node] = math.Inf(1)
 		}
 	}
+	s.keep(func(v int32, cost float64) bool { return !s.hopeless(v, cost) })
 }
 
 // spread completes the table of set, and returns the cost up to which it holds.
@@ -137,7 +161,8 @@ func (s *exactSearch) spread(set int) float64 {
 			break
 		}
 		for _, v := range neighbours {
-			if cost < s.cost[v] && s.offer(v, cost, u) {
+			if old := s.cost[v]; cost < old && (old <= math.MaxFloat64 || !s.hopeless(v, cost)) {
+				s.offer(v, cost, u)
 				s.queue.push(cost+s.weight[v], v)
 			}
 		}
@@ -156,14 +181,8 @@ func (s *exactSearch) holds(set int, terminal int32) bool {
 
 // store files the table in the making, if it fits in memory, and returns its size.
 func (s *exactSearch) store(set int, reach float64, memory int64) int64 {
-	kept := s.touched[:0]
-	for _, v := range s.touched {
-		if s.cost[v] <= reach {
-			kept = append(kept, v)
-		} else {
-			s.cost[v] = math.Inf(1)
-		}
-	}
+	s.keep(func(_ int32, cost float64) bool { return cost <= reach })
+	kept := s.touched
 	size := int64(len(kept)) * int64(unsafe.Sizeof(label{}))
 	if size > memory {
 		return size

@@ -1,6 +1,7 @@
 package breach
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -55,7 +56,24 @@ func shrink(m *meter, s *site, from []image.Point, o Options) (*layout, error) {
 		l.addTerminal(l.nodeAt(p.X, p.Y))
 	}
 	l.groups = len(l.terminals) - before
+	if o.Together && !o.Heuristic && l.groups > 3 && l.groups <= maxExactGroups+1 && len(l.weight) > 1<<16 {
+		middle := middlemost(from)
+		i := slices.Index(l.terminals, l.nodeAt(middle.X, middle.Y))
+		l.terminals[0], l.terminals[i] = l.terminals[i], l.terminals[0]
+	}
 	return l, nil
+}
+
+// middlemost returns the place nearest the centre of their box. As the root of a
+// large exact search it gives a higher bound, and cuts short more searches.
+func middlemost(places []image.Point) image.Point {
+	var box image.Rectangle
+	for _, p := range places {
+		box = box.Union(image.Rectangle{p, p.Add(image.Pt(1, 1))})
+	}
+	centre := box.Min.Add(box.Size().Div(2))
+	away := func(p image.Point) float64 { return math.Hypot(float64(p.X-centre.X), float64(p.Y-centre.Y)) }
+	return slices.MinFunc(places, func(a, b image.Point) int { return cmp.Compare(away(a), away(b)) })
 }
 
 func (l *layout) number(areas *region.Set, places int, conn grid.Conn) error {

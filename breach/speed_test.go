@@ -2,8 +2,10 @@ package breach
 
 import (
 	"fmt"
+	"image"
 	"testing"
 
+	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/gen"
 )
 
@@ -17,6 +19,21 @@ func BenchmarkTerrain(b *testing.B) {
 					b.Fatal(err)
 				}
 				b.ReportMetric(100*(p.Cost/p.LowerBound-1), "%gap")
+			}
+		})
+	}
+}
+
+// Very many trees tie on a lattice, which makes it the exact search's worst case.
+func BenchmarkNineOnEvenGround(b *testing.B) {
+	z := generated(gen.Noise, gen.Options{Width: 1000, Height: 1000}, 9, func(uint8) float64 { return 1 })
+	z.Conn = grid.Eight
+	for name, from := range map[string][]image.Point{"random": z.from, "lattice": lattice(100, 400)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if p, err := Costs(b.Context(), z.cost, from, z.Options); err != nil || !p.Optimal {
+					b.Fatal(p, err)
+				}
 			}
 		})
 	}
