@@ -101,3 +101,39 @@ func BenchmarkTime(b *testing.B) {
 		})
 	}
 }
+
+// detour has a crowd on an open floor, and a slow hazard between most of it and
+// the only exit. Nearly everybody needs a way round of their own.
+func detour(side, people int, costs bool) (*grid.Mask, escape.Options, []image.Point) {
+	open := testmaps.MaskOf(side, side, func(_, _ int) bool { return true })
+	o := escape.Options{
+		Moves: travel.Options{Conn: grid.Eight}, Pace: 4,
+		Hazard: maskOf(open, []image.Point{{2 * side / 3, side / 2}}), Exits: maskOf(open, []image.Point{{side - 1, side / 2}}),
+	}
+	if costs {
+		o.Costs = grid.New[float64](side, side)
+		for i, v := range must(gen.Terrain.Make(gen.Options{Width: side, Height: side, Seed: 1})).Cells {
+			o.Costs.Cells[i] = 1 + float64(v)/200
+		}
+	}
+	return open, o, openCells(open, 3, people)
+}
+
+func BenchmarkDetour(b *testing.B) {
+	for _, costs := range []bool{false, true} {
+		for _, method := range []string{"quickest", "safest"} {
+			for _, side := range []int{316, 1000} {
+				open, o, people := detour(side, 10000, costs)
+				b.Run(fmt.Sprintf("costs=%v/%s/%d", costs, method, side), func(b *testing.B) {
+					for b.Loop() {
+						if race := must(escape.NewRace(open, o)); method == "safest" {
+							must(race.Safest(b.Context(), people))
+						} else {
+							must(race.Quickest(b.Context(), people))
+						}
+					}
+				})
+			}
+		}
+	}
+}
