@@ -2,19 +2,19 @@ package escape
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/gridflood/gridflood/internal/bestfirst"
+	"github.com/gridflood/gridflood/internal/budget"
 )
 
 // An aStar searches for one person's route: by A* if it has an exit field, and by
 // Dijkstra's algorithm if not, in O(n log n) for the n cells that it reaches.
-// Coming earlier to a cell is never worse, so each
-// keeps one way: the quickest, and of those the one of greatest margin so far,
-// whose negative is its node's Second.
+// Coming earlier to a cell is never worse, so each keeps one way: the quickest, and
+// of those the one of greatest margin so far, whose negative is its node's Second.
 type aStar struct {
-	tree  bestfirst.Search
-	steps []uint8
+	tree   bestfirst.Search
+	memory *budget.Account
+	err    error // for lack of memory
 }
 
 // ending is a whole route: the way to a node, and on from there.
@@ -36,13 +36,13 @@ func (s *aStar) keep(g *terrain, n bestfirst.Node) (node int32, kept bool) {
 	return node, node != bestfirst.None
 }
 
-// search returns a route that is not Found if it had to look at more cells than
-// the budget, or if the context ended. The exit field may be nil.
-func (s *aStar) search(c *crowd, p person, g *exitField, budget int) Route {
+// search returns a route that is not Found if it had to look at more than most
+// cells, if the context ended, or if it set s.err. The exit field may be nil.
+func (s *aStar) search(c *crowd, p person, g *exitField, most int) Route {
 	deadlines := c.arrival
 	if g != nil {
 		if w := g.ways[p.cell]; w.time < never && c.inTime(w.margin, p.wait, 0, w.time) {
-			return s.follow(c, p, p.cell, nil, g)
+			return s.follow(c, p, nil, g)
 		}
 		deadlines = c.margins // Past its margin a cell leads nowhere.
 	}
@@ -60,7 +60,7 @@ func (s *aStar) search(c *crowd, p person, g *exitField, budget int) Route {
 			}
 		}
 	}
-	if s.tree.Reset(c.cells(), nil) != nil {
+	if s.err = s.tree.Reset(c.cells(), s.memory); s.err != nil {
 		return Route{}
 	}
 	reach(p.cell, bestfirst.None, 0, never, 0)
@@ -70,7 +70,7 @@ func (s *aStar) search(c *crowd, p person, g *exitField, budget int) Route {
 			best = e
 		}
 	}
-	for taken := 0; ; {
+	for taken := 0; s.memory.Err() == nil; {
 		node := s.tree.Take()
 		if node == bestfirst.None {
 			break
@@ -85,7 +85,7 @@ func (s *aStar) search(c *crowd, p person, g *exitField, budget int) Route {
 		if s.tree.Find(cell) != node || !c.better(way{estimate, margin}, best.way) {
 			continue
 		}
-		if taken++; taken > budget || taken%1024 == 0 && c.ctx.Err() != nil {
+		if taken++; taken > most || taken%1024 == 0 && c.ctx.Err() != nil {
 			return Route{}
 		}
 		if g != nil && c.inTime(g.ways[cell].margin, p.wait, time, estimate) {
@@ -99,27 +99,31 @@ func (s *aStar) search(c *crowd, p person, g *exitField, budget int) Route {
 		}
 	}
 	c.searched.Add(int64(len(s.tree.Nodes)))
-	if best.node == bestfirst.None {
+	if s.err = s.memory.Err(); s.err != nil || best.node == bestfirst.None {
 		return Route{}
 	}
 	if !best.byField {
 		g = nil
 	}
-	end := &s.tree.Nodes[best.node]
-	return s.follow(c, p, end.Cell, end, g)
+	return s.follow(c, p, &s.tree.Nodes[best.node], g)
 }
 
-// follow returns the route that reaches a cell by way of a node, and goes on by
-// an exit field. Either may be nil.
-func (s *aStar) follow(c *crowd, p person, cell int32, n *bestfirst.Node, g *exitField) Route {
-	steps := s.steps[:0]
-	for ; n != nil && n.Parent != bestfirst.None; n = &s.tree.Nodes[n.Parent] {
-		steps = append(steps, n.Direction)
+// follow returns the route that leads to a node, and goes on by an exit field.
+// Either may be nil.
+func (s *aStar) follow(c *crowd, p person, n *bestfirst.Node, g *exitField) (route Route) {
+	count := 0
+	for m := n; m != nil && m.Parent != bestfirst.None; m = &s.tree.Nodes[m.Parent] {
+		count++
 	}
-	slices.Reverse(steps)
-	for ; g != nil && g.next[cell] != out; cell += c.offsets[g.next[cell]&7] {
-		steps = append(steps, g.next[cell])
+	if s.err = c.memory.Take("the routes", int64(count)); s.err != nil {
+		return Route{}
 	}
-	s.steps = steps
-	return c.measure(p.cell, slices.Clone(steps))
+	route.own = make([]uint8, count)
+	for i := count - 1; i >= 0; i, n = i-1, &s.tree.Nodes[n.Parent] {
+		route.own[i] = n.Direction
+	}
+	if g != nil {
+		route.shared = g.wayTree
+	}
+	return c.measure(p.cell, route)
 }

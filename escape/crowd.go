@@ -73,26 +73,43 @@ type crowd struct {
 	routes   []Route
 	done     atomic.Int64
 	searched atomic.Int64 // cells, since it was last set to 0
-	searches []aStar      // one for each worker
+
+	// The scratch memory of the searches. The queue's account pays for ways and times.
+	searches []aStar // one for each worker
+	queue    dijkstraQueue
+	ways     []way
+	times    []float64
 }
 
 func (r *Race) newCrowd(ctx context.Context, cells []image.Point) (*crowd, []person, error) {
 	if r.walkable == nil {
 		return nil, nil, errors.New("the Race is not from NewRace")
 	}
-	if err := cmp.Or(r.checkPeople(cells...), r.checkMemory(len(cells))); err != nil {
+	if err := cmp.Or(r.checkPeople(cells...), r.beginIfFits(len(cells))); err != nil {
+		return nil, nil, err
+	}
+	if err := cmp.Or(r.spread(ctx), r.listSteps(r.memory), r.memory.Take("the people", bytesPerPerson*int64(len(cells)))); err != nil {
 		return nil, nil, err
 	}
 	people := make([]person, len(cells))
 	for i, p := range cells {
 		people[i] = person{index: i, cell: r.cell(p)}
 	}
-	if err := r.spread(ctx); err != nil {
-		return nil, nil, err
+	c := &crowd{Race: r, ctx: ctx, routes: make([]Route, len(people))}
+	c.queue.memory = r.scratch("the search for routes")
+	c.resetSearches(min(parallel.Workers(r.options.Moves.Workers), len(people)))
+	return c, people, nil
+}
+
+// resetSearches drops the workers' memory, and sets their number.
+func (c *crowd) resetSearches(workers int) {
+	for i := range c.searches {
+		release(c.searches[i].memory)
 	}
-	r.listSteps()
-	workers := min(parallel.Workers(r.options.Moves.Workers), len(people))
-	return &crowd{Race: r, ctx: ctx, routes: make([]Route, len(people)), searches: make([]aStar, workers)}, people, nil
+	c.searches = make([]aStar, workers)
+	for i := range c.searches {
+		c.searches[i].memory = c.scratch("the search for a route")
+	}
 }
 
 // dropTrapped settles those who have no safe route, and returns the others.
@@ -117,12 +134,8 @@ func (c *crowd) dropTrapped(people []person) ([]person, error) {
 // all if it can, and by exit fields for whoever is left.
 func (c *crowd) finish(people []person) ([]Route, error) {
 	if len(people) > fewPeople && c.costs == nil {
-		t := c.newParetoSearch(people)
-		err := t.run(c.ctx)
-		if err != nil {
-			return nil, err
-		}
-		if people, err = c.each(people, t.route); err != nil {
+		var err error
+		if people, err = c.routeByPareto(people); err != nil {
 			return nil, err
 		}
 	}
@@ -151,16 +164,36 @@ func (c *crowd) finish(people []person) ([]Route, error) {
 // work, they are parted by how late they are for the field's way. Each half then gets
 // a field that knows only what its people can reach in time, and so fits them better.
 func (c *crowd) routeGroup(people []person, earliest []float64) error {
-	field, err := c.newExitField(c.ctx, earliest, people)
+	memory := c.scratch("the routes")
+	field, err := c.newExitField(earliest, people, memory)
 	if err != nil {
 		return err
 	}
-	if people, err = c.search(people, field, 0); err != nil {
+	rest, err := c.routeByField(slices.Clone(people), field)
+	if err != nil {
 		return err
+	}
+	c.unshare(people, field.wayTree, memory)
+	for half := range slices.Chunk(people[:copy(people, rest)], max(1, (len(rest)+1)/2)) {
+		if earliest, err = c.earliest(half); err != nil {
+			return err
+		}
+		if err := c.routeGroup(half, earliest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// routeByField returns, by their lateness, the people who are better parted.
+func (c *crowd) routeByField(people []person, field *exitField) (rest []person, err error) {
+	if people, err = c.search(people, field, 0); err != nil {
+		return nil, err
 	}
 	lateness := func(p person) float64 { return p.wait - field.ways[p.cell].margin }
 	slices.SortStableFunc(people, func(a, b person) int { return cmp.Compare(lateness(a), lateness(b)) })
-	var sample, rest []person
+	var sample []person
+	rest = people[:0]
 	for i, p := range people {
 		if every := len(people)/sampleSize + 1; i%every == every/2 {
 			sample = append(sample, p)
@@ -170,21 +203,13 @@ func (c *crowd) routeGroup(people []person, earliest []float64) error {
 	}
 	c.searched.Store(0)
 	if _, err := c.search(sample, field, unlimited); err != nil || len(rest) == 0 {
-		return err
+		return nil, err
 	}
-	if work := float64(c.searched.Load()) / float64(len(sample)) * float64(len(rest)); work <= worthParting*float64(c.cells()) {
-		_, err := c.search(rest, field, unlimited)
-		return err
+	if work := float64(c.searched.Load()) / float64(len(sample)) * float64(len(rest)); work > worthParting*float64(c.cells()) {
+		return rest, nil
 	}
-	for half := range slices.Chunk(rest, (len(rest)+1)/2) {
-		if earliest, err = c.earliest(c.ctx, half); err != nil {
-			return err
-		}
-		if err := c.routeGroup(half, earliest); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err = c.search(rest, field, unlimited)
+	return nil, err
 }
 
 const (
@@ -197,12 +222,12 @@ const (
 
 // search lets each person look at so many cells, and returns those for whom
 // that was too few.
-func (c *crowd) search(people []person, field *exitField, budget int) ([]person, error) {
+func (c *crowd) search(people []person, field *exitField, most int) ([]person, error) {
 	return c.each(people, func(s *aStar, p person) Route {
-		route := s.search(c, p, field, budget)
-		if !route.Found && budget == unlimited {
+		route := s.search(c, p, field, most)
+		if !route.Found && most == unlimited && s.err == nil {
 			// An exit field's sums can round otherwise than the person's own.
-			if route = s.search(c, p, nil, budget); !route.Found {
+			if route = s.search(c, p, nil, most); !route.Found {
 				route = Route{Time: never}
 			}
 		}
@@ -210,13 +235,20 @@ func (c *crowd) search(people []person, field *exitField, budget int) ([]person,
 	})
 }
 
-// each gives people the routes that find returns, and returns those left without one.
+// each gives people the routes that find returns, and returns those left without
+// one. If the workers run out of memory, one of them tries again with all of it.
 func (c *crowd) each(people []person, find func(*aStar, person) Route) ([]person, error) {
+	var refusal atomic.Pointer[error]
 	parallel.For(len(c.searches), len(people), func(worker, i int) {
-		if c.ctx.Err() != nil {
+		if c.ctx.Err() != nil || refusal.Load() != nil {
 			return
 		}
-		route := find(&c.searches[worker], people[i])
+		s := &c.searches[worker]
+		route := find(s, people[i])
+		if s.err != nil {
+			refusal.Store(&s.err)
+			return
+		}
 		if c.routes[people[i].index] = route; route.Found {
 			c.done.Add(1)
 		}
@@ -224,5 +256,13 @@ func (c *crowd) each(people []person, find func(*aStar, person) Route) ([]person
 			c.report("routes", int(c.done.Load()), len(c.routes))
 		}
 	})
-	return slices.DeleteFunc(people, func(p person) bool { return c.routes[p.index].Found }), c.ctx.Err()
+	people = slices.DeleteFunc(people, func(p person) bool { return c.routes[p.index].Found })
+	switch {
+	case refusal.Load() == nil || c.ctx.Err() != nil:
+		return people, c.ctx.Err()
+	case len(c.searches) == 1:
+		return nil, *refusal.Load()
+	}
+	c.resetSearches(1)
+	return c.each(people, find)
 }

@@ -1,10 +1,10 @@
 package escape
 
 import (
-	"context"
+	"cmp"
 	"math/bits"
 
-	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/budget"
 )
 
 // An exitField holds for each cell the quickest way out that may be safe for one of a
@@ -12,8 +12,8 @@ import (
 // else its time is a lower bound, and so the heuristic of A*. Making one is a pass
 // of Dijkstra's algorithm over the map.
 type exitField struct {
-	ways []way
-	next []uint8 // the direction of the first step, or out
+	ways     []way
+	*wayTree // whose next is the direction of each cell's first step, or out
 }
 
 type way struct{ time, margin float64 }
@@ -33,10 +33,16 @@ const out = 8
 // newExitField searches backward from the exits, over the steps that somebody of the
 // group can take in time. If earliest is nil, it assumes that they could be
 // anywhere as soon as the first of them sets off.
-func (r *Race) newExitField(ctx context.Context, earliest []float64, group []person) (*exitField, error) {
-	g := &exitField{ways: mem.Make[way](r.cells()), next: mem.Make[uint8](r.cells())}
+// The field's ways last until the next field is made, and memory pays for the rest.
+func (c *crowd) newExitField(earliest []float64, group []person, memory *budget.Account) (*exitField, error) {
+	r, w := c.Race, &c.queue
+	c.ways = budget.Resize(w.memory, c.ways, r.cells())
+	g := &exitField{c.ways, &wayTree{next: budget.Resize[uint8](memory, nil, r.cells())}}
+	if err := cmp.Or(memory.Err(), w.begin(r.newStage(c.ctx, "ways out"))); err != nil {
+		return nil, err
+	}
 	for i := range g.ways {
-		g.ways[i].time = never
+		g.ways[i] = way{time: never}
 	}
 	first := never
 	for _, p := range group {
@@ -48,11 +54,10 @@ func (r *Race) newExitField(ctx context.Context, earliest []float64, group []per
 		}
 		return earliest[from] < never && r.mayMeet(r.margins[to], earliest[from]+step, first)
 	}
-	w := newDijkstraQueue(r.newStage(ctx, "ways out"))
-	for _, p := range r.waysOut() {
+	for p := range r.waysOut {
 		if cell := r.cell(p); usable(cell, cell, 0) {
 			g.ways[cell], g.next[cell] = way{r.stepOut(p), r.arrival[cell]}, out
-			w.push(cell, g.ways[cell].time)
+			w.seed(cell, g.ways[cell].time)
 		}
 	}
 	err := w.run(func(cell int32) {
@@ -89,21 +94,35 @@ func (g *terrain) mayMeet(deadline, clock, wait float64) bool {
 
 // earliest returns the first time at which any of a group can be in each cell
 // and still get out, or +Inf. It returns nil for those who may wait for ever.
-func (r *Race) earliest(ctx context.Context, group []person) ([]float64, error) {
+func (c *crowd) earliest(group []person) ([]float64, error) {
 	if group[0].wait == never {
 		return nil, nil
 	}
-	times := filled(r.cells(), never)
-	w := newDijkstraQueue(r.newStage(ctx, "ways in reach"))
+	return c.walkFrom(group, func(p person) float64 { return p.wait }, true)
+}
+
+// walkFrom is Dijkstra's algorithm forward from a group, of whom each sets off at
+// a time from 0 up. If heedHazard is set, they go only where they can still get
+// out. The times last until the next call.
+func (c *crowd) walkFrom(group []person, setOff func(person) float64, heedHazard bool) ([]float64, error) {
+	r, w := c.Race, &c.queue
+	times := budget.Resize(w.memory, c.times, r.cells())
+	if err := w.begin(r.newStage(c.ctx, "ways in reach")); err != nil {
+		return nil, err
+	}
+	c.times = times
+	for i := range times {
+		times[i] = never
+	}
 	for _, p := range group {
-		times[p.cell] = p.wait
-		w.push(p.cell, p.wait)
+		times[p.cell] = setOff(p)
+		w.seed(p.cell, times[p.cell])
 	}
 	err := w.run(func(cell int32) {
 		for next := r.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
 			to, time := cell+r.offsets[d&7], times[cell]+r.step(&r.rounded, cell, d)
-			if time < times[to] && r.mayMeet(r.margins[to], time, group[0].wait) {
+			if time < times[to] && (!heedHazard || r.mayMeet(r.margins[to], time, group[0].wait)) {
 				times[to] = time
 				w.push(to, time)
 			}

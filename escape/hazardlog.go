@@ -2,25 +2,32 @@ package escape
 
 import (
 	"context"
-	"slices"
 	"unsafe"
 
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/queue"
 	"github.com/gridflood/gridflood/internal/tiles"
 )
 
 // A hazardLog holds the hazard's visits to tiles, to be undone from the last to
-// the first. Reading them in order is
-// far cheaper than looking up each cell of a front in a field.
+// the first. Reading them in order is far cheaper than looking up each cell of a
+// front in a field.
 type hazardLog []tiles.Visit
 
 // logHazard spreads the hazard, and adds to a log when it takes the watched cells
 // of each tile. Cells that it never takes are then no longer watched.
-func (r *Race) logHazard(ctx context.Context, log hazardLog, watched []uint64) (hazardLog, error) {
-	f, stage := r.hazardFront(), r.newStage(ctx, "hazard")
+func (r *Race) logHazard(ctx context.Context, log hazardLog, watched []uint64, memory *budget.Account) (hazardLog, error) {
+	f, err := r.hazardFront(memory)
+	if err != nil {
+		return nil, err
+	}
+	stage := r.newStage(ctx, "hazard")
 	for len(f.Waiting()) > 0 {
 		visits := f.Spread(visitsPerBatch)
+		if !budget.Grow(memory, (*[]tiles.Visit)(&log), len(visits)) {
+			return nil, memory.Err()
+		}
 		log = log.add(visits, watched)
 		if err := stage.Add(countCells(visits)); err != nil {
 			return nil, err
@@ -33,9 +40,10 @@ func (r *Race) logHazard(ctx context.Context, log hazardLog, watched []uint64) (
 	return log, nil
 }
 
+// add needs room in l for all the visits.
 func (l hazardLog) add(visits []tiles.Visit, watched []uint64) hazardLog {
 	n := len(l)
-	l = slices.Grow(l, len(visits))[:n+len(visits)]
+	l = l[:n+len(visits)]
 	for _, v := range visits {
 		v.Cells &= watched[v.Tile()]
 		l[n] = v

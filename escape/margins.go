@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/mem"
 )
 
@@ -16,7 +17,7 @@ import (
 //
 // The grid is the race's own, and must not be changed while the race is in use.
 func (r *Race) Margins(ctx context.Context) (*grid.Grid[float64], error) {
-	if err := r.checkMemory(0); err != nil {
+	if err := r.beginIfFits(0); err != nil {
 		return nil, err
 	}
 	if err := r.findMargins(ctx); err != nil {
@@ -26,27 +27,34 @@ func (r *Race) Margins(ctx context.Context) (*grid.Grid[float64], error) {
 }
 
 func (r *Race) findMargins(ctx context.Context) (err error) {
-	switch {
-	case r.margins != nil:
+	if r.margins != nil {
 		return ctx.Err()
-	case r.ticksEvenly():
-		r.margins, err = r.marginsByTiles(ctx)
-	default:
-		r.margins, err = r.marginsByCells(ctx)
 	}
+	search := r.marginsByTiles
+	if !r.ticksEvenly() {
+		if search, err = r.marginsByCells, r.spread(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.memory.Take("the margins", r.bytes(8)); err != nil {
+		return err
+	}
+	memory := r.scratch("the search for margins")
+	defer release(memory)
+	r.margins, err = search(ctx, memory)
 	return err
 }
 
 // marginsByCells is Dijkstra's search backward from the exits, from the greatest
 // margin down. A cell's margin is the best, over its neighbours, of theirs less
 // the step there, and at most the time at which the hazard takes the cell itself.
-func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
-	if err := r.spread(ctx); err != nil {
+func (r *Race) marginsByCells(ctx context.Context, memory *budget.Account) ([]float64, error) {
+	toTightest := budget.Zeroed[float32](memory, nil, r.cells()) // the time to the cell that sets the margin
+	w := &dijkstraQueue{memory: memory}
+	if err := w.begin(r.newStage(ctx, "margins")); err != nil {
 		return nil, err
 	}
 	margins := r.allCutOff()
-	toTightest := mem.Make[float32](r.cells()) // the time to the cell that sets the margin
-	w := newDijkstraQueue(r.newStage(ctx, "margins"))
 
 	// Keys count down from top. A margin so far below it that its key would
 	// lose digits is parked for a later turn: any finite one, if top is +Inf.
@@ -55,10 +63,10 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 	lineUp := func(cell int32) {
 		switch m := margins[cell]; {
 		case m == top:
-			w.push(cell, 0)
+			w.seed(cell, 0)
 		case m > floor:
-			w.push(cell, top-m)
-		default:
+			w.seed(cell, top-m)
+		case budget.Grow(memory, &parked, 1):
 			parked = append(parked, cell)
 		}
 	}
@@ -81,7 +89,10 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 			}
 		}
 	}
-	for _, p := range r.waysOut() {
+	for p := range r.waysOut {
+		if !budget.Grow(memory, &parked, 1) {
+			return nil, memory.Err()
+		}
 		cell := r.cell(p)
 		margins[cell], parked = r.arrival[cell], append(parked, cell)
 	}
@@ -98,13 +109,16 @@ func (r *Race) marginsByCells(ctx context.Context) ([]float64, error) {
 			floor = top - max(math.Abs(top)/2, w.width*0x1p40)
 		}
 		for _, cell := range turn {
-			if margins[cell] <= top {
+			if margins[cell] <= top && memory.Err() == nil {
 				lineUp(cell)
 			}
 		}
 		if err := w.run(expand); err != nil {
 			return nil, err
 		}
+	}
+	if err := memory.Err(); err != nil {
+		return nil, err
 	}
 	w.stage.finish()
 	return margins, nil

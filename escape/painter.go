@@ -82,7 +82,7 @@ func (p *marginPainter) paint(all []tiles.Visit) {
 // finish writes to each cell the margin of its front, or NaN if it was in none.
 func (p *marginPainter) finish(margins, ofFronts []float64) {
 	p.stop()
-	table, bands := append(ofFronts, math.NaN()), len(margins)>>18+1
+	table, bands := append(ofFronts, math.NaN()), min(len(margins)>>18+1, p.height)
 	parallel.For(p.workers, bands, func(_, band int) {
 		fronts := make([]int32, p.width)
 		for y, end := parallel.Split(p.height, bands, band); y < end; y++ {

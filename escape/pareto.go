@@ -3,9 +3,13 @@ package escape
 import (
 	"cmp"
 	"context"
+	"image"
+	"math"
+	"math/bits"
 	"slices"
 
-	"github.com/gridflood/gridflood/internal/mem"
+	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/queue"
 )
 
@@ -21,7 +25,9 @@ type paretoSearch struct {
 	*Race
 	cellBounds []cellBound
 	classes    []stepClass // from the shortest to the longest
-	links      []link      // of each way found; the first is a dummy
+	shortcuts  *shortcutTable
+	tree       *wayTree
+	count      int // of the ways found, and a dummy before them
 
 	next   level
 	gain   float64 // by which a margin must beat another in the next level
@@ -30,6 +36,18 @@ type paretoSearch struct {
 	wanted []bool            // the cells of waits
 	waits  map[int32]float64 // of the people on each cell that has no route yet
 	routes map[int32]link
+
+	// A search that finds too many ways turns coarse. It rounds margins down, so
+	// that a way's time and margin add up to a multiple of grain, and gives people
+	// no routes, but upper bounds on their times.
+	grain  float64
+	bounds map[int32]float64
+	// From those a second search has the longest way from each cell that anybody
+	// may need, which is longest-overrun[cell].
+	longest float64
+	overrun []float64
+
+	memory, treeMemory *budget.Account
 }
 
 // A cellBound holds in one cache line what the search asks of a cell.
@@ -37,10 +55,6 @@ type cellBound struct {
 	toBeat float64 // a little above the best margin so far, lest rounding pass for a gain
 	hazard float64
 }
-
-// A link holds a way's first step, and above its three bits the number of the
-// way that this leads to. It is 0 for a way that starts at an exit.
-type link uint32
 
 // A label is a way out from a cell. Its time is that of its level.
 type label struct {
@@ -59,7 +73,7 @@ type level struct {
 // A stepClass is the steps of one length, and the levels that have yet to take them.
 type stepClass struct {
 	length     float64
-	directions []int
+	directions uint8 // a bit for each
 	levels     queue.FIFO[level]
 }
 
@@ -71,11 +85,44 @@ func (s *stepClass) due() float64 {
 	return s.levels.First().time + s.length
 }
 
+// A shortcutTable saves offers that must fail. For a way whose first step has
+// direction d, and leads to a cell that allows some steps, [d][steps] holds the
+// directions of that cell and of the neighbours that reach it sooner in one step.
+type shortcutTable [8][256]uint8
+
+func (g *terrain) shortcutTable() *shortcutTable {
+	table, length := new(shortcutTable), g.rounded.Length[:g.moves.Count]
+	delta := func(d int) image.Point { return image.Pt(moves.Delta(d)) }
+	for d := range length {
+		var beaten [8]uint8 // by each step
+		for step := range length {
+			for to := range length {
+				if delta(d).Add(delta(step)) == delta(to) && length[step] < 0.999*(length[d]+length[to]) {
+					beaten[step] = 1 << to
+				}
+			}
+		}
+		table[d][0] = 1 << d
+		for steps := uint(1); steps < 256; steps++ {
+			table[d][steps] = table[d][steps&(steps-1)] | beaten[bits.TrailingZeros(steps)]
+		}
+	}
+	return table
+}
+
+// newParetoSearch returns nil if there is no room for one.
 func (r *Race) newParetoSearch(people []person) *paretoSearch {
 	t := &paretoSearch{
-		Race: r, cellBounds: mem.Make[cellBound](r.cells()), links: mem.Make[link](4*min(r.cells(), mostWays/4) + 1)[:1],
-		wanted: make([]bool, r.cells()), waits: map[int32]float64{}, routes: map[int32]link{},
+		Race: r, memory: r.scratch("the ways out"), treeMemory: r.scratch("the ways out"), tree: new(wayTree),
+		shortcuts: r.shortcutTable(),
+		waits:     map[int32]float64{}, routes: map[int32]link{}, bounds: map[int32]float64{},
 	}
+	t.cellBounds, t.wanted = budget.Zeroed(t.memory, t.cellBounds, r.cells()), budget.Zeroed(t.memory, t.wanted, r.cells())
+	if t.memory.Err() != nil {
+		release(t.memory)
+		return nil
+	}
+	t.addLink(0)
 	for cell, time := range r.arrival {
 		t.cellBounds[cell].hazard = time
 	}
@@ -87,34 +134,47 @@ func (r *Race) newParetoSearch(people []person) *paretoSearch {
 		if !found {
 			t.classes = slices.Insert(t.classes, i, stepClass{length: length})
 		}
-		t.classes[i].directions = append(t.classes[i].directions, d)
+		t.classes[i].directions |= 1 << d
 	}
 	return t
 }
 
-// mostWays keeps the links within a gigabyte.
-const mostWays = 1 << 28
+const (
+	// mostWays keeps the links within a gigabyte.
+	mostWays = 1 << 28
+	// usualWays is so many for each cell that few maps have more.
+	usualWays = 8
+	// A search's grain is this share of the time at which it turns coarse.
+	grainShare = 1.0 / 20
+)
 
-// budget returns the number of ways past which those who still wait are served
-// more cheaply by an exit field and searches of their own.
+// budget returns the number of ways past which those who wait are served more
+// cheaply by exit fields and searches of their own.
 func (t *paretoSearch) budget() int {
-	return int(min(int64(t.cells())*int64(min(8+len(t.waits)/2, 48)), mostWays))
+	return int(min(int64(t.cells())*int64(min(usualWays+len(t.waits)/2, 256)), mostWays))
 }
 
-// run searches until everybody has a route, or the budget is spent.
+func (t *paretoSearch) refused() bool { return t.memory.Err() != nil || t.treeMemory.Err() != nil }
+
+// run searches until everybody is served, or its budget of ways or memory is spent.
 func (t *paretoSearch) run(ctx context.Context) error {
-	exits := t.waysOut() // the quickest first
-	goals, nextCheck := len(t.waits), 0
-	for len(t.waits) > 0 {
-		if len(t.links) >= nextCheck {
+	stepsOut := []float64{0, 1} // the times of exits, and of the border
+	goals, most, nextCheck := len(t.waits), t.budget(), 0
+	for len(t.waits) > 0 && !t.refused() {
+		if t.count >= nextCheck {
 			nextCheck += 1 << 15
 			if t.report("trade-offs", goals-len(t.waits), goals); ctx.Err() != nil {
 				return ctx.Err()
 			}
+			if t.overrun == nil && t.grain == 0 {
+				if most = t.budget(); t.count/usualWays > t.cells() && len(t.waits) > 2*fewPeople {
+					t.grain = grainShare * t.next.time
+				}
+			}
 		}
 		time := never
-		if len(exits) > 0 {
-			time = t.stepOut(exits[0])
+		if len(stepsOut) > 0 {
+			time = stepsOut[0]
 		}
 		for i := range t.classes {
 			time = min(time, t.classes[i].due())
@@ -124,19 +184,24 @@ func (t *paretoSearch) run(ctx context.Context) error {
 		}
 		t.start(time)
 		tie := time + t.slack(time)
-		for ; len(exits) > 0 && t.stepOut(exits[0]) <= tie; exits = exits[1:] {
-			t.offer(t.cell(exits[0]), never, 0)
+		for ; len(stepsOut) > 0 && stepsOut[0] <= tie; stepsOut = stepsOut[1:] {
+			for p := range t.waysOut {
+				s := &t.cellBounds[t.cell(p)]
+				if t.stepOut(p) == stepsOut[0] && s.beatenBy(never) && budget.Grow(t.memory, &t.next.ways, 1) {
+					t.take(label{never, t.cell(p), 0}, s)
+				}
+			}
 		}
 		for i := range t.classes {
 			if s := &t.classes[i]; s.due() <= tie {
 				onward := s.levels.Pop()
 				t.extend(onward, s)
-				if i == len(t.classes)-1 { // The longest stepClass is the last to need a level.
+				if i == len(t.classes)-1 { // The longest step is the last to need a level.
 					t.unused = append(t.unused, onward.ways)
 				}
 			}
 		}
-		if len(t.links)+len(t.next.ways) > t.budget() {
+		if t.count+len(t.next.ways) > most {
 			break
 		}
 		t.accept()
@@ -147,28 +212,46 @@ func (t *paretoSearch) run(ctx context.Context) error {
 
 // start begins the level of a time.
 func (t *paretoSearch) start(time float64) {
-	t.next, t.gain = level{time: time, first: len(t.links)}, t.slack(time)/2
+	t.next, t.gain = level{time: time, first: t.count}, t.slack(time)/2
 	if last := len(t.unused) - 1; last >= 0 {
 		t.next.ways, t.unused = t.unused[last][:0], t.unused[:last]
 	}
 }
 
-// offer adds a way to the next level if it beats all before it. The margin is
-// that of the way's other cells.
-func (t *paretoSearch) offer(cell int32, margin float64, l link) {
-	if s := &t.cellBounds[cell]; margin > s.toBeat && s.hazard > s.toBeat {
-		margin = min(margin, s.hazard)
-		s.toBeat, t.next.ways = margin+t.gain, append(t.next.ways, label{margin, cell, l})
+// beatenBy reports whether a way is safer than all before it. The margin is that
+// of the way's other cells.
+func (s *cellBound) beatenBy(margin float64) bool { return margin > s.toBeat && s.hazard > s.toBeat }
+
+// take adds such a way to the next level, which must have room.
+func (t *paretoSearch) take(w label, s *cellBound) {
+	w.margin = min(w.margin, s.hazard)
+	// A cell's safest way stays as it is, so that everybody gets a bound.
+	if t.grain > 0 && w.margin < t.margins[w.cell]*(1-t.tolerance)-t.tolerance*t.next.time {
+		grains := math.Floor((t.next.time+w.margin)/t.grain + 1e-3)
+		if w.margin = min(w.margin, float64(grains*t.grain)-t.next.time); w.margin <= s.toBeat {
+			return
+		}
 	}
+	s.toBeat, t.next.ways = w.margin+t.gain, append(t.next.ways, w)
 }
+
+// doubt is far more than the relative error of any sum.
+func (t *paretoSearch) doubt() float64 { return 16 * t.tolerance }
 
 // extend offers the ways that lead by a stepClass to those of a level.
 func (t *paretoSearch) extend(onward level, s *stepClass) {
 	for i, w := range onward.ways {
-		allowed, margin, to := t.allowed[w.cell], w.margin-s.length, link(onward.first+i)<<3
-		for _, d := range s.directions {
-			if allowed>>(d&7)&1 != 0 {
-				t.offer(w.cell+t.offsets[d&7], margin, to|link(d^1))
+		if cap(t.next.ways)-len(t.next.ways) < 8 && !budget.Grow(t.memory, &t.next.ways, 8) {
+			return
+		}
+		next, margin, to := t.allowed[w.cell]&s.directions, w.margin-s.length, link(onward.first+i)<<3
+		if d := w.link & 7; w.link != 0 {
+			next &^= t.shortcuts[d][t.allowed[w.cell+t.offsets[d]]]
+		}
+		for ; next != 0; next &= next - 1 {
+			d := bits.TrailingZeros8(next)
+			if cell := w.cell + t.offsets[d&7]; t.cellBounds[cell].beatenBy(margin) {
+				t.take(label{margin, cell, to | link(d^1)}, &t.cellBounds[cell])
 			}
 		}
 	}
@@ -178,12 +261,25 @@ func (t *paretoSearch) extend(onward level, s *stepClass) {
 func (t *paretoSearch) accept() {
 	kept := t.next.ways[:0]
 	for _, w := range t.next.ways {
-		if w.margin+t.gain < t.cellBounds[w.cell].toBeat {
+		bound := &t.cellBounds[w.cell]
+		if w.margin+t.gain < bound.toBeat {
 			continue
 		}
-		kept, t.links = append(kept, w), append(t.links, w.link)
+		if t.overrun != nil && t.next.time > t.longest-t.overrun[w.cell] {
+			bound.toBeat = never
+			continue
+		}
+		if kept = append(kept, w); t.grain > 0 {
+			t.count++
+		} else {
+			t.addLink(w.link)
+		}
 		if t.wanted[w.cell] && t.inTime(w.margin, t.waits[w.cell], 0, t.next.time) {
-			t.wanted[w.cell], t.routes[w.cell] = false, w.link
+			if t.wanted[w.cell] = false; t.grain > 0 {
+				t.bounds[w.cell] = t.next.time
+			} else if t.overrun == nil || t.next.time <= t.bounds[w.cell]+t.doubt()*t.longest {
+				t.routes[w.cell] = w.link
+			}
 			delete(t.waits, w.cell)
 		}
 	}
@@ -196,14 +292,32 @@ func (t *paretoSearch) accept() {
 	}
 }
 
+func (t *paretoSearch) addLink(l link) {
+	links := &t.tree.links
+	if t.count%linksPerChunk == 0 {
+		*links = append(*links, budget.Resize[link](t.treeMemory, nil, linksPerChunk))
+	}
+	if chunk := (*links)[len(*links)-1]; len(chunk) > 0 {
+		chunk[t.count%linksPerChunk] = l
+	}
+	t.count++
+}
+
+// keepRoutes drops the links that are on nobody's route, and returns their memory.
+func (t *paretoSearch) keepRoutes() {
+	if !t.memory.Take(int64(t.count) / 5) {
+		return
+	}
+	chunks := len(t.tree.links)
+	t.tree.links = t.tree.links.compact(t.routes)
+	t.treeMemory.Return(int64(chunks-len(t.tree.links)) * 4 * linksPerChunk)
+}
+
 // route returns a person's route, which is not Found if the search ended too soon.
-func (t *paretoSearch) route(s *aStar, p person) Route {
+func (t *paretoSearch) route(_ *aStar, p person) Route {
 	l, found := t.routes[p.cell]
 	if !found {
 		return Route{}
 	}
-	for s.steps = s.steps[:0]; l != 0; l = t.links[l>>3] {
-		s.steps = append(s.steps, uint8(l&7))
-	}
-	return t.measure(p.cell, slices.Clone(s.steps))
+	return t.measure(p.cell, Route{shared: t.tree, joins: l})
 }

@@ -3,10 +3,12 @@ package escape
 import (
 	"context"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/progress"
 	"github.com/gridflood/gridflood/travel"
@@ -22,6 +24,8 @@ type Race struct {
 
 	arrival []float64 // of the hazard in each cell, once known
 	margins []float64 // of each cell, once known
+
+	memory *budget.Budget // of the call in hand
 }
 
 // NewRace returns the race over the cells that are set in open. It keeps the
@@ -32,6 +36,14 @@ func NewRace(open *grid.Mask, o Options) (*Race, error) {
 		return nil, err
 	}
 	r := &Race{open: open, options: o}
+	r.width, r.height = open.Width(), open.Height()
+	copies := r.keptBytes()
+	if o.Arrival != nil {
+		copies += r.bytes(8)
+	}
+	if err := budget.New(o.Moves.MaxMemory).Take("the race", copies); err != nil {
+		return nil, err
+	}
 	if err := r.terrain.init(open, set, &o); err != nil {
 		return nil, err
 	}
@@ -62,6 +74,7 @@ var never = math.Inf(1)
 // Arrival returns the time at which the hazard reaches each cell, or +Inf if it
 // never does. The grid is the race's own, and must not be changed.
 func (r *Race) Arrival(ctx context.Context) (*grid.Grid[float64], error) {
+	r.begin()
 	if err := r.spread(ctx); err != nil {
 		return nil, err
 	}
@@ -78,8 +91,20 @@ func (r *Race) spread(ctx context.Context) error {
 		return ctx.Err()
 	}
 	r.report("hazard", 0, 1)
-	field, err := new(travel.Searcher).Lengths(ctx, r.open, slices.Collect(r.options.Hazard.Cells()), r.hazardMoves())
+	memory := r.scratch("the hazard")
+	defer release(memory)
+	var sources []image.Point
+	if hazard := r.options.Hazard; hazard != nil {
+		if sources = budget.Resize(memory, sources, int(hazard.Count())); memory.Err() != nil {
+			return memory.Err()
+		}
+		sources = slices.AppendSeq(sources[:0], hazard.Cells())
+	}
+	field, err := new(travel.Searcher).Lengths(ctx, r.open, sources, r.hazardMoves())
 	if err != nil {
+		return err
+	}
+	if err := r.memory.Take("the hazard", r.bytes(8)); err != nil {
 		return err
 	}
 	r.arrival = field.Grid().Cells
@@ -96,6 +121,9 @@ func (r *Race) spread(ctx context.Context) error {
 func (r *Race) hazardMoves() travel.Options {
 	m := r.options.Moves
 	m.Open, m.Max, m.Nearest, m.Groups = nil, nil, false, nil
+	if r.memory != nil {
+		m.MaxMemory = r.memory.Left()
+	}
 	return m
 }
 

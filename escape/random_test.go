@@ -157,7 +157,7 @@ func TestAnswersMatchATrialOfEveryRoute(t *testing.T) {
 	}
 }
 
-// With costs, a crowd on a wide map is parted into many groups, each with its own guide.
+// With costs, a crowd on a wide map is parted into many groups, each with its own exit field.
 func TestPeopleFareInACrowdAsAlone(t *testing.T) {
 	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 5))

@@ -3,6 +3,7 @@ package escape
 import (
 	"image"
 
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
 )
 
@@ -19,18 +20,53 @@ type Route struct {
 
 	terrain *terrain
 	start   image.Point
-	steps   []uint8 // directions, since a crowd's routes as points can fill the memory
+	// A route takes the directions in own, and then those of a tree that it shares
+	// with others. joins is its first link there, if the tree has links.
+	own    []uint8
+	shared *wayTree
+	joins  link
+	length int32 // in steps
+}
+
+// A wayTree holds ways out that run together. It is an exit field's directions,
+// whose nodes are cells, or else the links of a Pareto search.
+type wayTree struct {
+	next  []uint8
+	links linkList
+}
+
+// steps yields the cell from which each step is taken, and its direction.
+func (r *Route) steps(yield func(from int32, d uint8) bool) {
+	g, tree := r.terrain, r.shared
+	cell := g.cell(r.start)
+	for i, l := 0, r.joins; ; i++ {
+		d := uint8(out)
+		switch {
+		case i < len(r.own):
+			d = r.own[i]
+		case tree == nil:
+		case tree.next != nil:
+			d = tree.next[cell]
+		case l != 0:
+			d, l = uint8(l&7), *tree.links.at(l >> 3)
+		}
+		if d == out || !yield(cell, d) {
+			return
+		}
+		cell += g.offsets[d&7]
+	}
 }
 
 // Path returns the cells from the person's to the exit, both included, or nil
-// if there is no safe route.
+// if there is no safe route. Each call makes a new list: a crowd's routes share
+// their storage, and take far more memory as lists.
 func (r Route) Path() []image.Point {
 	if !r.Found || r.terrain == nil {
 		return nil
 	}
-	path := append(make([]image.Point, 0, len(r.steps)+1), r.start)
-	for i, d := range r.steps {
-		path = append(path, path[i].Add(image.Pt(moves.Delta(int(d)))))
+	path := append(make([]image.Point, 0, r.length+1), r.start)
+	for _, d := range r.steps {
+		path = append(path, path[len(path)-1].Add(image.Pt(moves.Delta(int(d)))))
 	}
 	return path
 }
@@ -40,27 +76,50 @@ func (r Route) Times() []float64 {
 	if !r.Found || r.terrain == nil {
 		return nil
 	}
-	g := r.terrain
-	times, cell := make([]float64, 1, len(r.steps)+1), g.cell(r.start)
-	for i, d := range r.steps {
-		times = append(times, times[i]+g.step(&g.moves, cell, int(d)))
-		cell += g.offsets[d]
+	g, times := r.terrain, make([]float64, 1, r.length+1)
+	for from, d := range r.steps {
+		times = append(times, times[len(times)-1]+g.step(&g.moves, from, int(d)))
 	}
 	return times
 }
 
-// measure returns the route of those steps, with its true time and margin.
-func (r *Race) measure(start int32, steps []uint8) Route {
+// measure gives a route from a cell its true time and margin.
+func (r *Race) measure(start int32, route Route) Route {
+	route.terrain, route.start = &r.terrain, r.point(start)
 	cell, time, margin := start, 0.0, r.arrival[start]
-	for _, d := range steps {
-		time += r.step(&r.moves, cell, int(d))
-		cell += r.offsets[d&7]
+	for from, d := range route.steps {
+		time += r.step(&r.moves, from, int(d))
+		cell = from + r.offsets[d&7]
 		if spare := r.spare(r.arrival[cell], time, time); spare < margin {
 			margin = spare
 		}
+		route.length++
 	}
-	return Route{
-		Found: margin > 0, Time: time + r.stepOut(r.point(cell)), Margin: margin,
-		terrain: &r.terrain, start: r.point(start), steps: steps,
+	route.Found, route.Time, route.Margin = margin > 0, time+r.stepOut(r.point(cell)), margin
+	return route
+}
+
+// unshare gives the routes that use a tree copies of their steps, if those take
+// less than the tree's memory, which it then releases.
+func (c *crowd) unshare(people []person, tree *wayTree, memory *budget.Account) {
+	var steps int64
+	for _, p := range people {
+		if r := &c.routes[p.index]; r.shared == tree {
+			steps += int64(r.length)
+		}
 	}
+	if steps > memory.Held() || c.memory.Take("the routes", steps) != nil {
+		return
+	}
+	all := make([]uint8, 0, steps)
+	for _, p := range people {
+		if r := &c.routes[p.index]; r.shared == tree {
+			for _, d := range r.steps {
+				all = append(all, d)
+			}
+			c.memory.Return(int64(len(r.own)))
+			r.own, r.shared, all = all, nil, all[len(all):]
+		}
+	}
+	release(memory)
 }

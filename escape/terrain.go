@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/costs"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/moves"
@@ -107,27 +108,33 @@ func (g *terrain) stepOut(p image.Point) float64 {
 	return never
 }
 
-// waysOut lists the cells from which one can leave, the exits before the border.
-func (g *terrain) waysOut() []image.Point {
-	ways := slices.Collect(g.exits.Cells())
+// waysOut yields the cells from which one can leave, the exits before the border.
+func (g *terrain) waysOut(yield func(image.Point) bool) {
+	for p := range g.exits.Cells() {
+		if !yield(p) {
+			return
+		}
+	}
 	for y := 0; g.border && y < g.height; y++ {
 		skip := max(g.width-1, 1)
 		if y == 0 || y == g.height-1 {
 			skip = 1
 		}
 		for x := 0; x < g.width; x += skip {
-			if p := image.Pt(x, y); g.walkable.At(x, y) && g.stepOut(p) == 1 {
-				ways = append(ways, p)
+			if p := image.Pt(x, y); g.walkable.At(x, y) && g.stepOut(p) == 1 && !yield(p) {
+				return
 			}
 		}
 	}
-	return ways
 }
 
 // listSteps fills in g.allowed, by sliding a 3×3 window along each row.
-func (g *terrain) listSteps() {
+func (g *terrain) listSteps(memory *budget.Budget) error {
 	if g.allowed != nil {
-		return
+		return nil
+	}
+	if err := memory.Take("the steps", g.bytes(1)); err != nil {
+		return err
 	}
 	var table [512]uint8
 	for window := range table {
@@ -156,6 +163,7 @@ func (g *terrain) listSteps() {
 		}
 		row[g.width-1] = table[window>>3&511]
 	}
+	return nil
 }
 
 // usualSteps returns the time of a short step and of a long one, both above 0,

@@ -3,8 +3,8 @@ package escape
 import (
 	"context"
 	"math"
-	"slices"
 
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/queue"
 	"github.com/gridflood/gridflood/internal/tiles"
 )
@@ -23,10 +23,11 @@ func (r *Race) ticksEvenly() bool {
 // the front at once if it is a way out, or lies beside a cell that the front has taken.
 type reverseBFS struct {
 	*Race
-	bfs   *tiles.Front // has the cells that the hazard has left and the front has not taken
-	taken []uint64     // the cells of each tile that the front has taken
-	exits exitTable
-	log   hazardLog
+	bfs     *tiles.Front // has the cells that the hazard has left and the front has not taken
+	taken   []uint64     // the cells of each tile that the front has taken
+	exits   exitTable
+	log     hazardLog
+	account *budget.Account
 
 	// Fronts are numbered from 0, and a visit's Steps is the number of its front.
 	ofFronts []float64     // their margins
@@ -34,8 +35,11 @@ type reverseBFS struct {
 }
 
 // marginsByTiles is marginsByCells for a race in whole ticks.
-func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error) {
-	w := r.newReverseBFS()
+func (r *Race) marginsByTiles(ctx context.Context, memory *budget.Account) (margins []float64, err error) {
+	w, err := r.newReverseBFS(memory)
+	if err != nil {
+		return nil, err
+	}
 	f, watched := w.bfs, make([]uint64, len(w.bfs.Tiles))
 	for at, t := range f.Tiles {
 		// A hazard as quick as people has left all but the exits before the front comes.
@@ -44,7 +48,7 @@ func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error
 		}
 	}
 	margins, w.log = sharedMemory(r.cells())
-	if w.log, err = r.logHazard(ctx, w.log, watched); err != nil {
+	if w.log, err = r.logHazard(ctx, w.log, watched, memory); err != nil {
 		return nil, err
 	}
 	for at, cells := range watched {
@@ -59,9 +63,12 @@ func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error
 		return nil, err
 	}
 	for at, t := range f.Tiles { // The cells that are cut off make a last front.
-		if t.Left != 0 {
+		if t.Left != 0 && memory.Err() == nil && budget.Grow(memory, &w.visits, 1) {
 			w.visits = append(w.visits, tiles.Visit{Cells: t.Left, Key: w.nextKey() | uint64(at)})
 		}
+	}
+	if !budget.Grow(memory, &w.ofFronts, 2) || memory.Err() != nil {
+		return nil, memory.Err()
 	}
 	painter.handIn(w.visits)
 	painter.finish(margins, append(w.ofFronts, -never))
@@ -69,15 +76,19 @@ func (r *Race) marginsByTiles(ctx context.Context) (margins []float64, err error
 	return margins, nil
 }
 
-func (r *Race) newReverseBFS() *reverseBFS {
+func (r *Race) newReverseBFS(memory *budget.Account) (*reverseBFS, error) {
+	// The painter, and two words for each tile.
+	memory.Take(r.bytes(4) + budget.Bytes(tiles.Bytes(r.width, r.height, false)))
 	f := new(tiles.Front)
-	f.Reset(r.walkable, nil, nil)
-	w := &reverseBFS{Race: r, bfs: f, taken: make([]uint64, len(f.Tiles)), exits: newExitTable()}
-	for _, p := range r.waysOut() {
-		tile, cell := f.Locate(p.X, p.Y)
-		w.exits.add(f, tile, cell)
+	if f.Reset(r.walkable, nil, memory); memory.Err() != nil {
+		return nil, memory.Err()
 	}
-	return w
+	w := &reverseBFS{Race: r, bfs: f, taken: make([]uint64, len(f.Tiles)), exits: newExitTable(), account: memory}
+	for p := range r.waysOut {
+		tile, cell := f.Locate(p.X, p.Y)
+		w.exits.add(f, tile, cell, memory)
+	}
+	return w, memory.Err()
 }
 
 // nextKey returns the key of the next front's visits.
@@ -102,6 +113,9 @@ func (w *reverseBFS) run(painter *marginPainter, stage *stage) error {
 		if len(front) == 0 {
 			continue
 		}
+		if !budget.Grow(w.account, &w.visits, len(front)) || !budget.Grow(w.account, &w.ofFronts, 1) || w.account.Err() != nil {
+			return w.account.Err()
+		}
 		if w.record(front, w.marginAt(tick)); len(w.visits) >= painter.load {
 			if err := stage.Add(countCells(w.visits)); err != nil {
 				return err
@@ -115,16 +129,14 @@ func (w *reverseBFS) run(painter *marginPainter, stage *stage) error {
 	return nil
 }
 
-// record marks the front's cells as taken, and gives them a margin.
+// record marks the front's cells as taken, and gives them a margin. Its lists
+// must have room.
 func (w *reverseBFS) record(front []tiles.Visit, margin float64) {
-	visits, taken := slices.Grow(w.visits, len(front)), w.taken
+	visits, taken := w.visits, w.taken
 	added := visits[len(visits) : len(visits)+len(front)]
 	for i, v := range front {
 		taken[v.Tile()] |= v.Cells
 		added[i] = v
-	}
-	if len(w.ofFronts) == cap(w.ofFronts) { // A maze has millions, for which append grows too slowly.
-		w.ofFronts = slices.Grow(w.ofFronts, 3*len(w.ofFronts))
 	}
 	w.visits, w.ofFronts = visits[:len(visits)+len(front)], append(w.ofFronts, margin)
 }

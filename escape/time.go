@@ -1,10 +1,12 @@
 package escape
 
 import (
+	"cmp"
 	"context"
 	"image"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/progress"
 	"github.com/gridflood/gridflood/internal/tiles"
 )
@@ -39,14 +41,19 @@ func Time(ctx context.Context, open *grid.Mask, from image.Point, o Options) (fl
 // timeByTiles lets the hazard and the person take free cells in turn. The
 // hazard need not enter the person's: being no quicker, it cannot overtake.
 func (r *Race) timeByTiles(ctx context.Context, from image.Point) (float64, error) {
-	f := r.hazardFront()
+	r.begin()
+	memory := r.scratch("the race")
+	f, err := r.hazardFront(memory)
+	if err != nil {
+		return 0, err
+	}
 	const isPerson = 1 << 63 // in a visit's key, above its time
 	tile, cell := f.Locate(from.X, from.Y)
 	f.Reach(tile, cell, isPerson)
-	exits, stepOut := r.exitTiles(f)
+	exits, stepOut := r.exitTiles(f, memory)
 
 	var latest uint64 // the time of the person's latest visit
-	for work := progress.New(ctx, nil); len(f.Waiting()) > 0 && work.Add(4*visitsPerBatch) == nil; {
+	for work := progress.New(ctx, nil); len(f.Waiting()) > 0 && memory.Err() == nil && work.Add(4*visitsPerBatch) == nil; {
 		if waiting := f.Waiting(); len(waiting) == 1 && waiting[0].Key&isPerson != 0 {
 			followCorridor(f, &waiting[0], exits)
 		}
@@ -54,26 +61,26 @@ func (r *Race) timeByTiles(ctx context.Context, from image.Point) (float64, erro
 			time := v.Key &^ isPerson >> 32
 			if v.Key&isPerson != 0 {
 				if latest = time; v.Cells&exits[f.Tiles[v.Tile()].Tag] != 0 {
-					return float64(time) + float64(stepOut), nil
+					return float64(time) + float64(stepOut), memory.Err()
 				}
 			} else if time > latest+1 {
-				return never, nil
+				return never, memory.Err()
 			}
 		}
 	}
-	return never, ctx.Err()
+	return never, cmp.Or(ctx.Err(), memory.Err())
 }
 
 // exitTiles returns the ways out of each tile, and the time of stepping out.
-func (r *Race) exitTiles(f *tiles.Front) (exits exitTable, stepOut int) {
+func (r *Race) exitTiles(f *tiles.Front, memory *budget.Account) (exits exitTable, stepOut int) {
 	exits = newExitTable()
 	if !r.border {
-		tiles.Each(r.exits, nil, func(column, row int, cells uint64) { exits.add(f, f.Index(column, row), cells) })
+		tiles.Each(r.exits, nil, func(column, row int, cells uint64) { exits.add(f, f.Index(column, row), cells, memory) })
 		return exits, 0
 	}
 	mark := func(x, y int, line uint64) {
 		tile, cell := f.Locate(x, y)
-		exits.add(f, tile, cell*line)
+		exits.add(f, tile, cell*line, memory)
 	}
 	for x := 0; x < r.width; x += 8 {
 		mark(x, 0, 0xff)

@@ -117,14 +117,14 @@ func TestMarginsDoNotDependOnWorkers(t *testing.T) {
 
 func sameMargin(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 
-// compareWithGuides checks a crowd's routes against those found with costs, and
+// compareWithFields checks a crowd's routes against those found with costs, and
 // returns the stages of the work.
-func compareWithGuides(t *testing.T, open *grid.Mask, o escape.Options, people []image.Point) (stages map[string]bool) {
+func compareWithFields(t *testing.T, open *grid.Mask, o escape.Options, people []image.Point) (stages map[string]bool) {
 	t.Helper()
-	guided, stages := must(escape.NewRace(open, withCostsOfOne(open, o))), map[string]bool{}
+	withCosts, stages := must(escape.NewRace(open, withCostsOfOne(open, o))), map[string]bool{}
 	o.Progress = func(stage string, _, _ int) { stages[stage] = true }
 	for _, routes := range []func(*escape.Race, context.Context, []image.Point) ([]escape.Route, error){(*escape.Race).Quickest, (*escape.Race).Safest} {
-		want := must(routes(guided, t.Context(), people))
+		want := must(routes(withCosts, t.Context(), people))
 		for i, got := range must(routes(must(escape.NewRace(open, o)), t.Context(), people)) {
 			if got.Found != want[i].Found || !near(got.Time, want[i].Time) || !near(got.Margin, want[i].Margin) {
 				t.Fatalf("from %v: time %v and margin %v, want %v and %v", people[i], got.Time, got.Margin, want[i].Time, want[i].Margin)
@@ -149,8 +149,8 @@ func TestOneSearchServesACrowd(t *testing.T) {
 			o.Hazard, o.Pace, o.Delay, o.Arrival = nil, 0, 0, gridOf(rng, open, inf, inf, inf, 0, 9, 20.5, 33, 70)
 		}
 		t.Run("", func(t *testing.T) {
-			if stages := compareWithGuides(t, open, o, openCells(walkable, seed, 300)); stages["trade-offs"] && stages["ways out"] {
-				t.Error("some people were left for a guide")
+			if stages := compareWithFields(t, open, o, openCells(walkable, seed, 300)); stages["trade-offs"] && stages["ways out"] {
+				t.Error("some people were left for an exit field")
 			}
 		})
 	}
@@ -158,7 +158,7 @@ func TestOneSearchServesACrowd(t *testing.T) {
 
 // Each exit off a corridor is safer than the one before, so a cell has as many
 // ways as there are exits ahead.
-func TestGuidesServeThoseLeftByTooManyWays(t *testing.T) {
+func TestExitFieldsServeThoseLeftByTooManyWays(t *testing.T) {
 	const length = 400
 	open := testmaps.MaskOf(length, 2, func(x, y int) bool { return y == 0 || x >= length/2 && x%2 == 0 })
 	o := escape.Options{Exits: testmaps.MaskOf(length, 2, func(x, y int) bool { return y == 1 && open.At(x, y) }), Arrival: grid.New[float64](length, 2)}
@@ -166,7 +166,7 @@ func TestGuidesServeThoseLeftByTooManyWays(t *testing.T) {
 		o.Arrival.Set(x, 0, inf)
 		o.Arrival.Set(x, 1, float64(3*x))
 	}
-	if stages := compareWithGuides(t, open, o, openCells(open, 1, 20)); !stages["trade-offs"] || !stages["ways out"] {
-		t.Errorf("the stages are %v, want both trade-offs and a guide", stages)
+	if stages := compareWithFields(t, open, o, openCells(open, 1, 20)); !stages["trade-offs"] || !stages["ways out"] {
+		t.Errorf("the stages are %v, want both trade-offs and an exit field", stages)
 	}
 }

@@ -3,6 +3,8 @@ package queue
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/gridflood/gridflood/internal/budget"
 )
 
 const (
@@ -24,6 +26,9 @@ const (
 // an item otherwise. The width thus decides the speed but never the answer, and
 // the worst case is that of a heap.
 type Buckets struct {
+	// Memory pays for growth. An entry that it refuses is dropped.
+	Memory *budget.Account
+
 	// A key belongs to bucket number (key-origin)*perKey, rounded down.
 	origin, perKey float64
 	current        int64
@@ -55,6 +60,7 @@ func (q *Buckets) Reset(width, span float64) {
 	q.older = append(q.older[:0], 0)
 	q.origin, q.perKey = 0, 1/max(width, 1e-300)
 	q.current, q.free, q.filled = 0, 0, 0
+	q.heap.Memory = q.Memory
 	q.heap.Reset()
 	q.ties, q.told = q.ties[:0], 0
 }
@@ -73,24 +79,27 @@ func (q *Buckets) Push(entries []Entry) {
 		b := int(int64(number)) & (len(ends) - 1)
 		end := ends[b]
 		if end&(Batch-1) == 0 {
-			end = q.extend(b)
+			if end = q.extend(b); end == 0 {
+				continue
+			}
 		}
 		q.items[end] = e.Item
 		ends[b] = end + 1
 	}
 }
 
-// extend gives bucket b a new chunk, and returns where that starts.
+// extend gives bucket b a new chunk, and returns where that starts, or 0 if
+// there is no room.
 func (q *Buckets) extend(b int) int32 {
 	chunk := q.free
 	if chunk != 0 {
 		q.free = q.older[chunk]
 	} else {
+		if !budget.Grow(q.Memory, &q.items, Batch) || !budget.Grow(q.Memory, &q.older, 1) {
+			return 0
+		}
 		chunk = int32(len(q.older))
 		q.older = append(q.older, 0)
-		if len(q.items)+Batch > cap(q.items) {
-			q.items = slices.Grow(q.items, len(q.items))
-		}
 		q.items = q.items[:len(q.items)+Batch]
 	}
 	if end := q.ends[b]; end != 0 {
@@ -155,8 +164,9 @@ func (q *Buckets) takeChunk(b int) []int32 {
 func (q *Buckets) takeTies() {
 	q.ties, q.told = q.ties[:0], 0
 	for least := q.heap.Least(); q.heap.Len() > 0 && q.heap.Least() == least; {
-		_, item := q.heap.Pop()
-		q.ties = append(q.ties, item)
+		if _, item := q.heap.Pop(); budget.Grow(q.Memory, &q.ties, 1) {
+			q.ties = append(q.ties, item)
+		}
 	}
 }
 
