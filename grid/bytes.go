@@ -101,9 +101,9 @@ func convertRows(m *Mask, g *Grid[uint8], to direction, y0, y1 int) {
 		words, cells := m.words[y*m.stride:][:rows*m.stride], g.Cells[y*g.Stride:][:rows*g.Width]
 		switch {
 		case bypass:
-			simd.UnpackPastCache(cells, words)
+			unpackPastCache(cells, words)
 		case to == toBytes:
-			simd.Unpack(cells, words)
+			unpack(cells, words)
 		default:
 			simd.PackRange(words, cells, 1, 255)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/region/internal/kernel"
 )
 
 // flood is a flood fill from the border that takes 256 cells at each step. It
@@ -42,7 +43,7 @@ func (f *flood) fillInside(ctx context.Context, dst, solid *grid.Mask, conn grid
 	f.outside, f.due = mem.Resize(f.outside, words), mem.Resize(f.due, height+2)
 	clear(f.outside)
 	clear(f.due)
-	f.partSize = simd.PartSize(words)
+	f.partSize = kernel.PartSize(words)
 	lastPart := uint64(1) << ((words - 1) / f.partSize)
 	f.allParts = lastPart<<1 - 1
 	f.due[1], f.due[height], f.first, f.last = f.allParts, f.allParts, height, -1
@@ -92,7 +93,7 @@ func setAll(m *grid.Mask) {
 // given. It returns false if the credit runs out, as it can within one wide row:
 // a pass takes whole parts, and may gain only a word.
 func (f *flood) visit(y int, ends uint64) bool {
-	row, above, below := simd.FloodRow{Left: f.dst.Row(y), Solid: f.solid.Row(y)}, f.outside, f.outside
+	row, above, below := kernel.FloodRow{Left: f.dst.Row(y), Solid: f.solid.Row(y)}, f.outside, f.outside
 	if y > 0 {
 		above = f.dst.Row(y - 1)
 	}

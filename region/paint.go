@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/region/internal/kernel"
 )
 
 // Paint writes each cell's region into dst, which must be of the map's size. A
@@ -37,9 +38,9 @@ func (s *Set) paintBand(w *worker, b *band) {
 		w.next()
 		table = w.label(table)
 		if bypass {
-			simd.PaintRunsPastCache(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
+			kernel.PaintRunsPastCache(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
 		} else {
-			simd.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
+			kernel.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
 		}
 	}
 	if bypass {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/region/internal/kernel"
 )
 
 // planes is a map as the labeller sees it. A run is a stretch of cells in a row
@@ -39,10 +39,10 @@ type rows struct {
 	labels        []uint32 // by rank, from 1
 	labelsAbove   []uint32
 	anyFurther    bool
-	rankedScratch []simd.Rank
+	rankedScratch []kernel.Rank
 
 	// These planes have a word more than a row.
-	simd.Links
+	kernel.Links
 	startsAbove   []uint64
 	ends          []uint64 // each run's last cell, once findEnds has run
 	spare, spare2 []uint64
@@ -61,7 +61,7 @@ func (r *rows) begin(p *planes, top int) {
 		*plane = r.memory[i*size:][:size]
 	}
 	r.cells = r.none[:p.words]
-	r.labels = withRoom(r.labels, 1+simd.LabelSlack)
+	r.labels = withRoom(r.labels, 1+kernel.LabelSlack)
 }
 
 // withRoom returns a slice of at least n elements, with undefined contents.
@@ -83,12 +83,12 @@ func (r *rows) next() {
 	} else {
 		r.runs, r.anyFurther = r.Link(r.cells, r.cellsAbove, r.startsAbove, r.conn == grid.Eight)
 	}
-	r.labelsAbove, r.labels = r.labels, withRoom(r.labelsAbove, r.runs+1+simd.LabelSlack)
+	r.labelsAbove, r.labels = r.labels, withRoom(r.labelsAbove, r.runs+1+kernel.LabelSlack)
 }
 
 // label labels the row's runs, and returns what is left of table.
 func (r *rows) label(table []uint32) []uint32 {
-	return table[simd.Inherit(r.labels, r.labelsAbove, table, r.Landings, r.Contacts, r.startsAbove):]
+	return table[kernel.Inherit(r.labels, r.labelsAbove, table, r.Landings, r.Contacts, r.startsAbove):]
 }
 
 // linkValues is Links.Link for runs that may abut, so a carry stops on a run's
@@ -123,16 +123,16 @@ func runEnds(ends, cells, starts []uint64) {
 	}
 }
 
-// ranks is simd.Ranks for a plane with at most a bit for each run of the two
+// ranks is kernel.Ranks for a plane with at most a bit for each run of the two
 // rows. The result is valid until the next call.
-func (r *rows) ranks(at, a, b []uint64) []simd.Rank {
+func (r *rows) ranks(at, a, b []uint64) []kernel.Rank {
 	r.rankedScratch = withRoom(r.rankedScratch, r.runs+r.runsAbove)
-	return simd.Ranks(r.rankedScratch, at[:r.words], a, b)
+	return kernel.Ranks(r.rankedScratch, at[:r.words], a, b)
 }
 
 // spans returns, for each run in turn, its last cell as X, the row's cells up to
 // there as A, and the bits of counted up to there as B.
-func (r *rows) spans(counted []uint64) []simd.Rank {
+func (r *rows) spans(counted []uint64) []kernel.Rank {
 	if !r.byValue {
 		r.findEnds()
 	}

@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/region/internal/kernel"
 )
 
 // values is a grid of any number type. It is called for a row or a run, never
@@ -18,7 +18,7 @@ type values interface {
 	// selection checks m against the grid. For a nil m it returns the cells
 	// that are not NaN, in spare.
 	selection(m, spare *grid.Mask) (*grid.Mask, error)
-	// equal compares n cells from a on with n from b on, as simd.Equal does.
+	// equal compares n cells from a on with n from b on, as kernel.Equal does.
 	equal(dst []uint64, a, b image.Point, n int)
 	// key is the same for two cells exactly if equal says that they are.
 	key(x, y int) uint64
@@ -80,7 +80,7 @@ func (v *valueGrid[T]) selection(m, spare *grid.Mask) (*grid.Mask, error) {
 }
 
 func (v *valueGrid[T]) equal(dst []uint64, a, b image.Point, n int) {
-	simd.Equal(dst, v.Cells[a.Y*v.Stride+a.X:][:n], v.Cells[b.Y*v.Stride+b.X:][:n])
+	kernel.Equal(dst, v.Cells[a.Y*v.Stride+a.X:][:n], v.Cells[b.Y*v.Stride+b.X:][:n])
 }
 
 func (v *valueGrid[T]) key(x, y int) uint64 {

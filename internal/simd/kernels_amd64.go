@@ -10,6 +10,3 @@ func hasAVX2() bool {
 
 //go:noescape
 func packRangeAVX2(dst *uint64, src *uint8, words int, lo, span uint8)
-
-//go:noescape
-func unpackAVX2(dst *uint8, src *uint64, words int)

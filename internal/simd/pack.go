@@ -64,32 +64,3 @@ func packWord(cells *[64]uint8, lo, span uint8) (word uint64) {
 	}
 	return word
 }
-
-// Unpack writes bit i of src, as 0 or 1, to dst[i].
-func Unpack(dst []uint8, src []uint64) {
-	src = src[:Words(len(dst))]
-	done := 0
-	if vector && len(dst) >= 64 {
-		done = len(dst) / 64
-		unpackAVX2(&dst[0], &src[0], done)
-	}
-	unpackGo(dst[done*64:], src[done:])
-}
-
-func unpackGo(dst []uint8, src []uint64) {
-	for i, word := range src {
-		var last [64]uint8
-		cells, rest := &last, dst[i*64:]
-		if len(rest) >= 64 {
-			cells = (*[64]uint8)(rest)
-		}
-		for n := 0; n <= 56; n, word = n+8, word>>8 {
-			// Copy the eight bits to each byte, keep its own bit, and carry that to the top.
-			own := (word & 0xff) * lowBits & 0x8040201008040201
-			binary.LittleEndian.PutUint64(cells[n:], (own+(highBits-lowBits))>>7&lowBits)
-		}
-		if len(rest) < 64 {
-			copy(rest, last[:])
-		}
-	}
-}

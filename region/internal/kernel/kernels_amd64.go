@@ -1,6 +1,6 @@
 //go:build !purego
 
-package simd
+package kernel
 
 import "unsafe"
 
@@ -21,3 +21,6 @@ func linkAVX2(starts, contacts, landings, further, cells, above, startsAbove *ui
 
 //go:noescape
 func floodAVX2(left, solid, a, b *uint64, words, size int, parts uint64, sideways bool) (changed, atEnds uint64, cleared int)
+
+//go:noescape
+func paintRunsPastCacheAVX2(dst, labels *uint32, cells, starts *uint64, words int) (rank int)

@@ -1,6 +1,10 @@
-package simd
+package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // FloodRow is a row of a flood fill on bits. The flood clears the cells of Left
 // that it reaches, so it can enter those of Left &^ Solid. Bits past the last
@@ -24,7 +28,7 @@ func (r *FloodRow) Enter(a, b []uint64, parts uint64, sideways bool) (changed, a
 	n := len(r.Left)
 	left, solid, a, b := r.Left, r.Solid[:n], a[:n], b[:n]
 	size := PartSize(n)
-	if vector && n >= 4 && parts != 0 {
+	if simd.Vector() && n >= 4 && parts != 0 {
 		return floodAVX2(&left[0], &solid[0], &a[0], &b[0], n, size, parts, sideways)
 	}
 	for ; parts != 0; parts &= parts - 1 {

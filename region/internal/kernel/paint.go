@@ -1,6 +1,10 @@
-package simd
+package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // paintTables serve eight cells at a time.
 var paintTables = func() (t struct {
@@ -21,7 +25,7 @@ var paintTables = func() (t struct {
 // PaintRuns writes to dst[x] the label of the run that holds x, by its rank in
 // starts, or 0 if x is not in cells. labels needs [LabelSlack].
 func PaintRuns(dst, labels []uint32, cells, starts []uint64) {
-	words := Words(len(dst))
+	words := simd.Words(len(dst))
 	cells, starts = cells[:words], starts[:words]
 	whole := len(dst) / 64
 	rank := paintWords(dst[:whole*64], labels, cells[:whole], starts)
@@ -34,7 +38,7 @@ func PaintRuns(dst, labels []uint32, cells, starts []uint64) {
 
 // paintWords paints 64 cells for each word of cells, and returns the last rank.
 func paintWords(dst, labels []uint32, cells, starts []uint64) (rank int) {
-	if vector && len(cells) > 0 {
+	if simd.Vector() && len(cells) > 0 {
 		return paintRunsAVX2(&dst[0], &labels[0], &cells[0], &starts[0], len(cells))
 	}
 	for i, set := range cells {
@@ -70,4 +74,24 @@ func paintStretches(out *[72]uint32, labels []uint32, rank int, set, begins, edg
 		}
 	}
 	return rank
+}
+
+// PaintRunsPastCache is [PaintRuns], bypassing the cache: see [simd.WorthBypassing].
+func PaintRunsPastCache(dst, labels []uint32, cells, starts []uint64) {
+	x := simd.BeforeCacheLine(dst)
+	if !simd.Vector() || len(dst) < x+64 {
+		PaintRuns(dst, labels, cells, starts)
+		return
+	}
+	PaintRuns(dst[:x], labels, cells, starts)
+	rank := bits.OnesCount64(starts[0] & (1<<x - 1))
+	var a, b simd.Window
+	for len(dst)-x >= 64 {
+		words := min((len(dst)-x)/64, len(a))
+		rank += paintRunsPastCacheAVX2(&dst[x], &labels[rank], &a.From(cells, x, words)[0], &b.From(starts, x, words)[0], words)
+		x += 64 * words
+	}
+	if x < len(dst) {
+		PaintRuns(dst[x:], labels[rank:], a.From(cells, x, 1), b.From(starts, x, 1))
+	}
 }

@@ -1,6 +1,12 @@
-package simd
+// Package kernel holds the inner loops of package region, each in AVX2 and in
+// portable Go. Package simd chooses between the two.
+package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // The kernels of this file see a row as bit planes. A run's rank is the number
 // of run starts up to and including any of its cells, so it counts from 1, and
@@ -18,7 +24,7 @@ const LabelSlack = 8
 // The caller vouches that labels, above and fresh are long enough.
 func Inherit(labels, above, fresh []uint32, landings, contacts, startsAbove []uint64) int {
 	contacts, startsAbove = contacts[:len(landings)], startsAbove[:len(landings)]
-	if vector && len(landings) > 0 && len(fresh) > 0 {
+	if simd.Vector() && len(landings) > 0 && len(fresh) > 0 {
 		return inheritAVX2(&labels[1], &above[0], &fresh[0], &landings[0], &contacts[0], &startsAbove[0], len(landings))
 	}
 	rank, rankAbove, taken := 1, 0, 0
@@ -53,7 +59,7 @@ type Rank struct{ X, A, B int32 }
 // which the caller vouches is long enough.
 func Ranks(dst []Rank, at, a, b []uint64) []Rank {
 	a, b = a[:len(at)], b[:len(at)]
-	if vector && len(at) > 0 && len(dst) > 0 {
+	if simd.Vector() && len(at) > 0 && len(dst) > 0 {
 		return dst[:ranksAVX2(&dst[0], &at[0], &a[0], &b[0], len(at))]
 	}
 	n, inA, inB := 0, 0, 0

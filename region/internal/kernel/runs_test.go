@@ -1,9 +1,12 @@
-package simd
+package kernel
 
 import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
 // The kernels for runs are compared with a flood fill in package region. Here
@@ -23,7 +26,7 @@ func fenced[T comparable](t *testing.T, n int, sentinel T) (inner []T, check fun
 }
 
 func randomRow(rng *rand.Rand, width int) []uint64 {
-	row, flip, on := make([]uint64, Words(width)), 1+rng.IntN(3)*rng.IntN(150), false
+	row, flip, on := make([]uint64, simd.Words(width)), 1+rng.IntN(3)*rng.IntN(150), false
 	for x := range width {
 		on = on != (rng.IntN(flip+1) == 0)
 		row[x/64] |= bit(on) << (x % 64)
@@ -80,7 +83,7 @@ func TestRunKernelsEqualTheirTwins(t *testing.T) {
 		}
 		got := labelRow(t, width, cells, above, i%2 == 0)
 		var want labelledRow
-		Portably(func() { want = labelRow(t, width, cells, above, i%2 == 0) })
+		simd.Portably(func() { want = labelRow(t, width, cells, above, i%2 == 0) })
 		if !slices.Equal(got.planes, want.planes) || !slices.Equal(got.labels, want.labels) ||
 			!slices.Equal(got.ranks, want.ranks) || !slices.Equal(got.painted, want.painted) || got.counts != want.counts {
 			t.Fatalf("the kernels differ on %x under %x", cells, above)
@@ -92,20 +95,20 @@ func TestRunKernelsEqualTheirTwins(t *testing.T) {
 func checkBits(t *testing.T, n int, fill func(dst []uint64), want func(i int) bool) {
 	t.Helper()
 	test := func() {
-		dst, check := fenced(t, Words(n), ^uint64(0))
+		dst, check := fenced(t, simd.Words(n), ^uint64(0))
 		fill(dst)
 		check()
 		for i := range 64 * len(dst) {
 			if got := dst[i/64]>>(i%64)&1 != 0; got != (i < n && want(i)) {
-				t.Fatalf("%s: bit %d of %d is %v", Name(), i, n, got)
+				t.Fatalf("%s: bit %d of %d is %v", simd.Name(), i, n, got)
 			}
 		}
 	}
 	test()
-	Portably(test)
+	simd.Portably(test)
 }
 
-func checkEqual[T number](t *testing.T, values ...T) {
+func checkEqual[T grid.Number](t *testing.T, values ...T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for n := range 200 {
 		cells := make([]T, n+1)
@@ -124,34 +127,4 @@ func TestEqual(t *testing.T) {
 	checkEqual[uint32](t, 0, 1, 1<<16, 1<<31)
 	checkEqual[int64](t, 0, 1, 1<<40)
 	checkEqual(t, zero, -zero, zero/zero, 1)
-}
-
-func TestPackRangeAndUnpack(t *testing.T) {
-	rng := rand.New(rand.NewPCG(5, 6))
-	for n := range 400 {
-		src, _ := fenced(t, n, uint8(0))
-		for i := range src {
-			src[i] = uint8(rng.Uint32())
-		}
-		a, b := uint8(rng.Uint32()), uint8(rng.Uint32())
-		lo, hi := min(a, b), max(a, b)
-		if n%3 == 0 {
-			lo, hi = 1, 255
-			for i := range src {
-				src[i] &= []uint8{0, 1, 0x80, 0xff}[rng.IntN(4)]
-			}
-		}
-		within := func(i int) bool { return lo <= src[i] && src[i] <= hi }
-		checkBits(t, n, func(dst []uint64) {
-			PackRange(dst, src, lo, hi)
-			bytes, check := fenced(t, n, uint8(7))
-			Unpack(bytes, dst)
-			check()
-			for i, b := range bytes {
-				if uint64(b) != bit(within(i)) {
-					t.Fatalf("%s: byte %d of %d unpacks to %d", Name(), i, n, b)
-				}
-			}
-		}, within)
-	}
 }

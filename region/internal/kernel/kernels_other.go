@@ -1,10 +1,10 @@
 //go:build !amd64 || purego
 
-package simd
+package kernel
 
 import "unsafe"
 
-// No call reaches these, since vector is false. They let the kernels compile.
+// No call reaches these, since simd.Vector is false. They let the kernels compile.
 
 func inheritAVX2(_, _, _ *uint32, _, _, _ *uint64, _ int) int { return 0 }
 func ranksAVX2(_ *Rank, _, _, _ *uint64, _ int) int           { return 0 }
@@ -14,3 +14,5 @@ func equalAVX2(_ *uint64, _, _ unsafe.Pointer, _, _ int)      {}
 func linkAVX2(_, _, _, _, _, _, _ *uint64, _ int, _ uint64) (_ int, _, _ uint64) { return }
 
 func floodAVX2(_, _, _, _ *uint64, _, _ int, _ uint64, _ bool) (_, _ uint64, _ int) { return }
+
+func paintRunsPastCacheAVX2(_, _ *uint32, _, _ *uint64, _ int) int { return 0 }

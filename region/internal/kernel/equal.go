@@ -1,19 +1,18 @@
-package simd
+package kernel
 
-import "unsafe"
+import (
+	"unsafe"
 
-type number interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 |
-		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr |
-		~float32 | ~float64
-}
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // Equal sets bit i of dst if a[i] equals b[i] or both are NaN, and clears it
 // otherwise, along with the rest of the last word.
-func Equal[T number](dst []uint64, a, b []T) {
-	dst, b = dst[:Words(len(a))], b[:len(a)]
+func Equal[T grid.Number](dst []uint64, a, b []T) {
+	dst, b = dst[:simd.Words(len(a))], b[:len(a)]
 	done := 0
-	if isInteger := T(1)/2 == 0; vector && isInteger && len(a) >= 64 && unsafe.Sizeof(a[0]) <= 4 {
+	if isInteger := T(1)/2 == 0; simd.Vector() && isInteger && len(a) >= 64 && unsafe.Sizeof(a[0]) <= 4 {
 		done = len(a) / 64
 		equalAVX2(&dst[0], unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0]), done, int(unsafe.Sizeof(a[0])))
 	}

@@ -1,9 +1,11 @@
-package simd
+package kernel
 
 import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/gridflood/gridflood/internal/simd"
 )
 
 // The flood is compared with a plain one in package region.
@@ -11,7 +13,7 @@ func TestFloodKernelEqualsItsTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	for i := range 2000 {
 		width := 1 + rng.IntN(900)*(1+i%50/49*60)
-		words := Words(width)
+		words := simd.Words(width)
 		start, solid, above, below := randomRow(rng, width), randomRow(rng, width), randomRow(rng, width), randomRow(rng, width)
 		parts := rng.Uint64() & (2<<((words-1)/PartSize(words)) - 1)
 		enter := func() []uint64 {
@@ -26,7 +28,7 @@ func TestFloodKernelEqualsItsTwin(t *testing.T) {
 			return append(left, changed, atEnds, uint64(cleared))
 		}
 		var want []uint64
-		Portably(func() { want = enter() })
+		simd.Portably(func() { want = enter() })
 		if got := enter(); !slices.Equal(got, want) {
 			t.Fatalf("trial %d: the kernel gives %x, and its twin %x", i, got, want)
 		}

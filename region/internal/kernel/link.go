@@ -1,6 +1,10 @@
-package simd
+package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/gridflood/gridflood/internal/simd"
+)
 
 // Links is how the runs of a row touch those of the row above. Each plane has a
 // word more than the row, since a landing may lie just past its end.
@@ -24,7 +28,7 @@ func (l *Links) Link(cells, above, startsAbove []uint64, diagonals bool) (runs i
 	reach := -bit(diagonals)
 	var left, leftAbove, carry, allFurther uint64
 	done := 0
-	if vector && n >= 4 {
+	if simd.Vector() && n >= 4 {
 		done = n &^ 3
 		runs, carry, allFurther = linkAVX2(&starts[0], &contacts[0], &landings[0], &further[0], &cells[0], &above[0], &startsAbove[0], done, reach)
 		left, leftAbove = cells[done-1]>>63, above[done-1]>>63
