@@ -38,3 +38,17 @@ func BenchmarkNineOnEvenGround(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkNarrow(b *testing.B) {
+	for name, size := range map[string]image.Point{"column": {1, 4_000_000}, "row": {4_000_000, 1}} {
+		z := generated(gen.Noise, gen.Options{Width: size.X, Height: size.Y, Grain: 1}, 0, func(v uint8) float64 { return float64(v) })
+		z.from = []image.Point{{}, size.Sub(image.Pt(1, 1))}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Costs(b.Context(), z.cost, z.from, z.Options); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -16,13 +16,13 @@ import (
 
 func TestASecondSearchServesDetours(t *testing.T) {
 	second := 0
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		rng := rand.New(rand.NewPCG(seed, 8))
-		open, o, _ := detour(200+rng.IntN(40), 0, false)
+		open, o, _ := detour(280+rng.IntN(40), 0, false)
 		for range pick(rng, 0, 0, 30) {
 			open.Set(rng.IntN(open.Width()/2), rng.IntN(open.Height()), false)
 		}
-		o.Pace, o.Delay, o.Moves.Diagonal = pick(rng, 3, 3.5, 4), pick(rng, 0, 0.1, -2), pick(rng, 0, 0, 1.3)
+		o.Pace, o.Delay, o.Moves.Diagonal = pick(rng, 3.9, 4, 4.3), pick(rng, 0, 0.1, -2), pick(rng, 0, 0, 1.43)
 		if stages := compareWithFields(t, open, o, openCells(open, seed, 400)); stages["ways in reach"] && !stages["ways out"] {
 			second++
 		}

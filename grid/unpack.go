@@ -9,6 +9,12 @@ import (
 // unpack writes bit i of src, as 0 or 1, to dst[i].
 func unpack(dst []uint8, src []uint64) {
 	src = src[:simd.Words(len(dst))]
+	if len(dst) <= 16 { // a row of a narrow map
+		for i := range dst {
+			dst[i] = uint8(src[0] >> (i & 63) & 1)
+		}
+		return
+	}
 	done := 0
 	if simd.Vector() && len(dst) >= 64 {
 		done = len(dst) / 64

@@ -66,6 +66,9 @@ func (s *Set) findPieces(w *worker, b *band) {
 		if s.hasSeams && w.y == b.y0 {
 			b.top = s.appendEdge(b.top, w)
 		}
+		if !s.byValue { // Otherwise the next row has yet to be compared.
+			w.skipRepeats(b.y1)
+		}
 	}
 	if s.hasSeams {
 		b.bottom = s.appendEdge(b.bottom, w)

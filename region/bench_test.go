@@ -66,3 +66,17 @@ func BenchmarkSmall(b *testing.B) {
 		must(0, must(region.Find(grid.NonZero(cells), region.Options{Conn: grid.Eight})).Paint(labels))
 	}
 }
+
+// BenchmarkNarrow has the same cells as one row, and as a few columns.
+func BenchmarkNarrow(b *testing.B) {
+	for _, kind := range []gen.Kind{gen.Open, gen.Noise} {
+		for _, width := range []int{1, 4, 4_000_000} {
+			m := grid.NonZero(must(kind.Make(gen.Options{Width: width, Height: 4_000_000 / width, Seed: 1, Grain: 1})))
+			b.Run(fmt.Sprint(kind.Name, width), func(b *testing.B) {
+				for b.Loop() {
+					must(region.Find(m, region.Options{Workers: 1})).Stats()
+				}
+			})
+		}
+	}
+}

@@ -56,11 +56,13 @@ func (w Workload) memory(o Options, runs runCount, withStats bool) int64 {
 			extras += 96
 		}
 		perRun += 168 + extras
-		if perRowRun += 440; w.ByValue || extras > 0 {
-			perRowRun += 2 * (80 + extras)
+		// The pieces of the row above are open, and those of the band's two edges.
+		open := 1 + float64(min(w.Rows, 2))
+		if perRowRun += 180 + 140*open; w.ByValue || extras > 0 {
+			perRowRun += open * (80 + extras/2)
 		}
 		if o.Wrap&WrapY != 0 {
-			perRowRun *= 2
+			perRowRun += 200 + extras
 		}
 	}
 	planes := 9 * float64(workers)

@@ -42,6 +42,10 @@ func (s *Set) paintBand(w *worker, b *band) {
 		} else {
 			kernel.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
 		}
+		painted := s.labels.Row(w.y)
+		for i := range w.skipRepeats(b.y1) {
+			copy(s.labels.Row(w.y-i), painted)
+		}
 	}
 	if bypass {
 		simd.FinishBypass()

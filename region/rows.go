@@ -67,7 +67,7 @@ func (r *rows) begin(p *planes, top int) {
 // withRoom returns a slice of at least n elements, with undefined contents.
 func withRoom[T any](s []T, n int) []T {
 	if n > len(s) {
-		return mem.Make[T](n + n/2)
+		return mem.Make[T](n + max(n/8, min(n/2, 1<<12)))
 	}
 	return s
 }
@@ -84,6 +84,20 @@ func (r *rows) next() {
 		r.runs, r.anyFurther = r.Link(r.cells, r.cellsAbove, r.startsAbove, r.conn == grid.Eight)
 	}
 	r.labelsAbove, r.labels = r.labels, withRoom(r.labelsAbove, r.runs+1+kernel.LabelSlack)
+}
+
+// skipRepeats moves down past the rows that equal the labelled row in hand, but not
+// to the row end-1, and returns their number. They would get the same labels. It
+// looks only on a narrow map, where a row's work is mostly overhead.
+func (r *rows) skipRepeats(end int) int {
+	if r.words > 1 {
+		return 0
+	}
+	from, cells := r.y, r.cells[0]
+	for r.y+2 < end && r.planes.cells.Row(r.y + 1)[0] == cells && (!r.byValue || r.up[r.y+1] == cells) {
+		r.y++
+	}
+	return r.y - from
 }
 
 // label labels the row's runs, and returns what is left of table.

@@ -64,7 +64,7 @@ func (s *Set) find(ctx context.Context, m *grid.Mask, v values, o Options) error
 		s.starts, s.up = mem.Resize(s.starts, s.words*m.Height()), mem.Resize(s.up, s.words*m.Height())
 	}
 	s.cutBands()
-	s.hasSeams = len(s.bands) > 1 || o.Wrap&WrapY != 0 || s.streamed
+	s.hasSeams = s.merges() || s.streamed
 	s.eachBand((*Set).findPieces, arguments{ctx: ctx, values: v})
 	if err := ctx.Err(); err != nil {
 		return err
@@ -77,8 +77,9 @@ func (s *Set) find(ctx context.Context, m *grid.Mask, v values, o Options) error
 }
 
 const (
-	// cellsPerWorker repays waking another core.
+	// cellsPerWorker repays waking another core, and rowsPerWorker another seam.
 	cellsPerWorker = 1 << 18
+	rowsPerWorker  = 4
 	// A band of cellsPerBand keeps its scratch memory in cache, but a seam costs
 	// as much as several rows, so wide maps get bands of rowsPerBand.
 	cellsPerBand = 1 << 21
@@ -102,13 +103,16 @@ func (s *Set) cutBands() {
 
 func planBands(width, height, workersAsked int) (workers, bands int) {
 	cells := int64(width) * int64(height)
-	workers = int(max(1, min(int64(parallel.Workers(workersAsked)), cells/cellsPerWorker, int64(height))))
+	workers = int(max(1, min(int64(parallel.Workers(workersAsked)), cells/cellsPerWorker, int64(height/rowsPerWorker))))
 	rows := max(1, min(max(cellsPerBand/width, rowsPerBand), maxBandCells/width))
 	bands = (height-1)/rows + 1
 	bands = (bands + workers - 1) / workers * workers
 	// A small map is cut as a large one would be for the workers that were asked
 	// for, though one goroutine does it all. That lets small tests reach the seams.
-	return workers, min(max(bands, min(workersAsked, 64)), height)
+	if cells < cellsPerWorker {
+		bands = max(bands, min(workersAsked, 64))
+	}
+	return workers, min(bands, height)
 }
 
 // keepResized returns n elements, keeping those of s and the memory they hold.
@@ -140,7 +144,9 @@ func (s *Set) joinPieces() error {
 		if pieces += b.pieces; uint(pieces) >= min(math.MaxUint32, math.MaxInt) {
 			return fmt.Errorf("%w: the map has too many regions to number in 32 bits; a Stream has no such limit", grid.ErrTooLarge)
 		}
-		b.summarize()
+		if b.summary.open = b.summary.open[:0]; s.merges() {
+			b.summarize()
+		}
 	}
 	s.regionOf = mem.Resize(s.regionOf, pieces+1)
 	s.regionOf[0] = 0
@@ -158,8 +164,11 @@ func (b *band) summarize() {
 	}
 }
 
+// merges reports whether pieces of the set's own bands can join each other.
+func (s *Set) merges() bool { return len(s.bands) > 1 || s.options.Wrap&WrapY != 0 }
+
 func (s *Set) mergeBands(l listener) {
-	if !s.hasSeams || len(s.bands) == 0 {
+	if !s.merges() || len(s.bands) == 0 {
 		return
 	}
 	m := &s.merger

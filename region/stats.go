@@ -81,13 +81,18 @@ func (s *Set) tallyBand(w *worker, b *band) {
 		w.next()
 		table = w.label(table)
 		w.addRuns(pieces)
+		repeats := w.skipRepeats(b.y1)
+		if repeats > 0 {
+			w.addRepeats(pieces, uint32(repeats))
+		}
 		if s.options.Wrap&WrapX != 0 {
 			if left, right := w.atSides(w.cells); left && right && w.labels[1] == w.labels[w.runs] {
-				pieces[w.labels[1]].runs--
+				pieces[w.labels[1]].runs -= uint32(1 + repeats)
 			}
 		}
 	}
-	for i, p := range b.edgePieces {
+	for i := range b.summary.open {
+		p := b.edgePieces[i]
 		pieces[p].widen(&b.summary.open[i].tally, b.y0)
 		pieces[p].area = 0
 	}
@@ -119,5 +124,20 @@ func (w *worker) addRuns(pieces []sums) {
 		p.notFirst = max(p.notFirst, ^(uint64(y)<<32 | uint64(left)))
 		p.notLeft, p.right, p.lastY = max(p.notLeft, ^left), max(p.right, right), y
 		cellsBefore, joinedBefore = span.A, span.B
+	}
+}
+
+// addRepeats adds the rows that skipRepeats has just passed.
+func (w *worker) addRepeats(pieces []sums, rows uint32) {
+	y := uint32(w.y - w.top)
+	sumY := uint64(rows) * uint64(2*y-rows+1) / 2
+	var before int32
+	for i, span := range w.spans(w.cells) {
+		n, p := uint32(span.A-before), &pieces[w.labels[i+1]]
+		p.area += rows * n
+		p.runs += rows
+		p.twiceSumX += uint64(rows*n) * uint64(2*uint32(span.X)+1-n)
+		p.sumY += uint64(n) * sumY
+		p.lastY, before = y, span.A
 	}
 }

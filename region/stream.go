@@ -170,7 +170,7 @@ func (s *Stream) add(ctx context.Context, b Band) error {
 	if err := set.find(ctx, m, v, Options{Conn: s.Options.Conn, Workers: s.Options.Workers, Wrap: s.Options.Wrap & WrapX}); err != nil {
 		return err
 	}
-	if err := s.survey(set, b); err != nil {
+	if err := s.describePieces(set, b); err != nil {
 		return err
 	}
 	s.shape, s.typed = shape, v
@@ -178,8 +178,8 @@ func (s *Stream) add(ctx context.Context, b Band) error {
 	return nil
 }
 
-// survey takes the tally, counts and measure of each piece of a band.
-func (s *Stream) survey(set *Set, b Band) error {
+// describePieces takes the tally, counts and measure of each piece of a band.
+func (s *Stream) describePieces(set *Set, b Band) error {
 	s.counts, s.measures = s.counts[:0], s.measures[:0]
 	for _, marks := range b.Marks {
 		if err := set.checkMarks(marks); err != nil {
@@ -201,11 +201,12 @@ func (s *Stream) survey(set *Set, b Band) error {
 // mergeBand hands over the pieces within a band, and merges those at its edges.
 func (s *Stream) mergeBand(set *Set) {
 	first, last := &set.bands[0], &set.bands[len(set.bands)-1]
-	s.band.top = set.appendRegionEdge(s.band.top[:0], first, first.top)
-	s.band.bottom = set.appendRegionEdge(s.band.bottom[:0], last, last.bottom)
+	s.band.top, s.band.bottom = set.byRegion(first, first.top), set.byRegion(last, last.bottom)
 	s.index = withRoom(s.index, set.count+1)
 	s.atEdges = indexPieces(s.atEdges, s.index[:set.count+1], s.band.top, s.band.bottom)
-	s.band.open = slices.Grow(s.band.open[:0], len(s.atEdges))
+	// The open pieces are made where the merge will append them, which saves a copy.
+	s.above.open = slices.Grow(s.above.open, len(s.atEdges))
+	s.band.open = s.above.open[len(s.above.open):]
 
 	top := s.height
 	s.height += set.cells.Height()
@@ -228,14 +229,13 @@ func (s *Stream) mergeBand(set *Set) {
 	m.follow(&s.above, &s.band, top == 0)
 }
 
-// appendRegionEdge appends the runs of an edge of b, each with its region as its piece.
-func (s *Set) appendRegionEdge(dst []edgeRun, b *band, edge []edgeRun) []edgeRun {
+// byRegion changes the runs of an edge of b to have their regions as their pieces.
+func (s *Set) byRegion(b *band, edge []edgeRun) []edgeRun {
 	regions := s.regionsOf(b)
-	for _, run := range edge {
-		run.piece = regions[b.edgePieces[run.piece]]
-		dst = append(dst, run)
+	for i, run := range edge {
+		edge[i].piece = regions[b.edgePieces[run.piece]]
 	}
-	return dst
+	return edge
 }
 
 // extrasOf returns the extras of the i-th of the band's pieces, valid until the

@@ -14,6 +14,14 @@ func Words(bits int) int { return (bits + 63) / 64 }
 // along with the rest of the last word. lo must not exceed hi.
 func PackRange(dst []uint64, src []uint8, lo, hi uint8) {
 	dst = dst[:Words(len(src))]
+	if len(src) > 0 && len(src) <= 16 { // a row of a narrow map
+		var word uint64
+		for i, cell := range src {
+			word |= (uint64(cell-lo) - uint64(hi-lo) - 1) >> 63 << (i & 63)
+		}
+		dst[0] = word
+		return
+	}
 	done := 0
 	if vector && len(src) >= 64 {
 		done = len(src) / 64
