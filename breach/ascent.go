@@ -9,7 +9,8 @@ import (
 	"github.com/gridflood/gridflood/internal/queue"
 )
 
-// ascent finds a lower bound by Wong's dual ascent.
+// dualAscent finds a lower bound by Wong's method. A turn is one run of Dijkstra's
+// algorithm, and a terminal has O(log n) turns on n nodes.
 //
 // Direct a tree away from the root, and let an arc cost the weight of the node
 // that it enters. Every tree has an arc into any set of nodes that holds a
@@ -17,23 +18,23 @@ import (
 // set, each tree gets cheaper by at least that amount. The bound is the sum of
 // the amounts taken, with no arc brought below 0.
 //
-// One search outward from a terminal deals with a whole nest of sets: the nodes
-// within each distance of it. The bound is best when the nests grow evenly, so
-// terminals take turns, each turn allowed eight times the nodes of the last.
-type ascent struct {
+// One search outward from a terminal deals with a whole nest of sets, its moat: the
+// nodes within each distance of it. The bound is best when the moats grow evenly,
+// so terminals take turns, each turn allowed eight times the nodes of the last.
+type dualAscent struct {
 	*graph
-	*meter
+	*workMeter
 	bound float64
 	// left is what remains of the cost of each arc into v, in the order of
 	// neighbours(v). The searches wait on this memory, so it is kept small, and
 	// rounded down, which keeps the bound true.
 	left []float32
-	// nests holds each terminal's nest, and for a hub that of a terminal which
+	// moats holds each terminal's moat, and for a hub that of a terminal which
 	// reaches it for nothing, once one is known.
-	nests   map[int32]*nest
-	hasNest []bool
-	// joined, if not nil, is what a nest had taken when a node joined it, or +Inf.
-	// It has a row for each node, and in that an entry for each nest's number.
+	moats   map[int32]*moat
+	hasMoat []bool
+	// joined, if not nil, is what a moat had taken when a node joined it, or +Inf.
+	// It has a row for each node, and in that an entry for each moat's number.
 	joined []float64
 
 	distance []float64
@@ -45,19 +46,19 @@ type ascent struct {
 	marks                     []uint64 // a bit for each node
 }
 
-// nest is the nodes that reach a terminal for nothing. A search goes on from
-// its rim, since every neighbour of an inner node is in the nest.
-type nest struct {
+// moat is the nodes that reach a terminal for nothing. A search goes on from
+// its rim, since every neighbour of an inner node is in the moat.
+type moat struct {
 	inner, rim []int32
 	number     int     // its terminal's, from 0 for the first after the root
 	taken      float64 // its share of the bound
-	// leader, once the nest has stopped growing, is that of a terminal within it.
+	// leader, once the moat has stopped growing, is that of a terminal within it.
 	// Whatever the leader takes from then on does for both.
-	leader *nest
+	leader *moat
 }
 
-// head returns the root's nest, or the growing one to which n's leaders lead.
-func (n *nest) head() *nest {
+// head returns the root's moat, or the growing one to which n's leaders lead.
+func (n *moat) head() *moat {
 	for ; n.leader != nil; n = n.leader {
 		if n.leader.leader != nil {
 			n.leader = n.leader.leader
@@ -67,8 +68,8 @@ func (n *nest) head() *nest {
 }
 
 // ascend stops early if it has done the given work. Its bound holds all the same.
-func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
-	a := &ascent{graph: g, meter: m, left: mem.Make[float32](len(g.links)), nests: map[int32]*nest{}, hasNest: slices.Clone(g.isTerminal), joined: joined}
+func ascend(m *workMeter, g *graph, budget int64, joined []float64) *dualAscent {
+	a := &dualAscent{graph: g, workMeter: m, left: mem.Make[float32](len(g.links)), moats: map[int32]*moat{}, hasMoat: slices.Clone(g.isTerminal), joined: joined}
 	n := len(g.weight)
 	a.distance, a.touched, a.settled = infinities(nil, n), mem.Make[int32](n), mem.Make[int32](n)
 	a.marks = make([]uint64, n/64+1)
@@ -81,16 +82,16 @@ func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
 			arcs[i] = cost
 		}
 	}
-	var growing []*nest
+	var growing []*moat
 	for i, t := range g.terminals {
-		if a.nests[t] = (&nest{rim: []int32{t}, number: i - 1}); i > 0 {
-			growing = append(growing, a.nests[t])
+		if a.moats[t] = (&moat{rim: []int32{t}, number: i - 1}); i > 0 {
+			growing = append(growing, a.moats[t])
 		}
 	}
-	end := m.spent + budget
-	for size := 16; len(growing) > 0 && m.spent < end && !m.stopped; size *= 8 {
-		growing = slices.DeleteFunc(growing, func(n *nest) bool {
-			if len(n.inner)+len(n.rim) < size && m.spent < end {
+	end := m.Done() + budget
+	for size := 16; len(growing) > 0 && m.Done() < end && !m.stopped(); size *= 8 {
+		growing = slices.DeleteFunc(growing, func(n *moat) bool {
+			if len(n.inner)+len(n.rim) < size && m.Done() < end {
 				a.grow(n, size)
 			}
 			return n.leader != nil
@@ -101,13 +102,13 @@ func ascend(m *meter, g *graph, budget int64, joined []float64) *ascent {
 
 // grow widens n until it has the given size, or meets a terminal that it does not
 // lead. Once it has crossed a hub, only the meeting stops it.
-func (a *ascent) grow(n *nest, size int) {
+func (a *dualAscent) grow(n *moat, size int) {
 	a.queue.reset(a.whole)
 	a.touched, a.skipped, a.settled = a.touched[:0], n.inner[:0], a.settled[:0]
 	a.absorb(n, 0)
 	for crossedHub := false; ; {
 		d, batch := a.queue.next()
-		if d > 0 && len(a.skipped)+len(a.touched) > size && !crossedHub || a.stopped {
+		if d > 0 && len(a.skipped)+len(a.touched) > size && !crossedHub || a.stopped() {
 			a.take(n, d)
 			return
 		}
@@ -117,15 +118,15 @@ func (a *ascent) grow(n *nest, size int) {
 			if d > a.distance[v] {
 				continue
 			}
-			if a.hasNest[v] && a.nests[v].head() != n {
-				if n.leader, a.settled = a.nests[v], a.settled[:before]; crossedHub {
+			if a.hasMoat[v] && a.moats[v].head() != n {
+				if n.leader, a.settled = a.moats[v], a.settled[:before]; crossedHub {
 					a.claimHubs(v)
 				}
 				a.take(n, d)
 				return
 			}
-			if a.hasNest[v] {
-				a.absorb(a.nests[v], d)
+			if a.hasMoat[v] {
+				a.absorb(a.moats[v], d)
 			}
 			crossedHub = crossedHub || a.isHub(v)
 			a.settled, arcs = append(a.settled, v), arcs+len(a.neighbours(v))
@@ -136,7 +137,7 @@ func (a *ascent) grow(n *nest, size int) {
 
 // relax follows the arcs into nodes that lie at distance d. Its inner loop has no
 // branch on the data, so that its reads from memory overlap.
-func (a *ascent) relax(nodes []int32, arcs int, d float64) {
+func (a *dualAscent) relax(nodes []int32, arcs int, d float64) {
 	a.spend(arcs)
 	a.found = mem.Resize(a.found, arcs+1)
 	distance, found, count := a.distance, a.found, 0
@@ -155,10 +156,10 @@ func (a *ascent) relax(nodes []int32, arcs int, d float64) {
 	}
 }
 
-// claimHubs gives the nest of v to the hubs on the search's shortest ways from v,
+// claimHubs gives the moat of v to the hubs on the search's shortest ways from v,
 // which are about to become free. Other terminals can then stop at those hubs,
 // where each would otherwise go through all the doors of a great hall.
-func (a *ascent) claimHubs(v int32) {
+func (a *dualAscent) claimHubs(v int32) {
 	seen := map[int32]bool{v: true}
 	for stack := []int32{v}; len(stack) > 0; {
 		u := stack[len(stack)-1]
@@ -171,15 +172,15 @@ func (a *ascent) claimHubs(v int32) {
 			}
 			if seen[next] = true; !a.isHub(next) {
 				stack = append(stack, next)
-			} else if !a.hasNest[next] {
-				a.hasNest[next], a.nests[next] = true, a.nests[v]
+			} else if !a.hasMoat[next] {
+				a.hasMoat[next], a.moats[next] = true, a.moats[v]
 			}
 		}
 	}
 }
 
 // absorb empties n into the search, which has reached its terminal at that distance.
-func (a *ascent) absorb(n *nest, distance float64) {
+func (a *dualAscent) absorb(n *moat, distance float64) {
 	for _, v := range n.inner {
 		if distance < a.distance[v] {
 			a.distance[v], a.skipped = distance, append(a.skipped, v)
@@ -197,7 +198,7 @@ func (a *ascent) absorb(n *nest, distance float64) {
 
 // take lowers each arc by the number of sets that it enters, of those within
 // radius, and makes the largest of them n.
-func (a *ascent) take(n *nest, radius float64) {
+func (a *dualAscent) take(n *moat, radius float64) {
 	a.sortSettled()
 	if a.joined != nil {
 		a.noteJoining(n, a.skipped)
@@ -232,7 +233,7 @@ func (a *ascent) take(n *nest, radius float64) {
 
 // sortSettled puts a long list in the order of memory, which every later pass
 // over those nodes then follows.
-func (a *ascent) sortSettled() {
+func (a *dualAscent) sortSettled() {
 	if len(a.settled) < len(a.marks)/8 {
 		return
 	}
@@ -248,7 +249,7 @@ func (a *ascent) sortSettled() {
 	clear(a.marks)
 }
 
-func (a *ascent) noteJoining(n *nest, nodes []int32) {
+func (a *dualAscent) noteJoining(n *moat, nodes []int32) {
 	for _, v := range nodes {
 		at := &a.joined[int(v)*(len(a.terminals)-1)+n.number]
 		*at = lesser(*at, n.taken+a.distance[v])

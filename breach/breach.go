@@ -1,6 +1,10 @@
 // Package breach finds the cheapest set of cells to open so that places on a
 // map are joined to the outside, to other places, or to each other.
 //
+// That is the node-weighted Steiner tree problem on a grid, of which the
+// least-cost corridor and the fewest walls to remove are cases. The exact method is
+// the dynamic programme of Dreyfus and Wagner, pruned by Wong's dual ascent.
+//
 // A map has open ground, which is free; doors, which cost something to open;
 // and walls. A door is paid once, however many places use it, so the answer is
 // often cheaper than the places' own best routes put together. [Doors] takes
@@ -20,6 +24,8 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/costs"
+	"github.com/gridflood/gridflood/internal/queue"
 )
 
 // Door is a kind of door: the cells that hold one, and the cost of opening each.
@@ -90,7 +96,7 @@ func Doors(ctx context.Context, open *grid.Mask, doors []Door, from []image.Poin
 	if err := open.Validate(); err != nil {
 		return nil, fmt.Errorf("the open cells: %w", err)
 	}
-	s, err := newSite(open.Width(), open.Height(), o)
+	s, err := newDoorMap(open.Width(), open.Height(), o)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +108,7 @@ func Doors(ctx context.Context, open *grid.Mask, doors []Door, from []image.Poin
 			return nil, fmt.Errorf("door kind %d: %w", i, err)
 		}
 	}
-	if err := cmp.Or(s.open.Or(open), s.open.AndNot(s.doors)); err != nil {
+	if err := cmp.Or(s.open.Or(open), s.open.AndNot(s.doors), s.putUp(o.Walls)); err != nil {
 		return nil, err
 	}
 	s.cost = func(x, y int) float64 {
@@ -122,25 +128,27 @@ func Costs[T grid.Number](ctx context.Context, cost *grid.Grid[T], from []image.
 	if err := cost.Validate(); err != nil {
 		return nil, err
 	}
-	s, err := newSite(cost.Width, cost.Height, o)
+	s, err := newDoorMap(cost.Width, cost.Height, o)
 	if err != nil {
 		return nil, err
 	}
 	s.cost = func(x, y int) float64 { return float64(cost.At(x, y)) }
-	for y := range cost.Height {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		open, doors := s.open.Row(y), s.doors.Row(y)
-		for x, c := range cost.Row(y) {
-			switch {
-			case c == 0:
-				open[x/64] |= 1 << (x % 64)
-			case c > 0 && float64(c) <= math.MaxFloat64:
-				doors[x/64] |= 1 << (x % 64)
-			case c < 0 && (o.Walls == nil || !o.Walls.At(x, y)):
-				return nil, &grid.CellError{What: "cost", Cell: image.Pt(x, y), Err: fmt.Errorf("%w: %v is negative", grid.ErrCost, c)}
+	s.doors.Invert()
+	if err := s.putUp(o.Walls); err != nil {
+		return nil, err
+	}
+	least, _, err := costs.Check(ctx, s.doors, cost, 0)
+	if err != nil {
+		return nil, err
+	}
+	for y := 0; y < cost.Height && least == 0; y++ {
+		open, doors, row := s.open.Row(y), s.doors.Row(y), cost.Row(y)
+		for i := range open {
+			var free uint64
+			for x, c := range row[64*i : min(64*i+64, len(row))] {
+				free |= uint64(queue.Bit(c == 0)) << (x & 63)
 			}
+			open[i], doors[i] = doors[i]&free, doors[i]&^free
 		}
 	}
 	return s.plan(ctx, from, o)

@@ -102,7 +102,7 @@ func TestBadArguments(t *testing.T) {
 		"walls":                            doors(open, nil, origin, Options{Walls: grid.NewMask(1, 1)}),
 		"connectivity":                     doors(open, nil, origin, Options{Conn: 8}),
 		"memory":                           doors(open, nil, origin, Options{MaxMemory: -1}),
-		"cost at 1,0 is out of range":      costs(0, -2, 0),
+		"1,0 has a negative cost":          costs(0, -2, 0),
 		"0,0 is on a closed cell":          costs(math.NaN(), 0, 0),
 		"too large":                        costs(0, 1e308, 1e308),
 		"too few":                          costs(0),
@@ -176,9 +176,9 @@ func TestLocalSearchImprovesOnTheGreedyTree(t *testing.T) {
 	g := &graph{weight: []float64{3, 3, 4, 0, 0, 0}, first: []int32{0, 2, 4, 7, 0, 0, 0}, links: []int32{3, 4, 3, 5, 3, 4, 5}}
 	g.linkBack(3)
 	g.terminals, g.isTerminal = []int32{3, 4, 5}, []bool{3: true, 4: true, 5: true}
-	m := &meter{ctx: t.Context()}
+	m := newWorkMeter(t.Context(), nil)
 	greedy := greedyTree(m, g, 3)
-	if before, after := g.weigh(greedy), g.weigh(improve(m, g, greedy, baseBudget)); before != 6 || after != 4 {
+	if before, after := g.weigh(greedy), g.weigh(improve(m, g, greedy, baseBudget, 1<<20)); before != 6 || after != 4 {
 		t.Errorf("from %v to %v, want from 6 to 4", before, after)
 	}
 }
@@ -269,5 +269,17 @@ func TestLattice(t *testing.T) {
 	z.from, z.Conn = lattice(30, 100), grid.Eight
 	if p := z.solve(t); p.Cost != 601 || !p.Optimal {
 		t.Errorf("cost %v with bound %v, want both 601", p.Cost, p.LowerBound)
+	}
+}
+
+func TestErrorsCarryTheCell(t *testing.T) {
+	for reason, c := range map[error]struct {
+		cost  float64
+		place image.Point
+	}{grid.ErrOffMap: {0, image.Pt(1, 0)}, grid.ErrClosed: {math.NaN(), image.Point{}}, grid.ErrCost: {-1, image.Point{}}} {
+		_, err := Costs(t.Context(), &grid.Grid[float64]{Cells: []float64{c.cost}, Width: 1, Height: 1, Stride: 1}, []image.Point{c.place}, Options{})
+		if cell, ok := errors.AsType[*grid.CellError](err); !ok || cell.Cell != c.place || !errors.Is(err, reason) {
+			t.Errorf("the error is %v, want one that is %v", err, reason)
+		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 // cutOff returns the places that no doors can join to the target or, if they
 // are to be joined together, to the most groups.
-func (l *layout) cutOff(m *meter, from []image.Point, together bool) (places []image.Point) {
+func (l *mapGraph) cutOff(m *workMeter, from []image.Point, together bool) (places []image.Point) {
 	hasWalls := l.open.Count()+l.doors.Count() < int64(l.open.Width())*int64(l.open.Height())
 	if len(from) == 0 || !hasWalls {
 		return nil
@@ -34,8 +34,8 @@ func (l *layout) cutOff(m *meter, from []image.Point, together bool) (places []i
 	return places
 }
 
-// parts returns for each node the lowest that it is connected to.
-func (g *graph) parts(m *meter) []int32 {
+// parts returns for each node the lowest in its connected component, by union-find.
+func (g *graph) parts(m *workMeter) []int32 {
 	part := mem.Make[int32](len(g.weight))
 	for v := int32(0); int(v) < len(part) && m.spend(1); v++ {
 		lowest := v

@@ -7,22 +7,22 @@ import (
 	"github.com/gridflood/gridflood/internal/mem"
 )
 
-// exactSearch is the method of Dreyfus and Wagner. For each set of terminals
-// other than the root it finds, for each node, the lightest tree that joins the
-// set to the node. Such a tree either forks at the node into the trees of two
-// smaller sets, or goes on to a neighbour, which is one search by Dijkstra's method.
+// dreyfusWagner is the dynamic programme for exact Steiner trees. For each set of
+// terminals other than the root it finds, for each node, the lightest tree that joins
+// the set to the node. Such a tree either forks at the node into the trees of two
+// smaller sets, or goes on to a neighbour, which is one run of Dijkstra's algorithm.
 //
 // That search stops at the first terminal outside the set. A branch of the best
 // tree is never heavier than the way found there, or that way could replace it.
 // So each table covers only the surroundings of its terminals, and many are empty.
 //
-// With k terminals and n nodes it takes at most 3^k·n steps and 2^k searches.
+// With k terminals and n nodes it takes O(3^k·n) steps and 2^k such runs.
 // The zero value is ready, and keeps its scratch memory from one run to the next.
-type exactSearch struct {
+type dreyfusWagner struct {
 	*graph
-	*meter
+	*workMeter
 	// rest, if not nil, rules out the labels that lead to no tree within limit.
-	rest   *remainder
+	rest   *completionBound
 	limit  float64
 	tables [][]label // by set: bit i stands for terminals[i+1]
 
@@ -47,8 +47,8 @@ const slack = 1 + 1e-9
 
 // run returns the nodes of the lightest tree, some perhaps twice. It returns nil
 // if that tree weighs more than limit, or the tables would take more than memory.
-func (s *exactSearch) run(m *meter, g *graph, limit float64, memory int64) []int32 {
-	s.graph, s.meter, s.limit = g, m, limit*slack
+func (s *dreyfusWagner) run(m *workMeter, g *graph, limit float64, memory int64) []int32 {
+	s.graph, s.workMeter, s.limit = g, m, limit*slack
 	n, all := len(g.weight), 1<<(len(g.terminals)-1)-1
 	s.cost, s.half, s.via = infinities(s.cost, n), infinities(s.half, n), mem.Resize(s.via, n)
 	s.tables = resized(s.tables, all+1)
@@ -57,7 +57,7 @@ func (s *exactSearch) run(m *meter, g *graph, limit float64, memory int64) []int
 			s.rest.choose(set)
 		}
 		s.seed(set)
-		if memory -= s.store(set, s.spread(set), memory); memory < 0 || m.stopped {
+		if memory -= s.store(set, s.spread(set), memory); memory < 0 || m.stopped() {
 			return nil
 		}
 	}
@@ -70,7 +70,7 @@ func (s *exactSearch) run(m *meter, g *graph, limit float64, memory int64) []int
 }
 
 // offer takes a tree that is lighter than v's.
-func (s *exactSearch) offer(v int32, cost float64, via int32) {
+func (s *dreyfusWagner) offer(v int32, cost float64, via int32) {
 	if math.IsInf(s.cost[v], 1) {
 		s.touched = append(s.touched, v)
 	}
@@ -78,13 +78,13 @@ func (s *exactSearch) offer(v int32, cost float64, via int32) {
 }
 
 // hopeless reports whether a tree at v cannot be part of one within the limit.
-func (s *exactSearch) hopeless(v int32, cost float64) bool {
+func (s *dreyfusWagner) hopeless(v int32, cost float64) bool {
 	return s.rest != nil && cost+s.rest.at(v) > s.limit
 }
 
 // keep forgets the trees of the table in the making that fail a test. It puts a
 // large table in the order of the nodes, so that later passes read memory in order.
-func (s *exactSearch) keep(test func(v int32, cost float64) bool) {
+func (s *dreyfusWagner) keep(test func(v int32, cost float64) bool) {
 	if len(s.touched) > max(1<<14, len(s.cost)/64) {
 		s.touched = s.touched[:0]
 		for v, cost := range s.cost {
@@ -105,7 +105,7 @@ func (s *exactSearch) keep(test func(v int32, cost float64) bool) {
 }
 
 // seed starts the table of set with the trees that fork at their node.
-func (s *exactSearch) seed(set int) {
+func (s *dreyfusWagner) seed(set int) {
 	s.touched = s.touched[:0]
 	for i, t := range s.terminals[1:] {
 		if set == 1<<i {
@@ -137,7 +137,7 @@ func (s *exactSearch) seed(set int) {
 }
 
 // spread completes the table of set, and returns the cost up to which it holds.
-func (s *exactSearch) spread(set int) float64 {
+func (s *dreyfusWagner) spread(set int) float64 {
 	limit := s.limit
 	s.queue.reset(s.whole)
 	for _, v := range s.touched {
@@ -170,7 +170,7 @@ func (s *exactSearch) spread(set int) float64 {
 	return limit
 }
 
-func (s *exactSearch) holds(set int, terminal int32) bool {
+func (s *dreyfusWagner) holds(set int, terminal int32) bool {
 	for i, t := range s.terminals[1:] {
 		if t == terminal {
 			return set>>i&1 != 0
@@ -180,7 +180,7 @@ func (s *exactSearch) holds(set int, terminal int32) bool {
 }
 
 // store files the table in the making, if it fits in memory, and returns its size.
-func (s *exactSearch) store(set int, reach float64, memory int64) int64 {
+func (s *dreyfusWagner) store(set int, reach float64, memory int64) int64 {
 	s.keep(func(_ int32, cost float64) bool { return cost <= reach })
 	kept := s.touched
 	size := int64(len(kept)) * int64(unsafe.Sizeof(label{}))
@@ -196,7 +196,7 @@ func (s *exactSearch) store(set int, reach float64, memory int64) int64 {
 }
 
 // trace appends the tree that joins set to v. It recurses only at forks.
-func (s *exactSearch) trace(nodes []int32, set int, v int32) []int32 {
+func (s *dreyfusWagner) trace(nodes []int32, set int, v int32) []int32 {
 	for _, l := range s.tables[set] {
 		s.via[l.node] = l.via
 	}

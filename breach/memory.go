@@ -23,3 +23,10 @@ func mapBytes(width, height int) int64 {
 func graphBytes(nodes, links int64) int64 {
 	return budget.Bytes(80*float64(nodes) + 12*float64(links))
 }
+
+const (
+	// localSearchShare is the bytes a node of graphBytes that the local search may
+	// use. It needs more only for a tree that has most of the nodes, as in a corridor.
+	localSearchShare = 16
+	bytesPerTreeNode = 64
+)

@@ -1,6 +1,9 @@
 package breach
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 const (
 	maxExactGroups    = 8
@@ -18,19 +21,20 @@ type solution struct {
 	optimal, outOfMemory bool
 }
 
-// solve needs the terminals to be connected.
-func solve(m *meter, g *graph, heuristic bool, memory int64) solution {
-	groups := len(g.terminals) - 1
+// solve needs the terminals to be connected. free is the memory that is left beside
+// graphBytes.
+func solve(m *workMeter, g *graph, o Options, free int64) solution {
+	groups, memory := len(g.terminals)-1, min(free, cmp.Or(o.MaxMemory, o.MaxTotalMemory, defaultTableBytes))
 	if groups < 1 {
 		return solution{optimal: true}
 	}
 	links := int64(len(g.links))
-	exact := groups <= maxExactGroups && !heuristic
+	exact := groups <= maxExactGroups && !o.Heuristic
 	if exact && groups <= 2 {
 		// Three searches at most, which is less than finding bounds would take.
 		m.stage(0.9, int64(groups)*links)
-		if nodes := new(exactSearch).run(m, g, math.MaxFloat64/2, memory); nodes != nil {
-			return solution{nodes: span(g, nodes).nodes, optimal: true}
+		if nodes := new(dreyfusWagner).run(m, g, math.MaxFloat64/2, memory); nodes != nil {
+			return solution{nodes: spanningTree(g, nodes).nodes, optimal: true}
 		}
 		memory = 0
 	}
@@ -42,7 +46,7 @@ func solve(m *meter, g *graph, heuristic bool, memory int64) solution {
 	m.stage(0.5, 3*links)
 	a := ascend(m, g, baseBudget+12*links, joined)
 	m.stage(0.7, baseBudget+2*links)
-	nodes := heuristicTree(m, g, a.nearRoot(0))
+	nodes := heuristicTree(m, g, a.nearRoot(0), min(free, 1<<60)-8*int64(len(joined))+localSearchShare*int64(len(g.weight)))
 	weight := g.weigh(nodes)
 	if a.bound >= weight {
 		return solution{nodes: nodes, optimal: true}
@@ -50,9 +54,9 @@ func solve(m *meter, g *graph, heuristic bool, memory int64) solution {
 	if joined != nil {
 		m.stage(1, links<<groups/32)
 		a.nearRoot(weight*slack - a.bound)
-		search := exactSearch{rest: &remainder{ascent: a}}
+		search := dreyfusWagner{rest: &completionBound{dualAscent: a}}
 		if best := search.run(m, g, weight, memory); best != nil {
-			return solution{nodes: span(g, best).nodes, optimal: true}
+			return solution{nodes: spanningTree(g, best).nodes, optimal: true}
 		}
 	}
 	if !g.whole {
@@ -62,19 +66,19 @@ func solve(m *meter, g *graph, heuristic bool, memory int64) solution {
 }
 
 // heuristicTree builds a tree on the likely nodes, where search is cheap and
-// sees far, and then lets it stray from them.
-func heuristicTree(m *meter, g *graph, likely []int32) (best []int32) {
-	if m.stopped {
+// sees far, and then lets it stray from them. room is memory for the local search.
+func heuristicTree(m *workMeter, g *graph, likely []int32, room int64) (best []int32) {
+	if m.stopped() {
 		return nil
 	}
 	core := g.narrowed(likely)
-	starts, end := min(greedyStarts, len(core.terminals)), m.spent+baseBudget/2
-	for i := 0; i < starts && m.spent < end; i++ {
-		nodes := span(&core.graph, greedyTree(m, &core.graph, core.terminals[i*len(core.terminals)/starts])).nodes
+	starts, end := min(greedyStarts, len(core.terminals)), m.Done()+baseBudget/2
+	for i := 0; i < starts && m.Done() < end; i++ {
+		nodes := spanningTree(&core.graph, greedyTree(m, &core.graph, core.terminals[i*len(core.terminals)/starts])).nodes
 		if i == 0 || core.weigh(nodes) < core.weigh(best) {
 			best = nodes
 		}
 	}
 	budget := max(baseBudget, int64(len(g.links))/2)
-	return improve(m, g, core.lift(improve(m, &core.graph, best, budget)), budget)
+	return improve(m, g, core.lift(improve(m, &core.graph, best, budget, room)), budget, room)
 }

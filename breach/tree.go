@@ -3,9 +3,10 @@ package breach
 import "github.com/gridflood/gridflood/internal/queue"
 
 // greedyTree starts from one terminal and keeps adding the cheapest path to
-// another, as Takahashi and Matsuyama do. One search serves all the paths: the
-// nodes of each go back into it at distance 0.
-func greedyTree(m *meter, g *graph, start int32) (nodes []int32) {
+// another, which is the shortest-path heuristic of Takahashi and Matsuyama. One run
+// of Dijkstra's algorithm serves all the paths: the nodes of each go back into it at
+// distance 0. At worst it takes a whole run for each terminal.
+func greedyTree(m *workMeter, g *graph, start int32) (nodes []int32) {
 	n := len(g.weight)
 	distance, via, inTree := infinities(nil, n), make([]int32, n), make([]bool, n)
 	var heap queue.Heap
@@ -44,7 +45,7 @@ type tree struct {
 	forks  []bool // terminals, hubs, and nodes with more than one child
 }
 
-func span(g *graph, nodes []int32) tree {
+func spanningTree(g *graph, nodes []int32) tree {
 	unseen := make([]bool, len(g.weight))
 	for _, v := range nodes {
 		unseen[v] = true

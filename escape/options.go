@@ -28,7 +28,8 @@ import (
 type Options struct {
 	// Moves says how people and the hazard move. Its Rule and Open apply to
 	// people alone, so the hazard passes through gaps that Open closes. Its
-	// Max, Nearest and Groups play no part, and its MaxMemory limits the race.
+	// Max, Nearest and Groups play no part, and its MaxMemory limits all that a
+	// call holds, with what the race keeps, but not the routes of earlier calls.
 	Moves travel.Options
 	// Costs, if not nil, is the time that a person takes for a unit of length in
 	// each cell. NaN and +Inf close a cell to people.
@@ -64,7 +65,7 @@ func (o *Options) check(open *grid.Mask) (moves.Set, error) {
 	case err != nil:
 		return set, err
 	case open == nil:
-		return set, errors.New("the mask of open cells is nil")
+		return set, fmt.Errorf("the open cells: %w", open.Validate())
 	case m.Rule != travel.Mean && m.Rule != travel.Enter:
 		return set, fmt.Errorf("rule %d is neither travel.Mean nor travel.Enter", int(m.Rule))
 	case m.Workers < 0:

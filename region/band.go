@@ -13,7 +13,7 @@ import (
 type band struct {
 	y0, y1 int
 	pieces int
-	// table is what rows.label takes to label each run with its piece.
+	// table is what rowLabeller.label takes to label each run with its piece.
 	table []uint32
 	// before is the number of pieces in the bands above.
 	before int
@@ -30,10 +30,10 @@ type band struct {
 
 // worker is the scratch memory of one goroutine.
 type worker struct {
-	rows
-	forest   forest
+	rowLabeller
+	forest   unionFind
 	table    []uint32
-	sums     []sums
+	sums     []bandTally
 	counts   []int64
 	measures []measure
 }
@@ -43,7 +43,7 @@ func (s *Set) findPieces(w *worker, b *band) {
 	b.onBorder, b.top, b.bottom = b.onBorder[:0], b.top[:0], b.bottom[:0]
 	w.forest = w.forest[:0]
 	used := 0
-	for w.begin(&s.planes, b.y0); w.y+1 < b.y1; {
+	for w.begin(&s.bitPlanes, b.y0); w.y+1 < b.y1; {
 		if s.byValue {
 			s.compareRow(w, w.y+1)
 		}

@@ -36,7 +36,7 @@ func (s *Set) countBand(w *worker, b *band) {
 	counts := w.counts[:b.pieces+1]
 	clear(counts)
 	table := b.table
-	for w.begin(&s.planes, b.y0); w.y+1 < b.y1; {
+	for w.begin(&s.bitPlanes, b.y0); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)
 		var before int32

@@ -10,9 +10,10 @@ import (
 	"github.com/gridflood/gridflood/region/internal/kernel"
 )
 
-// flood is a flood fill from the border that takes 256 cells at each step. It
-// sweeps down and up in turn, over the parts of rows that lie beside a change.
-type flood struct {
+// floodFill is a scanline fill from the border that takes 256 cells at each step.
+// It sweeps down and up in turn, over the parts of rows that lie beside a change.
+// It gives up before it has done more than O(cells) work.
+type floodFill struct {
 	dst, solid *grid.Mask
 	diagonals  bool
 	outside    []uint64 // a row that is all reached
@@ -32,7 +33,7 @@ const passCost, wordCost = 32, 2
 // fillInside sets all of dst but the gaps of solid that have a path to the
 // border. It gives up once it has fallen well behind the pace of labelling, or
 // ctx has ended.
-func (f *flood) fillInside(ctx context.Context, dst, solid *grid.Mask, conn grid.Conn) (done bool) {
+func (f *floodFill) fillInside(ctx context.Context, dst, solid *grid.Mask, conn grid.Conn) (done bool) {
 	width, height := dst.Width(), dst.Height()
 	if width == 0 || height == 0 || ctx.Err() != nil {
 		return false
@@ -92,7 +93,7 @@ func setAll(m *grid.Mask) {
 // visit floods row y from the rows beside it, and from its own ends in the parts
 // given. It returns false if the credit runs out, as it can within one wide row:
 // a pass takes whole parts, and may gain only a word.
-func (f *flood) visit(y int, ends uint64) bool {
+func (f *floodFill) visit(y int, ends uint64) bool {
 	row, above, below := kernel.FloodRow{Left: f.dst.Row(y), Solid: f.solid.Row(y)}, f.outside, f.outside
 	if y > 0 {
 		above = f.dst.Row(y - 1)
@@ -125,4 +126,4 @@ func (f *flood) visit(y int, ends uint64) bool {
 	return true
 }
 
-func (f *flood) widened(parts uint64) uint64 { return (parts | parts<<1 | parts>>1) & f.allParts }
+func (f *floodFill) widened(parts uint64) uint64 { return (parts | parts<<1 | parts>>1) & f.allParts }

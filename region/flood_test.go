@@ -12,7 +12,7 @@ func TestFloodGivesUpWithinAWideRow(t *testing.T) {
 	solid, dst := grid.NewMask(width, 3), grid.NewMask(width, 3)
 	solid.Invert()
 	clear(solid.Row(1))
-	var f flood
+	var f floodFill
 	if done := f.fillInside(t.Context(), dst, solid, grid.Four); done || !dst.At(width/2, 1) {
 		t.Errorf("the flood came to the middle of the corridor, with a credit of %d", f.credit)
 	}

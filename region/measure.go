@@ -94,7 +94,7 @@ func (s *Set) measureBand(w *worker, b *band) {
 	measures := w.measures[:b.pieces+1]
 	clear(measures)
 	table := b.table
-	for w.begin(&s.planes, b.y0); w.y+1 < b.y1; {
+	for w.begin(&s.bitPlanes, b.y0); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)
 		row := s.measured.Row(w.y)

@@ -133,7 +133,7 @@ func FindByValue[T grid.Number](values *grid.Grid[T], m *grid.Mask, o Options) (
 // goroutine at a time.
 type Finder struct {
 	set   Set
-	flood flood
+	flood floodFill
 	spare grid.Mask // the mask that is labelled, if it is not the caller's
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/gridflood/gridflood/region/internal/kernel"
 )
 
-// planes is a map as the labeller sees it. A run is a stretch of cells in a row
+// bitPlanes is a map as the labeller sees it. A run is a stretch of cells in a row
 // that are joined side by side.
-type planes struct {
+type bitPlanes struct {
 	cells *grid.Mask
 	// By value, runs and upward joins do not follow from cells, and are stored.
 	// A band's first row has no upward joins.
@@ -20,17 +20,18 @@ type planes struct {
 	conn       grid.Conn
 }
 
-func (p *planes) row(plane []uint64, y int) []uint64 { return plane[y*p.words:][:p.words] }
+func (p *bitPlanes) row(plane []uint64, y int) []uint64 { return plane[y*p.words:][:p.words] }
 
-// rows walks down a band and labels the runs of each row, holding two rows only.
+// rowLabeller walks down a band and labels the runs of each row, holding two rows
+// only. It is two-pass labelling by runs, in time linear in the words and the runs.
 //
 // A run that touches runs above takes the label of the leftmost. Any other run
 // takes the next entry of a table. To find regions, that table is 1, 2, 3… and
 // the further contacts are unions. Afterwards the same walk, with a table of
 // final labels, gives every run its final label. So no label is ever stored for
 // a run or a cell.
-type rows struct {
-	*planes
+type rowLabeller struct {
+	*bitPlanes
 	y, top        int
 	runs          int
 	runsAbove     int
@@ -51,8 +52,8 @@ type rows struct {
 }
 
 // begin stands above the row top.
-func (r *rows) begin(p *planes, top int) {
-	r.planes, r.top, r.y, r.runs = p, top, top-1, 0
+func (r *rowLabeller) begin(p *bitPlanes, top int) {
+	r.bitPlanes, r.top, r.y, r.runs = p, top, top-1, 0
 	all := [...]*[]uint64{&r.Starts, &r.startsAbove, &r.Contacts, &r.Landings, &r.Further, &r.ends, &r.spare, &r.spare2, &r.none}
 	size := p.words + 1
 	r.memory = mem.Resize(r.memory, len(all)*size)
@@ -73,9 +74,9 @@ func withRoom[T any](s []T, n int) []T {
 }
 
 // next moves down a row and finds its runs and their contacts.
-func (r *rows) next() {
+func (r *rowLabeller) next() {
 	r.y++
-	r.cellsAbove, r.cells = r.cells, r.planes.cells.Row(r.y)
+	r.cellsAbove, r.cells = r.cells, r.bitPlanes.cells.Row(r.y)
 	r.startsAbove, r.Starts = r.Starts, r.startsAbove
 	r.runsAbove = r.runs
 	if r.byValue {
@@ -89,25 +90,25 @@ func (r *rows) next() {
 // skipRepeats moves down past the rows that equal the labelled row in hand, but not
 // to the row end-1, and returns their number. They would get the same labels. It
 // looks only on a narrow map, where a row's work is mostly overhead.
-func (r *rows) skipRepeats(end int) int {
+func (r *rowLabeller) skipRepeats(end int) int {
 	if r.words > 1 {
 		return 0
 	}
 	from, cells := r.y, r.cells[0]
-	for r.y+2 < end && r.planes.cells.Row(r.y + 1)[0] == cells && (!r.byValue || r.up[r.y+1] == cells) {
+	for r.y+2 < end && r.bitPlanes.cells.Row(r.y + 1)[0] == cells && (!r.byValue || r.up[r.y+1] == cells) {
 		r.y++
 	}
 	return r.y - from
 }
 
 // label labels the row's runs, and returns what is left of table.
-func (r *rows) label(table []uint32) []uint32 {
+func (r *rowLabeller) label(table []uint32) []uint32 {
 	return table[kernel.Inherit(r.labels, r.labelsAbove, table, r.Landings, r.Contacts, r.startsAbove):]
 }
 
 // linkValues is Links.Link for runs that may abut, so a carry stops on a run's
 // last cell. It leaves out diagonal contacts.
-func (r *rows) linkValues() {
+func (r *rowLabeller) linkValues() {
 	copy(r.Starts, r.row(r.starts, r.y))
 	r.findEnds()
 	var carry, anyFurther uint64
@@ -125,7 +126,7 @@ func (r *rows) linkValues() {
 	r.anyFurther = anyFurther != 0
 }
 
-func (r *rows) findEnds() { runEnds(r.ends, r.cells, r.Starts) }
+func (r *rowLabeller) findEnds() { runEnds(r.ends, r.cells, r.Starts) }
 
 func runEnds(ends, cells, starts []uint64) {
 	ends, starts = ends[:len(cells)], starts[:len(cells)]
@@ -139,14 +140,14 @@ func runEnds(ends, cells, starts []uint64) {
 
 // ranks is kernel.Ranks for a plane with at most a bit for each run of the two
 // rows. The result is valid until the next call.
-func (r *rows) ranks(at, a, b []uint64) []kernel.Rank {
+func (r *rowLabeller) ranks(at, a, b []uint64) []kernel.Rank {
 	r.rankedScratch = withRoom(r.rankedScratch, r.runs+r.runsAbove)
 	return kernel.Ranks(r.rankedScratch, at[:r.words], a, b)
 }
 
 // spans returns, for each run in turn, its last cell as X, the row's cells up to
 // there as A, and the bits of counted up to there as B.
-func (r *rows) spans(counted []uint64) []kernel.Rank {
+func (r *rowLabeller) spans(counted []uint64) []kernel.Rank {
 	if !r.byValue {
 		r.findEnds()
 	}
@@ -154,7 +155,7 @@ func (r *rows) spans(counted []uint64) []kernel.Rank {
 }
 
 // within returns the row's cells that are set in other, valid until the next call.
-func (r *rows) within(other []uint64) []uint64 {
+func (r *rowLabeller) within(other []uint64) []uint64 {
 	both, other := r.spare[:len(r.cells)], other[:len(r.cells)]
 	for i, c := range r.cells {
 		both[i] = c & other[i]
@@ -163,7 +164,7 @@ func (r *rows) within(other []uint64) []uint64 {
 }
 
 // joinedUp returns the row's cells that are in one region with the cell above.
-func (r *rows) joinedUp() []uint64 {
+func (r *rowLabeller) joinedUp() []uint64 {
 	if r.byValue {
 		return r.row(r.up, r.y)
 	}
@@ -171,7 +172,7 @@ func (r *rows) joinedUp() []uint64 {
 }
 
 // atSides reports whether the first and the last cell of a row are set.
-func (r *rows) atSides(cells []uint64) (left, right bool) {
-	last := r.planes.cells.Width() - 1
+func (r *rowLabeller) atSides(cells []uint64) (left, right bool) {
+	last := r.bitPlanes.cells.Width() - 1
 	return cells[0]&1 != 0, cells[last/64]>>(last%64)&1 != 0
 }

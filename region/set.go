@@ -17,7 +17,7 @@ import (
 // mask again, which costs less than reading one. Several goroutines may call its
 // methods at once, [Set.Keep] excepted.
 type Set struct {
-	planes
+	bitPlanes
 	options Options
 	count   int
 	bands   []band
@@ -34,7 +34,7 @@ type Set struct {
 	workers  []worker
 	pool     parallel.Pool
 	perBand  func(*Set, *worker, *band)
-	merger   merger
+	merger   seamMerger
 	merged   summary
 	renumber []uint32
 	areas    []int64
@@ -150,7 +150,7 @@ func (s *Set) joinPieces() error {
 	}
 	s.regionOf = mem.Resize(s.regionOf, pieces+1)
 	s.regionOf[0] = 0
-	trees := forest(s.regionOf[1:1]).extend(pieces)
+	trees := unionFind(s.regionOf[1:1]).extend(pieces)
 	s.mergeBands((*joinRecorder)(s))
 	s.count = trees.number(trees)
 	return nil
@@ -191,7 +191,7 @@ func (s *Set) regionsOf(b *band) []uint32 { return s.regionOf[b.before:][:b.piec
 // beginRegions stands w above b, and returns the table that labels each run
 // with its region.
 func (s *Set) beginRegions(w *worker, b *band) []uint32 {
-	w.begin(&s.planes, b.y0)
+	w.begin(&s.bitPlanes, b.y0)
 	w.table = withRoom(w.table, len(b.table))
 	table, regions := w.table[:len(b.table)], s.regionsOf(b)
 	for i, p := range b.table {

@@ -77,7 +77,7 @@ func (s *Set) tallyBand(w *worker, b *band) {
 	pieces := w.sums[:b.pieces+1]
 	clear(pieces)
 	table := b.table
-	for w.begin(&s.planes, b.y0); w.y+1 < b.y1; {
+	for w.begin(&s.bitPlanes, b.y0); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)
 		w.addRuns(pieces)
@@ -107,7 +107,7 @@ func (s *Set) tallyBand(w *worker, b *band) {
 
 // addRuns adds the row's runs to their pieces. Each run has two upright sides,
 // and a piece has as many bottom sides as top ones.
-func (w *worker) addRuns(pieces []sums) {
+func (w *worker) addRuns(pieces []bandTally) {
 	spans := w.spans(w.joinedUp())
 	labels := w.labels[1:][:len(spans)]
 	y := uint32(w.y - w.top)
@@ -128,7 +128,7 @@ func (w *worker) addRuns(pieces []sums) {
 }
 
 // addRepeats adds the rows that skipRepeats has just passed.
-func (w *worker) addRepeats(pieces []sums, rows uint32) {
+func (w *worker) addRepeats(pieces []bandTally, rows uint32) {
 	y := uint32(w.y - w.top)
 	sumY := uint64(rows) * uint64(2*y-rows+1) / 2
 	var before int32

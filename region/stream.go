@@ -62,7 +62,7 @@ type Stream struct {
 	typed   values // gives keys their type again
 	height  int
 	pieces  int64
-	merger  merger
+	merger  seamMerger
 	above   summary
 	largest []Region
 	ranked  bool

@@ -153,3 +153,22 @@ func TestStreamErrors(t *testing.T) {
 		t.Error("an empty stream must close, and then refuse a band")
 	}
 }
+
+func TestValuesOfANamedType(t *testing.T) {
+	type cover int16
+	values := &grid.Grid[cover]{Cells: []cover{-3, -3, 7}, Width: 3, Height: 1, Stride: 3}
+	if set, err := new(region.Finder).FindByValue(t.Context(), values, nil, region.Options{}); err != nil || set.Len() != 2 {
+		t.Errorf("got %v, want 2 regions", err)
+	}
+	var got []any
+	stream := region.Stream{Complete: func(r *region.Region) error { got = append(got, r.Value); return nil }}
+	must(0, stream.Add(t.Context(), region.Band{Values: values}))
+	if must(0, stream.Close(t.Context())); !slices.Equal(got, []any{cover(-3), cover(7)}) {
+		t.Errorf("the values are %#v", got)
+	}
+	for _, bad := range []any{nil, *values, new(int), grid.New[string](1, 1), grid.NewMask(1, 1), (*grid.Grid[cover])(nil)} {
+		if _, err := new(region.Finder).FindByValue(t.Context(), bad, nil, region.Options{}); err == nil {
+			t.Errorf("a %T is taken", bad)
+		}
+	}
+}

@@ -40,19 +40,20 @@ type listener interface {
 	complete(p *piece)
 }
 
-// merger merges the summaries of one map.
-type merger struct {
+// seamMerger merges the summaries of one map by union-find, in time nearly linear
+// in the runs along each seam.
+type seamMerger struct {
 	width    int
 	conn     grid.Conn
 	wrap     Wrap
 	listener listener
 
-	forest forest
+	forest unionFind
 	index  []uint32
 }
 
 // merge extends s by the rows of below, which it leaves as it is.
-func (m *merger) merge(s, below *summary) {
+func (m *seamMerger) merge(s, below *summary) {
 	offset := uint32(len(s.open))
 	s.open = append(s.open, below.open...)
 	m.forest = m.forest[:0].extend(len(s.open))
@@ -66,7 +67,7 @@ func (m *merger) merge(s, below *summary) {
 
 // follow is merge for a caller who goes down the map from its first row. Unless
 // that row wraps, nothing can join from above it, and pieces complete sooner.
-func (m *merger) follow(s, below *summary, first bool) {
+func (m *seamMerger) follow(s, below *summary, first bool) {
 	if first {
 		s.top, s.bottom, s.open = s.top[:0], s.bottom[:0], s.open[:0]
 		if m.wrap&WrapY != 0 {
@@ -77,7 +78,7 @@ func (m *merger) follow(s, below *summary, first bool) {
 }
 
 // finish completes the pieces of a summary of the whole map.
-func (m *merger) finish(s *summary) {
+func (m *seamMerger) finish(s *summary) {
 	m.forest = m.forest[:0].extend(len(s.open))
 	if m.wrap&WrapY != 0 {
 		m.stitch(s, s.bottom, s.top, 0)
@@ -88,7 +89,7 @@ func (m *merger) finish(s *summary) {
 
 // stitch unites the touching runs of two rows, and takes the sides that they
 // share off the perimeters. The lower row's pieces are offset in s.open.
-func (m *merger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
+func (m *seamMerger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
 	if len(upper) == 0 || len(lower) == 0 {
 		return
 	}
@@ -126,7 +127,7 @@ func (m *merger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
 
 // settle folds each piece into its root, and hands over the roots that neither
 // edge of s touches any more.
-func (m *merger) settle(s *summary) {
+func (m *seamMerger) settle(s *summary) {
 	root := m.forest
 	for i := range s.open {
 		root[i] = root[root[i]]

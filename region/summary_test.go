@@ -27,7 +27,7 @@ func TestMergeIsAssociative(t *testing.T) {
 
 		mergeAll := func(choose func(pairs int) int) completed {
 			done := completed{}
-			m := merger{width: 30, conn: o.Conn, wrap: o.Wrap, listener: done}
+			m := seamMerger{width: 30, conn: o.Conn, wrap: o.Wrap, listener: done}
 			var parts []*summary
 			for _, b := range set.bands {
 				parts = append(parts, &summary{slices.Clone(b.summary.top), slices.Clone(b.summary.bottom), slices.Clone(b.summary.open)})

@@ -57,9 +57,9 @@ func (t *tally) finish(dst *Stats, width, height int, wrap Wrap) {
 		(wrap&WrapY != 0 || t.box.Min.Y > 0 && t.box.Max.Y < height)
 }
 
-// sums is a compact tally within one band, with y counted from its top. Least
+// bandTally is a compact tally within one band, with y counted from its top. Least
 // values are kept as the greatest of their complements, so zero is empty.
-type sums struct {
+type bandTally struct {
 	twiceSumX, sumY uint64
 	runs, tops      uint32 // tops are the cells that are not joined upward
 	notFirst        uint64 // ^(y<<32 | x)
@@ -68,7 +68,7 @@ type sums struct {
 	right, lastY    uint32
 }
 
-func (s *sums) widen(t *tally, top int) {
+func (s *bandTally) widen(t *tally, top int) {
 	first := ^s.notFirst
 	t.area, t.upright, t.perimeter = int64(s.area), 2*int64(s.runs), 2*(int64(s.runs)+int64(s.tops))
 	t.twiceSumX, t.sumY = uint128{lo: s.twiceSumX}, uint128{lo: s.sumY}

@@ -1,16 +1,15 @@
 package breach
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
-// improver makes a tree lighter by local search. It cuts out a few adjoining
-// branches, and joins the loose ends again in the best way, by an exact search of
-// the nodes around the cut. That moves, adds and removes junctions alike.
-type improver struct {
+// localSearch makes a tree lighter, in O(3^k·w) for a cut of k branches in a window
+// of w nodes. It cuts out a few adjoining branches, and joins the loose ends again in
+// the best way, by an exact search of the nodes around the cut. That moves, adds and
+// removes junctions alike.
+type localSearch struct {
 	*graph
-	*meter
+	*workMeter
+	room   int64 // bytes for a window and its search
 	chosen []bool
 	// changed holds, for each node, the last pass that changed the tree there.
 	changed []int32
@@ -23,7 +22,7 @@ type improver struct {
 	cut, around []int32
 	isAround    []bool
 	window      subgraph
-	exact       exactSearch
+	exact       dreyfusWagner
 }
 
 // branch is the path between two forks of a tree.
@@ -38,17 +37,21 @@ const maxCut = 7
 // each that is cut.
 type effort struct{ branches, breadth int }
 
-// improve goes from small cuts to large ones, and stops early if it has done the given work.
-func improve(m *meter, g *graph, nodes []int32, budget int64) []int32 {
-	n, end := len(g.weight), m.spent+budget
-	p := &improver{graph: g, meter: m, chosen: make([]bool, n), changed: make([]int32, n), isAround: make([]bool, n), tried: map[[maxCut]int32]bool{}}
+// improve goes from small cuts to large ones, and stops early if it has done the
+// given work. It leaves alone a tree or a cut that would not fit in room.
+func improve(m *workMeter, g *graph, nodes []int32, budget, room int64) []int32 {
+	if room -= bytesPerTreeNode * int64(len(nodes)); room < 0 {
+		return nodes
+	}
+	n, end := len(g.weight), m.Done()+budget
+	p := &localSearch{graph: g, workMeter: m, room: room, chosen: make([]bool, n), changed: make([]int32, n), isAround: make([]bool, n), tried: map[[maxCut]int32]bool{}}
 	for _, e := range []effort{{3, 16}, {5, 16}, {maxCut, 16}, {5, 64}} {
 		// The first pass tries every cut, and later ones those near a change.
-		for since, gained := int32(0), true; gained && m.spent < end && !m.stopped; since = p.pass {
+		for since, gained := int32(0), true; gained && m.Done() < end && !m.stopped(); since = p.pass {
 			p.pass++
-			p.adopt(span(g, nodes))
+			p.adopt(spanningTree(g, nodes))
 			gained = false
-			for b := 0; b < len(p.branches) && m.spent < end && !m.stopped; b++ {
+			for b := 0; b < len(p.branches) && m.Done() < end && !m.stopped(); b++ {
 				gained = p.chooseCut(int32(b), e.branches, since) && p.rejoin(e) || gained
 			}
 			nodes = nodes[:0]
@@ -60,10 +63,10 @@ func improve(m *meter, g *graph, nodes []int32, budget int64) []int32 {
 			m.spend(n / 16)
 		}
 	}
-	return span(g, nodes).nodes
+	return spanningTree(g, nodes).nodes
 }
 
-func (p *improver) adopt(t tree) {
+func (p *localSearch) adopt(t tree) {
 	clear(p.chosen)
 	clear(p.tried)
 	p.branches, p.atFork = p.branches[:0], resized(p.atFork, len(t.nodes))
@@ -89,7 +92,7 @@ func (p *improver) adopt(t tree) {
 
 // chooseCut takes the given branch and those nearest to it, up to size in all.
 // It reports whether that is a new cut, with a change since the given pass.
-func (p *improver) chooseCut(first int32, size int, since int32) (fresh bool) {
+func (p *localSearch) chooseCut(first int32, size int, since int32) (fresh bool) {
 	var key [maxCut]int32
 	taken := append(key[:0], first)
 	for i := 0; i < len(taken); i++ {
@@ -122,7 +125,7 @@ func (p *improver) chooseCut(first int32, size int, since int32) (fresh bool) {
 
 // rejoin replaces the cut by something lighter, if it can. It goes by the nodes
 // that are chosen now, so it is safe even if the branches are out of date.
-func (p *improver) rejoin(e effort) (gained bool) {
+func (p *localSearch) rejoin(e effort) (gained bool) {
 	p.around = p.around[:0]
 	p.surround(p.cut)
 	cut := append(p.cut[:0], p.around...)
@@ -140,6 +143,13 @@ func (p *improver) rejoin(e effort) (gained bool) {
 		p.isAround[v] = false
 	}
 
+	tableBytes := p.room - graphBytes(int64(len(p.around)), 0)
+	if tableBytes < 0 {
+		for _, v := range cut {
+			p.chosen[v] = true
+		}
+		return false
+	}
 	w := &p.window
 	w.take(p.graph, p.around)
 	p.spend(len(w.links))
@@ -148,7 +158,7 @@ func (p *improver) rejoin(e effort) (gained bool) {
 	if old := p.weigh(cut); len(w.terminals) == 1 {
 		replacement, gained = nil, old > 0
 	} else if len(w.terminals) > 1 && len(w.terminals) <= e.branches+1 {
-		nodes := p.exact.run(p.meter, &w.graph, old, math.MaxInt64)
+		nodes := p.exact.run(p.workMeter, &w.graph, old, tableBytes)
 		slices.Sort(nodes)
 		if nodes = slices.Compact(nodes); nodes != nil && w.weigh(nodes)*slack < old {
 			replacement, gained = w.lift(nodes), true
@@ -163,7 +173,7 @@ func (p *improver) rejoin(e effort) (gained bool) {
 }
 
 // surround adds nodes to those around the cut.
-func (p *improver) surround(nodes []int32) {
+func (p *localSearch) surround(nodes []int32) {
 	for _, v := range nodes {
 		if !p.isAround[v] {
 			p.isAround[v], p.around = true, append(p.around, v)
@@ -173,7 +183,7 @@ func (p *improver) surround(nodes []int32) {
 
 // markEnds makes the rest of the tree free within the window, and gives the
 // window a terminal for each piece of it that touches the cut.
-func (p *improver) markEnds(touching []int32) {
+func (p *localSearch) markEnds(touching []int32) {
 	w := &p.window
 	unseen := make([]bool, len(w.outer))
 	for i, v := range w.outer {

@@ -1,11 +1,11 @@
 package region
 
-// A forest is a union-find in which forest[i] <= i, so that each root is the
-// earliest member of its tree.
-type forest []uint32
+// A unionFind holds each member's parent, which is never later than the member.
+// So each root is the earliest of its set.
+type unionFind []uint32
 
 // extend returns f with singletons added until it has n members.
-func (f forest) extend(n int) forest {
+func (f unionFind) extend(n int) unionFind {
 	from := len(f)
 	if n <= from {
 		return f
@@ -22,7 +22,7 @@ func (f forest) extend(n int) forest {
 
 // union is Rem's algorithm with splicing: it climbs both paths at once, and
 // stops as soon as they meet.
-func (f forest) union(a, b uint32) {
+func (f unionFind) union(a, b uint32) {
 	pa, pb := f[a], f[b]
 	for pa != pb {
 		if pa < pb {
@@ -38,7 +38,7 @@ func (f forest) union(a, b uint32) {
 
 // number writes to dst[i] the number of i's tree, counting roots from 1, and
 // returns the last number. dst may be f itself.
-func (f forest) number(dst []uint32) int {
+func (f unionFind) number(dst []uint32) int {
 	dst = dst[:len(f)]
 	var count uint32
 	for i, parent := range f {

@@ -2,6 +2,7 @@ package breach
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"image"
 	"math"
@@ -13,14 +14,14 @@ import (
 	"github.com/gridflood/gridflood/region"
 )
 
-// layout is a map shrunk to a graph. Its nodes are the doors, then
-// the target, then the open areas. An area that holds a target is merged into
-// the target's node, and its own is left without neighbours.
-type layout struct {
+// mapGraph is a map in which each open area is contracted to one node. Its nodes
+// are the doors, then the target, then the open areas. An area that holds a target
+// is merged into the target's node, and its own is left without neighbours.
+type mapGraph struct {
 	graph
 	groups int
 
-	*site
+	*doorMap
 	target   int32
 	areaNode []int32 // by region number
 
@@ -32,12 +33,13 @@ type layout struct {
 
 const none = -1
 
-func shrink(m *meter, s *site, from []image.Point, o Options) (*layout, error) {
-	areas, err := new(region.Finder).Find(m.ctx, s.open, region.Options{Conn: o.Conn, Workers: o.Workers, MaxMemory: s.memory.Left()})
+// contract takes time linear in the doors, and in the runs of open cells.
+func contract(ctx context.Context, m *workMeter, s *doorMap, from []image.Point, o Options) (*mapGraph, error) {
+	areas, err := new(region.Finder).Find(ctx, s.open, region.Options{Conn: o.Conn, Workers: o.Workers, MaxMemory: s.memory.Left()})
 	if err != nil {
 		return nil, err
 	}
-	l := &layout{site: s}
+	l := &mapGraph{doorMap: s}
 	if err := l.number(areas, len(from), o.Conn); err != nil {
 		return nil, err
 	}
@@ -76,7 +78,7 @@ func middlemost(places []image.Point) image.Point {
 	return slices.MinFunc(places, func(a, b image.Point) int { return cmp.Compare(away(a), away(b)) })
 }
 
-func (l *layout) number(areas *region.Set, places int, conn grid.Conn) error {
+func (l *mapGraph) number(areas *region.Set, places int, conn grid.Conn) error {
 	l.firstRun = make([]int32, 0, l.open.Height()*((l.open.Width()+63)/64))
 	doors, runs := l.doors.Count(), int64(0)
 	for y := range l.open.Height() {
@@ -108,7 +110,7 @@ func (l *layout) number(areas *region.Set, places int, conn grid.Conn) error {
 func countRuns(word uint64) int { return bits.OnesCount64(word &^ (word << 1)) }
 
 // nodeAt returns none for a wall, and off the map.
-func (l *layout) nodeAt(x, y int) int32 {
+func (l *mapGraph) nodeAt(x, y int) int32 {
 	if uint(x) >= uint(l.doors.Width()) || uint(y) >= uint(l.doors.Height()) {
 		return none
 	}
@@ -123,7 +125,7 @@ func (l *layout) nodeAt(x, y int) int32 {
 }
 
 // mergeTargets returns, for each door, whether it is a target.
-func (l *layout) mergeTargets(o Options) []bool {
+func (l *mapGraph) mergeTargets(o Options) []bool {
 	targetDoors := make([]bool, l.target)
 	merge := func(x, y int) {
 		if v := l.nodeAt(x, y); v >= l.target {
@@ -158,11 +160,11 @@ func stepsOf(conn grid.Conn) []image.Point {
 
 // link weighs the doors and finds their neighbours. Areas touch only doors, so
 // that finds every link without a look at the areas' cells.
-func (l *layout) link(m *meter, targetDoors []bool, conn grid.Conn) error {
+func (l *mapGraph) link(m *workMeter, targetDoors []bool, conn grid.Conn) error {
 	steps := stepsOf(conn)
 	nodes := int(l.target) + len(l.areaNode)
 	l.weight, l.first = mem.Make[float64](nodes), mem.Make[int32](nodes+1)
-	links := mem.Make[int32](int(l.target)*len(steps) + 4*(l.doors.Width()+l.doors.Height()))[:0]
+	links := mem.Make[int32](int(l.target)*len(steps) + min(int(l.target), 4*(l.doors.Width()+l.doors.Height())))[:0]
 	door, total := 0, 0.0
 	l.whole = true
 	for i, tile := range l.tiles.bits {
@@ -170,7 +172,7 @@ func (l *layout) link(m *meter, targetDoors []bool, conn grid.Conn) error {
 			continue
 		}
 		if !m.spend(len(steps) * bits.OnesCount64(tile)) {
-			return m.ctx.Err()
+			return m.Err()
 		}
 		for corner, full := l.tiles.corner(i), tile == math.MaxUint64; tile != 0; tile &= tile - 1 {
 			p, start := corner.Add(firstCell(tile)), len(links)
@@ -205,8 +207,8 @@ func (l *layout) link(m *meter, targetDoors []bool, conn grid.Conn) error {
 }
 
 // doorCells returns the cells of those nodes that are doors.
-func (l *layout) doorCells(nodes []int32) []image.Point {
-	cells := []image.Point{}
+func (l *mapGraph) doorCells(nodes []int32) []image.Point {
+	cells := make([]image.Point, 0, len(nodes))
 	for _, v := range nodes {
 		if v < l.target {
 			cells = append(cells, l.tiles.cell(v))

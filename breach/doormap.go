@@ -10,17 +10,18 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 )
 
-// site is a map as both entry points see it. It owns its masks, which share no cell.
-type site struct {
+// doorMap is a map as both entry points see it. It owns its masks, which share no cell.
+type doorMap struct {
 	open, doors *grid.Mask
 	cost        func(x, y int) float64 // of a door
 	memory      *budget.Budget
 }
 
-// newSite returns a map that is all wall.
-func newSite(width, height int, o Options) (*site, error) {
+// newDoorMap returns a map that is all wall.
+func newDoorMap(width, height int, o Options) (*doorMap, error) {
 	if err := o.validate(); err != nil {
 		return nil, err
 	}
@@ -28,16 +29,16 @@ func newSite(width, height int, o Options) (*site, error) {
 	if err := memory.Take("the map", mapBytes(width, height)); err != nil {
 		return nil, err
 	}
-	return &site{open: grid.NewMask(width, height), doors: grid.NewMask(width, height), memory: memory}, nil
+	return &doorMap{open: grid.NewMask(width, height), doors: grid.NewMask(width, height), memory: memory}, nil
 }
 
-func (s *site) plan(ctx context.Context, from []image.Point, o Options) (*Plan, error) {
-	if err := s.prepare(from, &o); err != nil {
+func (s *doorMap) plan(ctx context.Context, from []image.Point, o Options) (*Plan, error) {
+	if err := s.checkPlaces(from, o.To); err != nil {
 		return nil, err
 	}
-	m := &meter{ctx: ctx, report: o.Progress}
+	m := newWorkMeter(ctx, o.Progress)
 	underPlaces := s.openUnder(from)
-	l, err := shrink(m, s, from, o)
+	l, err := contract(ctx, m, s, from, o)
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +49,7 @@ func (s *site) plan(ctx context.Context, from []image.Point, o Options) (*Plan, 
 	if len(cutOff) > 0 {
 		return &Plan{CutOff: cutOff}, nil
 	}
-	tableBytes := min(s.memory.Left(), cmp.Or(o.MaxMemory, o.MaxTotalMemory, defaultTableBytes))
-	best := solve(m, &l.graph, o.Heuristic, tableBytes)
+	best := solve(m, &l.graph, o, s.memory.Left())
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -70,31 +70,25 @@ func (s *site) plan(ctx context.Context, from []image.Point, o Options) (*Plan, 
 
 var errCostsTooLarge = fmt.Errorf("the doors' costs are %w: too large to add up", grid.ErrCost)
 
-// prepare puts up the walls and checks the arguments.
-func (s *site) prepare(from []image.Point, o *Options) error {
-	if o.Walls != nil {
-		if err := cmp.Or(s.open.AndNot(o.Walls), s.doors.AndNot(o.Walls)); err != nil {
+// putUp makes walls of the cells of a mask, which may be nil.
+func (s *doorMap) putUp(walls *grid.Mask) error {
+	if walls != nil {
+		if err := cmp.Or(s.open.AndNot(walls), s.doors.AndNot(walls)); err != nil {
 			return fmt.Errorf("the walls: %w", err)
-		}
-	}
-	return cmp.Or(s.checkCells("place", from), s.checkCells("target", o.To))
-}
-
-func (s *site) checkCells(role string, cells []image.Point) error {
-	for _, p := range cells {
-		if !p.In(s.open.Bounds()) {
-			return &grid.CellError{What: role, Cell: p, Err: fmt.Errorf("%w of %d×%d cells", grid.ErrOffMap, s.open.Width(), s.open.Height())}
-		}
-		if !s.open.At(p.X, p.Y) && !s.doors.At(p.X, p.Y) {
-			return &grid.CellError{What: role, Cell: p, Err: grid.ErrClosed}
 		}
 	}
 	return nil
 }
 
+func (s *doorMap) checkPlaces(from, to []image.Point) error {
+	usable := func(x, y int) bool { return s.open.At(x, y) || s.doors.At(x, y) }
+	width, height := s.open.Width(), s.open.Height()
+	return cmp.Or(moves.CheckPlaces("place", from, width, height, usable), moves.CheckPlaces("target", to, width, height, usable))
+}
+
 // openUnder opens and returns the doors on which places lie. Every plan pays
 // for them, and once they are open a patch of such places is one group.
-func (s *site) openUnder(places []image.Point) (opened []image.Point) {
+func (s *doorMap) openUnder(places []image.Point) (opened []image.Point) {
 	for _, p := range places {
 		if s.doors.At(p.X, p.Y) {
 			s.doors.Set(p.X, p.Y, false)
@@ -105,7 +99,7 @@ func (s *site) openUnder(places []image.Point) (opened []image.Point) {
 	return opened
 }
 
-func (s *site) total(doors []image.Point) (cost float64) {
+func (s *doorMap) total(doors []image.Point) (cost float64) {
 	for _, p := range doors {
 		cost += s.cost(p.X, p.Y)
 	}
