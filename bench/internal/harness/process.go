@@ -18,14 +18,20 @@ type Command struct {
 	Stdin string // the path of a file, or ""
 	// Feed, if not nil, is piped into the program in place of Stdin. Its time counts.
 	Feed   func(w *os.File) error
-	Status int // the exit status that is expected
+	Status int // the exit status that is expected, or AnyStatus
+	// Quiet drops standard output, which may be more than memory holds.
+	Quiet bool
 }
+
+// AnyStatus leaves the exit status to the caller.
+const AnyStatus = -2
 
 // Process is what a Command did.
 type Process struct {
-	Time   time.Duration // from its start to its exit
-	Peak   int64         // its greatest resident memory, in bytes
-	Stdout []byte
+	Time           time.Duration // from its start to its exit
+	Peak           int64         // its greatest resident memory, in bytes
+	Stdout, Stderr []byte
+	Status         int
 }
 
 // TimeProcess returns the quickest of several runs of c, with their greatest Peak.
@@ -37,7 +43,8 @@ func (r *Run) TimeProcess(c Command) Process {
 		peak = max(peak, p.Peak)
 		return p.Time, 1
 	})
-	return Process{best, peak, p.Stdout}
+	p.Time, p.Peak = best, peak
+	return p
 }
 
 // Exec runs c once, held to the present number of threads.
@@ -48,6 +55,9 @@ func (r *Run) Exec(c Command) Process {
 	cmd := exec.CommandContext(r.ctx, self, append([]string{launchArgument, usage, c.Path}, c.Args...)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
+	if c.Quiet {
+		cmd.Stdout = nil
+	}
 	cmd.Env = append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1")
 	for _, name := range []string{"GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"} {
 		cmd.Env = append(cmd.Env, name+"="+strconv.Itoa(runtime.GOMAXPROCS(0)))
@@ -55,14 +65,14 @@ func (r *Run) Exec(c Command) Process {
 	finishInput := r.attachInput(cmd, c)
 	err = cmd.Run()
 	inputErr := finishInput()
-	if cmd.ProcessState.ExitCode() != c.Status {
+	if cmd.ProcessState.ExitCode() != c.Status && c.Status != AnyStatus {
 		r.Failf("%s %q: %v, not status %d\n%s", c.Path, c.Args, cmd.ProcessState, c.Status, stderr.Bytes())
 	}
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		r.Check(err)
 	}
 	r.Check(inputErr)
-	p := Process{Stdout: stdout.Bytes()}
+	p := Process{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), Status: cmd.ProcessState.ExitCode()}
 	text, err := os.ReadFile(usage)
 	r.Check(err)
 	_, err = fmt.Sscan(string(text), &p.Time, &p.Peak)
