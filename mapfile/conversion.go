@@ -316,7 +316,7 @@ func (c *conversion) convert(m *Map, top int) (raster.Band, error) {
 		raster.ConvertBand(c.band, src)
 	}
 	if c.replaced != nil {
-		c.replaced.each(src, func(i int) { c.band.Set(i, c.to.NoData) })
+		hide(raster.Band{Type: c.band.Type, Bytes: c.band.Bytes}, c.to.NoData, c.replaced, src)
 	}
 	return c.band, nil
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
 
@@ -72,9 +73,21 @@ func namedCells(h *raster.Header, value string, o raster.Options) (named choice,
 // hide makes a cell of dst missing wherever s picks that of src: transparent if
 // dst has colours, and otherwise mark.
 func hide(dst raster.Band, mark raster.Sample, s *Selector, src raster.Band) {
-	if dst.Colours != nil {
+	switch size := dst.Type.Size(); {
+	case dst.Colours != nil:
 		s.each(src, func(i int) { dst.Colours[i] &^= alphaBits })
-	} else {
-		s.each(src, func(i int) { dst.Set(i, mark) })
+	case size == 1:
+		setEach[uint8](dst, mark, s, src)
+	case size == 2:
+		setEach[uint16](dst, mark, s, src)
+	case size == 4:
+		setEach[uint32](dst, mark, s, src)
+	default:
+		setEach[uint64](dst, mark, s, src)
 	}
+}
+
+func setEach[T grid.Number](dst raster.Band, mark raster.Sample, s *Selector, src raster.Band) {
+	samples, value := raster.View[T](dst), raster.ValueOf[T](mark)
+	s.each(src, func(i int) { samples[i] = value })
 }

@@ -146,7 +146,7 @@ def same_copy(
 
 def no_data_values(check: Check) -> None:
     least = float(np.finfo("f4").min)
-    marks = {
+    marks: dict[str, list[float]] = {
         "u1": [0, 255],
         "u2": [65535],
         "i2": [-9999],

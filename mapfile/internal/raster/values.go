@@ -117,11 +117,6 @@ func (b Band) At(i int) (s Sample) {
 	return s
 }
 
-// Set changes the i-th sample of b.
-func (b Band) Set(i int, s Sample) {
-	copy(b.Bytes[i*b.Type.Size():], bytesOfSample(&s, b.Type))
-}
-
 // IsMissing reports whether a sample is NaN or the no-data value.
 func (h *Header) IsMissing(s Sample) bool {
 	if h.Type.IsFloat() {

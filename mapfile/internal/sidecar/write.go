@@ -40,7 +40,7 @@ func Write(batch *atomicfile.Batch, path, format string, geo *raster.Geo, o rast
 	}
 	// A GeoTIFF's own place overrules a world file, which in turn overrules an .aux.xml.
 	needsAux, kept := geo.IsPlaced() && format != "tiff", ""
-	for _, old := range w.all(worldFiles(name)...) {
+	for _, old := range slices.Backward(w.all(worldFiles(name)...)) {
 		if !((w.replaces || needsAux) && w.remove(old)) {
 			kept = old
 		}
@@ -51,33 +51,31 @@ func Write(batch *atomicfile.Batch, path, format string, geo *raster.Geo, o rast
 	if !needsAux {
 		return nil
 	}
-	if kept != "" || format != "png" {
-		if err := w.writeWorldFile(geo.Transform, format); err != nil {
-			return err
-		}
+	if err := w.writeWorldFiles(geo.Transform, kept, format != "png" && format != "pbm"); err != nil {
+		return err
 	}
 	return w.writeAux(aux{SRS: w.system(geo), GeoTransform: joinNumbers(geo.Transform, ", ")})
 }
 
-// writeWorldFile serves a PNG whose .aux.xml another's world file would overrule,
-// and a PNM, which GDAL places by nothing but a .wld.
-func (w *writer) writeWorldFile(t [6]float64, format string) error {
-	names := worldFiles(w.name)
-	path := names[0]
-	if wld := names[len(names)-1]; format != "png" {
-		if owner := w.otherOwner(wld, w.path); owner == "" {
-			path = wld
-		} else {
-			w.options.Warn("GDAL would place it only by %s, which is left to %s; .png or .tif would keep the place", wld, owner)
+// writeWorldFiles outranks kept, another's world file, if that would misplace the
+// raster. GDAL places a PGM or PPM by nothing but a .wld.
+func (w *writer) writeWorldFiles(t [6]float64, kept string, needsWld bool) error {
+	text := joinNumbers([6]float64{t[1], t[4], t[2], t[5], t[0] + t[1]/2 + t[2]/2, t[3] + t[4]/2 + t[5]/2}, "\n")
+	wld := stem(w.name) + ".wld"
+	if owner := w.otherOwner(wld, w.path); needsWld && owner == "" {
+		if err := w.batch.Share(wld, []byte(text+"\n")); err != nil {
+			return err
 		}
+	} else if needsWld && textOf(wld) != text {
+		w.options.Warn("GDAL would place it only by %s, which is left to %s; .png or .tif would keep the place", wld, owner)
 	}
-	if owner := w.otherOwner(path, w.path); owner != "" && w.all(names...) != nil {
-		return fmt.Errorf("its world file would be that of %s; choose another name", owner)
-	} else if owner != "" {
+	if kept == "" || textOf(kept) == text {
 		return nil
 	}
-	numbers := [6]float64{t[1], t[4], t[2], t[5], t[0] + t[1]/2 + t[2]/2, t[3] + t[4]/2 + t[5]/2}
-	return w.batch.Share(path, []byte(joinNumbers(numbers, "\n")+"\n"))
+	if own := w.name + "w"; strings.EqualFold(kept, wld) && w.otherOwner(own, w.path) == "" {
+		return w.batch.Share(own, []byte(text+"\n"))
+	}
+	return fmt.Errorf("%s belongs to %s, and gives another place; choose another name", kept, w.otherOwner(kept, w.path))
 }
 
 // remove reports whether a companion is the raster's alone, and so will go.
