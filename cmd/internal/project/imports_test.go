@@ -77,7 +77,7 @@ func TestImportsGoOneWay(t *testing.T) {
 				allowed = isStandard && !slices.Contains([]string{"os", "flag", "net", "log"}, top) || strings.HasPrefix(imported, "golang.org/x/sys/") ||
 					entry == "internal/charset" && strings.HasPrefix(imported, "golang.org/x/text/")
 			}
-			if !allowed || imported == "C" {
+			if !allowed || imported == "C" && paths[0] != module+"cmd/libgridflood" {
 				t.Errorf("%s must not import %s", paths[0], imported)
 			}
 		}

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"unsafe"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/parallel"
+	"github.com/gridflood/gridflood/internal/simd"
+	"github.com/gridflood/gridflood/mapfile"
+)
+
+// array is a NumPy array, where it lies. One of one axis is a map of one row.
+type array struct {
+	*value
+	width, height int
+	// cells is a view[T]. A topic gives that type a method for what must be done in
+	// the array's own type, and finds it by a type assertion.
+	cells cells
+	// masked is the mask of a masked array, or nil.
+	masked *array
+}
+
+// cells is what every view can do.
+type cells interface {
+	// grid returns the *grid.Grid[T].
+	grid() any
+	pack(dst *grid.Mask, y0, y1 int, s selection)
+	copyFloats(dst *grid.Grid[float64])
+}
+
+// view is the cells of an array. Those of a bool array are uint8.
+type view[T grid.Number] struct{ *grid.Grid[T] }
+
+func (v view[T]) grid() any { return v.Grid }
+
+func viewOf[T grid.Number](a *array) cells {
+	g := &grid.Grid[T]{Width: a.width, Height: a.height, Stride: int(a.rowStride)}
+	if a.height > 0 {
+		g.Cells = unsafe.Slice((*T)(a.data), (a.height-1)*g.Stride+a.width)
+	}
+	return view[T]{g}
+}
+
+var views = map[string]func(*array) cells{
+	"b1": viewOf[uint8], "f4": viewOf[float32], "f8": viewOf[float64],
+	"u1": viewOf[uint8], "u2": viewOf[uint16], "u4": viewOf[uint32], "u8": viewOf[uint64],
+	"i1": viewOf[int8], "i2": viewOf[int16], "i4": viewOf[int32], "i8": viewOf[int64],
+}
+
+// array returns an argument of one or two axes, or nil for None.
+func (c *call) array(name string) *array {
+	v := c.argument(name, "an array", arrayKind)
+	if v == nil {
+		return nil
+	}
+	if v.axes != 1 && v.axes != 2 {
+		refuse("ValueError", "%s must have one or two axes, not %d", name, v.axes)
+	}
+	if c.axes == 0 {
+		c.axes = int(v.axes)
+	}
+	a := &array{value: v, masked: c.array(name + ".mask")}
+	if v.size() > 0 { // An empty array may have any number of rows.
+		a.width, a.height = int(v.shape[2]), int(v.shape[1])
+	}
+	a.cells = views[trimmed(v.dtype[:])](a)
+	return a
+}
+
+// arrayLike is array for an argument that must have the shape of another.
+func (c *call) arrayLike(name string, other *array) *array {
+	a := c.array(name)
+	if a != nil && !a.sameShape(other) {
+		refuse("ValueError", "%s has the shape %s, but %s has %s", name, a.shapeText(), other.key(), other.shapeText())
+	}
+	return a
+}
+
+func (a *array) sameShape(other *array) bool { return a.axes == other.axes && a.shape == other.shape }
+
+func (a *array) shapeText() string {
+	if a.axes == 1 {
+		return fmt.Sprintf("(%d,)", a.shape[2])
+	}
+	return fmt.Sprintf("(%d, %d)", a.shape[1], a.shape[2])
+}
+
+func (a *array) isBool() bool { return a.dtype[0] == 'b' }
+
+// gridOf returns the cells of an array that Python made of that type.
+func gridOf[T grid.Number](a *array) *grid.Grid[T] { return a.cells.grid().(*grid.Grid[T]) }
+
+// nonZero returns the cells that are not 0, NaN or masked.
+func (c *call) nonZero(a *array) *grid.Mask { return c.selected(a, nonZeroCells) }
+
+// withData returns the cells that are not NaN or masked.
+func (c *call) withData(a *array) *grid.Mask { return c.selected(a, cellsWithData) }
+
+// selection is one of the selectors that every map has.
+type selection int
+
+const (
+	nonZeroCells selection = iota
+	zeroCells
+	cellsWithData
+)
+
+var selectors = [...]func(*mapfile.Header) *mapfile.Selector{
+	nonZeroCells: (*mapfile.Header).DefaultSelector, zeroCells: (*mapfile.Header).DefaultHoles, cellsWithData: (*mapfile.Header).WithData,
+}
+
+// selected returns the cells of a selection that are not masked. It goes by bands,
+// so that only the call's own workers are used, and gaps between rows cost no memory.
+func (c *call) selected(a *array, s selection) *grid.Mask {
+	const cellsPerBand, cellsPerWorker = 1 << 16, 1 << 20
+	m, bands := c.newMask(a.width, a.height), min(a.height, a.size()/cellsPerBand+1)
+	parallel.For(min(parallel.Workers(c.workers()), a.size()/cellsPerWorker+1), bands, func(_, band int) {
+		y0, y1 := parallel.Split(a.height, bands, band)
+		a.cells.pack(m, y0, y1, s)
+	})
+	if a.masked != nil {
+		check(m.AndNot(c.nonZero(a.masked)))
+	}
+	return m
+}
+
+func (v view[T]) pack(dst *grid.Mask, y0, y1 int, s selection) {
+	if bytes, ok := v.grid().(*grid.Grid[uint8]); ok && s == nonZeroCells {
+		for y := y0; y < y1; y++ { // A selector takes longer to make than a small mask.
+			simd.PackRange(dst.Row(y), bytes.Row(y), 1, 255)
+		}
+		return
+	}
+	band := must(mapfile.FromGrid(v.SubGrid(image.Rect(0, y0, v.Width, y1)), nil))
+	bits := must(selectors[s](&band.Header).Mask(nil, band))
+	for y := y0; y < y1; y++ {
+		copy(dst.Row(y), bits.Row(y-y0))
+	}
+}
+
+// floats returns an array as float64, with NaN where it is masked. It copies only
+// if it must.
+func (c *call) floats(a *array) *grid.Grid[float64] {
+	if g, ok := a.cells.grid().(*grid.Grid[float64]); ok && a.masked == nil {
+		return g
+	}
+	g := &grid.Grid[float64]{Cells: allocate[float64](c, a.key()+" as float64", a.size()), Width: a.width, Height: a.height, Stride: a.width}
+	a.cells.copyFloats(g)
+	if a.masked != nil {
+		for p := range c.nonZero(a.masked).Cells() {
+			g.Set(p.X, p.Y, math.NaN())
+		}
+	}
+	return g
+}
+
+func (v view[T]) copyFloats(dst *grid.Grid[float64]) {
+	for y := range v.Height {
+		floats := dst.Row(y)
+		for x, cell := range v.Row(y) {
+			floats[x] = float64(cell)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"unsafe"
+
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/region"
+)
+
+func init() { register("label", briefScan, label) }
+
+func label(c *call) (err error) {
+	a := c.array("a")
+	out := c.arrayLike("out", a)
+	cells, o := c.nonZero(a), c.regionOptions()
+	var set *region.Set
+	if c.flag("by_value") && !a.isBool() {
+		set, err = new(region.Finder).FindByValue(c.ctx, a.cells.grid(), cells, o)
+	} else {
+		set, err = new(region.Finder).Find(c.ctx, cells, o)
+	}
+	if err != nil {
+		return err
+	}
+	c.returnInteger("count", set.Len())
+	return out.cells.(interface{ paint(*region.Set) error }).paint(set)
+}
+
+// regionOptions reads what all questions about regions share, after the map.
+func (c *call) regionOptions() region.Options {
+	return region.Options{Conn: c.conn(), Wrap: region.Wrap(c.integer("wrap")), Workers: c.workers(), MaxMemory: c.memory.Left()}
+}
+
+// paint writes the label image. The cells are integers.
+func (v view[T]) paint(set *region.Set) error {
+	if count := set.Len(); int(T(count)) != count {
+		refuse("ValueError", "out cannot hold the labels of %d regions as %T", count, T(0))
+	}
+	if unsafe.Sizeof(T(0)) == 4 {
+		return set.Paint((*grid.Grid[uint32])(unsafe.Pointer(v.Grid)))
+	}
+	for y := range v.Height {
+		clear(v.Row(y))
+	}
+	for run := range set.Runs() {
+		cells := v.Row(run.Y)[run.X0:run.X1]
+		for x := range cells {
+			cells[x] = T(run.Region)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,6 @@
+from hypothesis import settings
+
+settings.register_profile(
+    "quick", max_examples=100, derandomize=True, deadline=None, database=None
+)
+settings.load_profile("quick")
