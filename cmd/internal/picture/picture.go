@@ -52,13 +52,6 @@ func Regions(res *job.Regions) *render.Scene {
 	return scene
 }
 
-// Fill shows the holes on the map, in which they may be filled already.
-func Fill(res *job.Filled) *render.Scene {
-	scene := newScene(&res.Result, words.Counted(res.Holes, "hole"))
-	scene.AddCells(render.Hole, "filled", res.Mask)
-	return scene
-}
-
 // terrainScene starts a picture that shows the closed cells.
 func terrainScene(t *job.Terrain, title string) *render.Scene {
 	scene := newScene(&t.Result, title)
