@@ -3,7 +3,6 @@ package escape
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/parallel"
@@ -21,7 +20,7 @@ type marginPainter struct {
 	// go to a helper through full, and their slices come back through empty.
 	load        int
 	full, empty chan []tiles.Visit
-	helper      sync.WaitGroup
+	helper      parallel.Group
 }
 
 const visitsInCache = 256
@@ -39,6 +38,11 @@ func newMarginPainter(width, height, workers int) *marginPainter {
 		p.empty <- nil
 	}
 	p.helper.Go(func() {
+		defer func() { // After a panic, handIn must not be left waiting.
+			close(p.empty)
+			for range p.full {
+			}
+		}()
 		p.prepare()
 		for visits := range p.full {
 			p.paint(visits)
@@ -57,8 +61,8 @@ func (p *marginPainter) prepare() {
 func (p *marginPainter) stop() {
 	if p.full != nil {
 		close(p.full)
+		defer func() { p.full = nil }()
 		p.helper.Wait()
-		p.full = nil
 	}
 }
 

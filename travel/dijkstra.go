@@ -29,8 +29,9 @@ type blockDijkstra struct {
 
 	mu           sync.Mutex
 	finished     sync.Cond // signalled when a block is given back
-	blocks       []block   // row by row, inside a frame of unused ones
-	across, down int       // without the frame
+	over         bool
+	blocks       []block // row by row, inside a frame of unused ones
+	across, down int     // without the frame
 	// transposed lays the windows' rows along the map's columns, so that a narrow
 	// map fills them. Columns and rows of blocks are then transposed too.
 	transposed bool
@@ -103,7 +104,7 @@ func (d *blockDijkstra) run(q *fieldQuery) error {
 }
 
 func (d *blockDijkstra) reset(q *fieldQuery, workers int) error {
-	d.query, d.finished.L, d.err = q, &d.mu, nil
+	d.query, d.finished.L, d.err, d.over = q, &d.mu, nil, false
 	d.transposed = q.width <= windowSide/2 && q.height > windowSide
 	d.across, d.down = d.orient(blocksAlong(q.width), blocksAlong(q.height))
 	d.bound, d.deferred, d.busy, d.marked = math.Inf(1), d.deferred[:0], 0, 0
@@ -174,8 +175,12 @@ func (d *blockDijkstra) Do(worker, _ int) {
 	win := d.windows[worker]
 	win.prepare(d)
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	for d.err == nil {
+	defer func() { // One worker leaves only when all may, or by a panic.
+		d.over = true
+		d.finished.Broadcast()
+		d.mu.Unlock()
+	}()
+	for d.err == nil && !d.over {
 		i, ok := d.take()
 		if !ok {
 			if d.busy == 0 {
@@ -189,19 +194,22 @@ func (d *blockDijkstra) Do(worker, _ int) {
 		s.rows, s.visits = 0, min(s.visits+1, 2)
 		column, row := d.place(i)
 		d.occupy(i, 1)
-		d.mu.Unlock()
 
 		var rim [3][3]decrease
-		win.moveTo(column*windowPitch, row*windowPitch)
-		if first {
-			win.load(win.allRows()) // Rows loaded together wait for memory together.
-		}
-		stop := win.store(win.settle(lowered.rows, lowered.upward), &rim)
-		if first || lowered.rows == 0 {
-			s.free = win.markArrivals()
-		}
+		var stop float64
+		func() {
+			d.mu.Unlock()
+			defer d.mu.Lock()
+			win.moveTo(column*windowPitch, row*windowPitch)
+			if first {
+				win.load(win.allRows()) // Rows loaded together wait for memory together.
+			}
+			stop = win.store(win.settle(lowered.rows, lowered.upward), &rim)
+			if first || lowered.rows == 0 {
+				s.free = win.markArrivals()
+			}
+		}()
 
-		d.mu.Lock()
 		d.occupy(i, -1)
 		d.bound = min(d.bound, stop)
 		rim[1][1] = decrease{}

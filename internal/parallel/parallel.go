@@ -3,7 +3,6 @@ package parallel
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 )
 
@@ -38,29 +37,29 @@ type Pool struct {
 	tasks      int
 	nextTask   atomic.Int64
 	lastWorker atomic.Int64
-	helpers    sync.WaitGroup
+	helpers    Group
 	help       func() // made once, since "go p.method()" allocates
 }
 
 // Run does the tasks 0 to tasks-1, started in that order, and returns when all
-// are done. The calling goroutine is worker 0.
+// are done. The calling goroutine is worker 0, and a panic in any other reaches it.
 func (p *Pool) Run(workers, tasks int, job Job) {
 	p.job, p.tasks = job, tasks
 	p.nextTask.Store(0)
 	p.lastWorker.Store(0)
+	defer func() { // Even after a panic, no worker outlives the call.
+		p.helpers.Wait()
+		p.job = nil
+	}()
 	for range min(workers, tasks) - 1 {
 		if p.help == nil {
-			p.help = func() {
-				defer p.helpers.Done()
-				p.work(int(p.lastWorker.Add(1)))
-			}
+			work := func() { p.work(int(p.lastWorker.Add(1))) }
+			p.help = func() { p.helpers.run(work) }
 		}
-		p.helpers.Add(1)
+		p.helpers.running.Add(1)
 		go p.help()
 	}
 	p.work(0)
-	p.helpers.Wait()
-	p.job = nil
 }
 
 func (p *Pool) work(worker int) {

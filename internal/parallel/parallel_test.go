@@ -1,7 +1,10 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -50,5 +53,28 @@ func TestNoMoreWorkersThanCanHelp(t *testing.T) {
 		if runtime.GOMAXPROCS(c[0]); Workers(c[1]) != c[2] {
 			t.Errorf("on %d cores, Workers(%d) = %d, want %d", c[0], c[1], Workers(c[1]), c[2])
 		}
+	}
+}
+
+func TestAPanicReachesTheCallerOnceAllWorkersHaveEnded(t *testing.T) {
+	for faulty := range 3 {
+		var started sync.WaitGroup
+		var ended atomic.Int32
+		started.Add(3)
+		func() {
+			defer func() {
+				if p := fmt.Sprint(recover()); !strings.HasPrefix(p, "fault") || ended.Load() != 2 {
+					t.Errorf("worker %d: recovered %q with %d others ended", faulty, p, ended.Load())
+				}
+			}()
+			For(3, 3, func(worker, _ int) {
+				started.Done()
+				if started.Wait(); worker == faulty {
+					panic("fault")
+				}
+				runtime.Gosched()
+				ended.Add(1)
+			})
+		}()
 	}
 }

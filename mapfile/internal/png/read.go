@@ -129,7 +129,10 @@ func (r *reader) inflateBatches(total, size int, use func([]byte) error) error {
 	// Besides the batches in the channel, one is being filled and one used.
 	ready, stop := make(chan []byte, batches-2), make(chan struct{})
 	var readErr error
-	go func() {
+	var reader parallel.Group
+	defer reader.Wait()
+	defer close(stop)
+	reader.Go(func() {
 		defer close(ready)
 		for at := 0; at < total; at += size {
 			var batch []byte
@@ -142,12 +145,9 @@ func (r *reader) inflateBatches(total, size int, use func([]byte) error) error {
 				return
 			}
 		}
-	}()
+	})
 	for batch := range ready {
 		if err := use(batch); err != nil {
-			close(stop)
-			for range ready {
-			}
 			return err
 		}
 	}
