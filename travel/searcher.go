@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
@@ -53,6 +54,13 @@ type Searcher struct {
 	dijkstra     blockDijkstra
 	labeller     sourceLabeller
 	plateaus     plateauRouter
+}
+
+// Reuse gives the Searcher memory for the distances of its fields of lengths and
+// costs. A field that fits is written there, row after row without gaps, and those
+// cells do not count against [Options.MaxMemory].
+func (s *Searcher) Reuse(distances []float64) {
+	s.dijkstra.field.distance.Cells = slices.Clip(distances)
 }
 
 // Steps is like the function [Steps].
