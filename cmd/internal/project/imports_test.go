@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"breach", "escape"},
 	{"contest"},
 	// The layers above compute. Those below know of files, flags and pictures.
-	{"internal/atomicfile", "internal/lazy", "internal/spill", "internal/testmaps", "internal/gen"},
+	{"internal/atomicfile", "internal/lazy", "internal/spill", "internal/sysmem", "internal/testmaps", "internal/gen"},
 	{"mapfile"},
 	{"cmd/internal/words", "cmd/internal/casegen"},
 	{"cmd/internal/job", "cmd/internal/stress"},

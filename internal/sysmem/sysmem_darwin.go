@@ -1,8 +1,8 @@
-package mapfile
+package sysmem
 
 import "golang.org/x/sys/unix"
 
-func systemMemory() int64 {
+func machine() int64 {
 	total, _ := unix.SysctlUint64("hw.memsize")
 	return int64(total)
 }

@@ -1,4 +1,4 @@
-package mapfile
+package sysmem
 
 import (
 	"unsafe"
@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func systemMemory() int64 {
+func machine() int64 {
 	var status struct { // MEMORYSTATUSEX
 		length, load  uint32
 		totalPhysical uint64

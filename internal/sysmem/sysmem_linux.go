@@ -1,4 +1,4 @@
-package mapfile
+package sysmem
 
 import (
 	"fmt"
@@ -11,9 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// systemMemory returns the least of the machine's memory, the limits of the
-// control groups that hold this process, and what its own limits leave it.
-func systemMemory() int64 {
+// machine heeds the limits of the control groups that hold this process.
+func machine() int64 {
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) != nil {
 		return 0
@@ -30,7 +29,11 @@ func systemMemory() int64 {
 			total = groupLimit(total, "/sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes")
 		}
 	}
-	return min(total, unused(unix.RLIMIT_AS, "VmSize:"), unused(unix.RLIMIT_DATA, "VmData:"))
+	return total
+}
+
+func unusedByProcess() int64 {
+	return min(unused(unix.RLIMIT_AS, "VmSize:"), unused(unix.RLIMIT_DATA, "VmData:"))
 }
 
 // unused returns what is left of a resource limit, whose use is in that field of

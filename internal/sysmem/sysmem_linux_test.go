@@ -1,4 +1,4 @@
-package mapfile
+package sysmem
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 
 func TestMemoryIsWhatTheLimitsOfTheProcessLeave(t *testing.T) {
 	const room = 512 << 20
-	if systemMemory() < room {
+	if unusedByProcess() < room {
 		t.Skip("another limit is lower")
 	}
 	statm, err := os.ReadFile("/proc/self/statm")
@@ -25,7 +25,7 @@ func TestMemoryIsWhatTheLimitsOfTheProcessLeave(t *testing.T) {
 		if err := unix.Setrlimit(resource, &unix.Rlimit{Cur: pages*uint64(os.Getpagesize()) + room, Max: before.Max}); err != nil {
 			t.Skip(err)
 		}
-		got := systemMemory()
+		got, _ := Unused()
 		unix.Setrlimit(resource, &before)
 		if got > room || got < room/2 {
 			t.Errorf("limit %d leaves %d bytes, but %d are offered", resource, room, got)
