@@ -20,7 +20,7 @@ import (
 //
 // One search outward from a terminal deals with a whole nest of sets, its moat: the
 // nodes within each distance of it. The bound is best when the moats grow evenly,
-// so terminals take turns, each turn allowed eight times the nodes of the last.
+// so terminals take turns, each turn allowed some times the nodes of the last.
 type dualAscent struct {
 	*graph
 	*workMeter
@@ -67,8 +67,9 @@ func (n *moat) head() *moat {
 	return n
 }
 
-// ascend stops early if it has done the given work. Its bound holds all the same.
-func ascend(m *workMeter, g *graph, budget int64, joined []float64) *dualAscent {
+// ascend lets the moats grow by a factor in each turn. It stops early if it has
+// done the given work, and its bound holds all the same.
+func ascend(m *workMeter, g *graph, growth float64, budget int64, joined []float64) *dualAscent {
 	a := &dualAscent{graph: g, workMeter: m, left: mem.Make[float32](len(g.links)), moats: map[int32]*moat{}, hasMoat: slices.Clone(g.isTerminal), joined: joined}
 	n := len(g.weight)
 	a.distance, a.touched, a.settled = infinities(nil, n), mem.Make[int32](n), mem.Make[int32](n)
@@ -89,7 +90,7 @@ func ascend(m *workMeter, g *graph, budget int64, joined []float64) *dualAscent 
 		}
 	}
 	end := m.Done() + budget
-	for size := 16; len(growing) > 0 && m.Done() < end && !m.stopped(); size *= 8 {
+	for size := 16; len(growing) > 0 && m.Done() < end && !m.stopped(); size = int(min(growth*float64(size), math.MaxInt32)) {
 		growing = slices.DeleteFunc(growing, func(n *moat) bool {
 			if len(n.inner)+len(n.rim) < size && m.Done() < end {
 				a.grow(n, size)

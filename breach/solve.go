@@ -8,7 +8,9 @@ import (
 const (
 	maxExactGroups    = 8
 	defaultTableBytes = 2 << 30
-	greedyStarts      = 4
+	// By these factors the dual ascent's moats grow in a turn.
+	quickGrowth, evenGrowth = 8, 1.2
+	greedyStarts            = 4
 	// baseBudget is work that any graph may take, however small: some tens of
 	// milliseconds. Larger graphs get more for each link.
 	baseBudget = 1 << 21
@@ -44,15 +46,25 @@ func solve(m *workMeter, g *graph, o Options, free int64) solution {
 	}
 
 	m.stage(0.5, 3*links)
-	a := ascend(m, g, baseBudget+12*links, joined)
+	a := ascend(m, g, quickGrowth, baseBudget+12*links, joined)
 	m.stage(0.7, baseBudget+2*links)
-	nodes := heuristicTree(m, g, a.nearRoot(0), min(free, 1<<60)-8*int64(len(joined))+localSearchShare*int64(len(g.weight)))
+	room := min(free, 1<<60) - 8*int64(len(joined)) + localSearchShare*int64(len(g.weight))
+	nodes := heuristicTree(m, g, a.nearRoot(0), room)
 	weight := g.weigh(nodes)
 	if a.bound >= weight {
 		return solution{nodes: nodes, optimal: true}
 	}
+	bound := a.bound
 	if joined != nil {
 		m.stage(1, links<<groups/32)
+		if groups >= 7 && links > baseBudget/8 && a.bound < 0.93*weight {
+			// So wide a gap would make the tables huge. Slower growth often narrows it.
+			a = ascend(m, g, evenGrowth, baseBudget+24*links, infinities(joined, len(joined)))
+			if other := heuristicTree(m, g, a.nearRoot(0), room); !m.stopped() && g.weigh(other) < weight {
+				nodes, weight = other, g.weigh(other)
+			}
+			bound = max(bound, a.bound)
+		}
 		a.nearRoot(weight*slack - a.bound)
 		search := dreyfusWagner{rest: &completionBound{dualAscent: a}}
 		if best := search.run(m, g, weight, memory); best != nil {
@@ -60,9 +72,9 @@ func solve(m *workMeter, g *graph, o Options, free int64) solution {
 		}
 	}
 	if !g.whole {
-		a.bound /= slack
+		bound /= slack
 	}
-	return solution{nodes: nodes, bound: a.bound, outOfMemory: exact}
+	return solution{nodes: nodes, bound: bound, outOfMemory: exact}
 }
 
 // heuristicTree builds a tree on the likely nodes, where search is cheap and
