@@ -39,8 +39,8 @@ that are cut off, and the exit status is 1.
 		Args: arguments("MAP"),
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&req.From, "from", nil, "join every cell of `PLACE`")
-	flags.StringArrayVar(&req.To, "to", nil, "join each to any cell of `PLACE` (default border)")
+	placeFlags(flags, &req.From, "from", "join every cell of `PLACE`")
+	placeFlags(flags, &req.To, "to", "join each to any cell of `PLACE` (default border)")
 	flags.BoolVar(&req.Together, "together", false, "join the places to each other")
 	listFlag(flags, "door", "SEL[:COST]", "the cells SEL can be opened, each for COST (default 1, or what --cost-map says)", func(text string) error { return addDoor(&req.Doors, text) })
 	rasterFlag(flags, &req.CostMap, "cost-map", "take the doors' costs from `RASTER`; without --door, all but walls are doors")
@@ -48,10 +48,10 @@ that are cut off, and the exit status is 1.
 	flags.BoolVar(&req.Heuristic, "heuristic", false, "skip the exact search")
 	f.add(cmd, "the doors to open, as 1s or as .geojson outlines,")
 	before(cmd, func() error {
-		if len(req.From) == 0 {
+		if req.From.IsEmpty() {
 			return errors.New("--from is missing: it names the places to join")
 		}
-		if req.Together && len(req.To) > 0 {
+		if req.Together && !req.To.IsEmpty() {
 			return errors.New("--to and --together cannot be used together")
 		}
 		return nil

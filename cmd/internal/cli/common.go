@@ -19,7 +19,8 @@ a ROS map (free, occupied, unknown).`
 
 // placeHelp goes in the help of a command that takes places.
 const placeHelp = `A PLACE is a position X,Y (column and row, from 0, from the top left), the word
-border, or a selector such as S, '=2' or '>100'. Place flags can be repeated.`
+border, or a selector such as S, '=2' or '>100'. Place flags can be repeated. A FILE
+of places is a CSV of points, GeoJSON, or a raster whose non-zero cells count.`
 
 // rasterHelp goes in the help of a command that takes a second raster.
 const rasterHelp = `A second RASTER can say how it is read, as in stack.tif:page=3,band=2 or
@@ -45,6 +46,7 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	flags, in := cmd.Flags(), &f.req.Map
 	choiceFlag(cmd, &f.req.Conn, "conn", "neighbours of a cell: 4, or 8 with the diagonals", []string{"4", "8"}, grid.Four, grid.Eight)
 	flags.BoolVar(&f.req.World, "world", false, "give positions and lengths in the map's own units, such as metres")
+	flags.BoolVar(&f.req.Geodesic, "geodesic", false, "as --world, on a map in longitude and latitude: lengths are metres on the ellipsoid")
 	f.outputFlags.add(cmd, output)
 	funcFlag(flags, "window", "X,Y,W,H", "work on this part of the map, whose top left cell becomes 0,0", func(text string) (err error) {
 		in.Options.Window, err = parseWindow(text)
@@ -83,6 +85,7 @@ func (s *session) onMap(f *commonFlags, ask func() error) func(*cobra.Command, [
 		}
 		req := f.req
 		req.Map.Name, req.Draws = args[0], f.draws()
+		req.World = req.World || req.Geodesic
 		if format, _ := formatOf(f.picture, ""); format == "gif" {
 			req.Reserve = render.FilmMemory
 		} else if f.picture != "" {

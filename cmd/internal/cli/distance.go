@@ -32,13 +32,13 @@ selector one number for each connected patch. The lowest wins a tie.
 		Args: arguments("MAP"),
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&req.From, "from", nil, "start from `PLACE`")
+	placeFlags(flags, &req.From, "from", "start from `PLACE`")
 	amountFlag(flags, "max", "N", "leave the cells farther than N unreached, and stop there", true, func(n float64) { req.Max = &n })
 	fileFlag(flags, &nearest, "nearest", "write the number of each cell's nearest source to `FILE`, with 0 for none")
 	f.addMoving(cmd, &req.Moving)
 	f.add(cmd, "the distances")
 	before(cmd, func() error {
-		if len(req.From) == 0 {
+		if req.From.IsEmpty() {
 			return errors.New("--from is missing: say where to start, as X,Y, border or a selector")
 		}
 		return nil

@@ -36,8 +36,8 @@ A step's cost is the time that a person takes for it.
 		Args: arguments("MAP"),
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&req.From, "from", nil, "a person stands on each cell of `PLACE`")
-	flags.StringArrayVar(&req.Hazard, "hazard", nil, "the hazard starts at `PLACE`")
+	placeFlags(flags, &req.From, "from", "a person stands on each cell of `PLACE`")
+	placeFlags(flags, &req.Hazard, "hazard", "the hazard starts at `PLACE`")
 	amountFlag(flags, "hazard-pace", "N", "the hazard takes so many time units a cell (default 1)", false, func(n float64) { req.Pace = n })
 	funcFlag(flags, "hazard-delay", "N", "the hazard starts at this time, and people at 0 (default 0)", func(text string) (err error) {
 		if req.Delay, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(req.Delay) || math.IsInf(req.Delay, 0) {
@@ -46,17 +46,17 @@ A step's cost is the time that a person takes for it.
 		return nil
 	})
 	rasterFlag(flags, &req.Arrival, "arrival", "take the hazard's arrival times from `RASTER`, where no-data is never")
-	flags.StringArrayVar(&req.Exits, "exit", nil, "people are out at `PLACE` (default border, where stepping off takes 1)")
+	placeFlags(flags, &req.Exits, "exit", "people are out at `PLACE` (default border, where stepping off takes 1)")
 	flags.BoolVar(&req.Safest, "safest", false, "take the route of greatest margin, not the quickest")
 	f.addMoving(cmd, &req.Moving)
 	f.add(cmd, "each cell's best margin")
 	before(cmd, func() error {
-		for _, name := range []string{"hazard", "hazard-pace", "hazard-delay"} {
+		for _, name := range []string{"hazard", "hazard-file", "hazard-pace", "hazard-delay"} {
 			if err := atMostOne(cmd, "arrival", name); err != nil {
 				return err
 			}
 		}
-		if len(req.From) == 0 && (req.Safest || f.hasGeoJSON()) {
+		if req.From.IsEmpty() && (req.Safest || f.hasGeoJSON()) {
 			return errors.New("--from is missing: routes need people, as X,Y or a selector")
 		}
 		return nil

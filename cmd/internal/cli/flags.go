@@ -76,6 +76,24 @@ func rasterFlag(flags *pflag.FlagSet, dst **job.Input, name, usage string) {
 	})
 }
 
+// placeFlags adds a flag such as --from, and --from-file beside it.
+func placeFlags(flags *pflag.FlagSet, dst *job.Places, name, usage string) {
+	flags.StringArrayVar(&dst.Texts, name, nil, usage)
+	listFlag(flags, name+"-file", "FILE", "as --"+name+", for the places in `FILE`", func(text string) error {
+		in, err := job.ParseInput(text, exists)
+		dst.Files = append(dst.Files, in)
+		return cmp.Or(checkFileName(text), err)
+	})
+}
+
+// areaFlag adds a flag that takes a number of cells from least up, or an area with a unit.
+func areaFlag(flags *pflag.FlagSet, dst *job.Area, name string, least int64, usage string) {
+	funcFlag(flags, name, "AREA", usage, func(text string) (err error) {
+		*dst, err = job.ParseArea(text, least)
+		return err
+	})
+}
+
 // checkFileName keeps an empty name, as an unset shell variable gives, from passing for no flag.
 func checkFileName(name string) error {
 	if name == "" {

@@ -25,7 +25,7 @@ func (f *inspectFlags) add(s *session, cmd *cobra.Command, of string) {
 	f.addChoice(cmd, "of", of)
 	f.commonFlags.add(cmd, "the map, or the mask of --of,")
 	// These are taken so that a script can give the same flags to every command.
-	for _, name := range []string{"conn", "world"} {
+	for _, name := range []string{"conn", "world", "geodesic"} {
 		cmd.Flags().Lookup(name).Usage = "has no effect here"
 	}
 	cmd.RunE = s.onMap(&f.commonFlags, func() error { return s.inspect(f) })

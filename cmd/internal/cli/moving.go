@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -26,6 +27,7 @@ func (f *commonFlags) addMoving(cmd *cobra.Command, m *job.Moving) {
 	f.addChoice(cmd, "open", "one may enter the cells `SEL` (default all but # in text, else non-zero)")
 	listFlag(flags, "cost", "SEL:N", "open the cells SEL at cost N, where others cost 1; or 'values' for the map's own numbers", func(text string) error { return addCost(m, text) })
 	rasterFlag(flags, &m.CostMap, "cost-map", "take each cell's cost from `RASTER`")
+	fileFlag(flags, &m.CostTable, "cost-table", "take the cost of each value of the map, or of --cost-map, from the rows of `FILE`")
 	choiceFlag(cmd, &m.Rule, "rule", "a step pays the mean of both cells' costs, or that of the cell entered", []string{"mean", "enter"}, travel.Mean, travel.Enter)
 	amountFlag(flags, "diagonal", "N", "a diagonal step is so many cells long (default √2)", false, func(n float64) { m.Diagonal = n })
 	choiceFlag(cmd, &m.Corners, "cut-corners", "a diagonal step may pass no closed cell, one, or two",
@@ -35,7 +37,7 @@ func (f *commonFlags) addMoving(cmd *cobra.Command, m *job.Moving) {
 		if m.CostValues && len(m.Prices) > 0 {
 			return errors.New("--cost values and --cost SEL:N cannot be used together")
 		}
-		return atMostOne(cmd, "cost", "cost-map")
+		return cmp.Or(atMostOne(cmd, "cost", "cost-map"), atMostOne(cmd, "cost", "cost-table"))
 	})
 }
 

@@ -31,18 +31,18 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
   gridflood path examples/office.txt --queries examples/office-queries.csv --csv`,
 		Args: arguments("MAP"),
 	}
-	cmd.Flags().StringArrayVar(&req.From, "from", nil, "start from `PLACE`")
-	cmd.Flags().StringArrayVar(&req.To, "to", nil, "go to the nearest cell of `PLACE`")
+	placeFlags(cmd.Flags(), &req.From, "from", "start from `PLACE`")
+	placeFlags(cmd.Flags(), &req.To, "to", "go to the nearest cell of `PLACE`")
 	fileFlag(cmd.Flags(), &queries, "queries", "answer each query in `FILE`, a .scen or CSV file")
 	f.addMoving(cmd, &req.Moving)
 	f.add(cmd, "the route")
 	before(cmd, func() error {
 		switch {
-		case queries != "" && len(req.From)+len(req.To) > 0:
+		case queries != "" && !(req.From.IsEmpty() && req.To.IsEmpty()):
 			return errors.New("--queries cannot be used together with --from or --to")
-		case queries == "" && len(req.From) == 0:
+		case queries == "" && req.From.IsEmpty():
 			return errors.New("--from is missing: say where to start, as X,Y, border or a selector; or give --queries")
-		case queries == "" && len(req.To) == 0:
+		case queries == "" && req.To.IsEmpty():
 			return errors.New("--to is missing: say where to go, as X,Y, border or a selector")
 		}
 		return nil

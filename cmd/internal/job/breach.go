@@ -19,7 +19,7 @@ type BreachRequest struct {
 	// CostMap prices the doors that have no cost. Without Doors, all but walls are doors.
 	CostMap *Input
 	// To defaults to the border, unless the places are to be joined Together.
-	From, To            []string
+	From, To            Places
 	Together, Heuristic bool
 }
 
@@ -60,7 +60,7 @@ func Breach(ctx context.Context, host Host, req BreachRequest) (*Breached, error
 		return nil, err
 	}
 	res := &Breached{Building: b, Request: req, From: cellsOf(from)}
-	if len(withoutBorder(req.To)) > 0 { // The border alone may be all wall.
+	if !req.To.withoutBorder().IsEmpty() { // The border alone may be all wall.
 		to, err := p.readGoals("--to", req.To)
 		if err != nil {
 			return nil, err

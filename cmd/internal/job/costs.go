@@ -103,6 +103,7 @@ func (t *Terrain) readCosts(engine int64) (err error) {
 			return err
 		}
 		withCost = t.CostsFrom.DefaultCosts()
+	case m.CostTable != "":
 	case len(m.Prices) > 0:
 		if err := t.applyPrices(); err != nil {
 			return err
@@ -113,7 +114,11 @@ func (t *Terrain) readCosts(engine int64) (err error) {
 	}
 
 	t.Passable = t.chosen.Clone()
-	if t.CostsFrom != nil {
+	if t.Moving.CostTable != "" {
+		if err := t.applyCostTable(cmp.Or(t.CostsFrom, t.Map), engine); err != nil {
+			return err
+		}
+	} else if t.CostsFrom != nil {
 		cells, err := withCost.Mask(nil, t.CostsFrom)
 		if err != nil {
 			return err

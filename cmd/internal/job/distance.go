@@ -14,7 +14,7 @@ import (
 type DistanceRequest struct {
 	Request
 	Moving
-	From []string
+	From Places
 	// Max, if set, leaves the cells that are farther unreached.
 	Max *float64
 	// Nearest asks for the number of each cell's nearest source.
@@ -98,7 +98,8 @@ func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, 
 	return res, keepField(res, field, math.Inf(1))
 }
 
-// sourcesOf lists places, and may number them: each position, and each patch of any other.
+// sourcesOf lists places, and may number them: each position, each patch of a
+// selector, and each source of a file.
 func (t *Terrain) sourcesOf(list []place, numbered bool) (sources travel.Sources, err error) {
 	if !numbered {
 		return travel.Sources{Cells: cellsOf(list)}, nil
@@ -108,10 +109,17 @@ func (t *Terrain) sourcesOf(list []place, numbered bool) (sources travel.Sources
 	}
 	sources.Cells, sources.Groups = make([]image.Point, 0, countOf(list)), make([]int32, 0, countOf(list))
 	for _, p := range list {
-		if p.mask == nil {
+		switch {
+		case p.mask != nil:
+			if err := sources.AddPatches(p.mask, t.moves()); err != nil {
+				return sources, err
+			}
+		case p.file != nil:
+			for cells := range p.file.sources {
+				sources.Add(cells...)
+			}
+		default:
 			sources.Add(p.position)
-		} else if err := sources.AddPatches(p.mask, t.moves()); err != nil {
-			return sources, err
 		}
 	}
 	return sources, nil

@@ -18,7 +18,7 @@ type EscapeRequest struct {
 	Request
 	Moving
 	// From has the people, and may be empty. Exits defaults to the border.
-	From, Hazard, Exits []string
+	From, Hazard, Exits Places
 	// Pace and Delay are those of escape.Options.
 	Pace, Delay float64
 	// Arrival gives the hazard's times, in place of Hazard, Pace and Delay.
@@ -54,7 +54,7 @@ func (c MarginCounts) String() string {
 // Escape runs the race.
 func Escape(ctx context.Context, host Host, req EscapeRequest) (*Escapes, error) {
 	r := newRun(ctx, host, req.Request)
-	raceBytes := func(h *mapfile.Header) int64 { return escape.RaceBytes(h.Width, h.Height, len(req.From)) }
+	raceBytes := func(h *mapfile.Header) int64 { return escape.RaceBytes(h.Width, h.Height, len(req.From.Names())) }
 	t, err := r.readTerrain(req.Moving, raceBytes)
 	if err != nil {
 		return nil, err
@@ -91,14 +91,14 @@ func Escape(ctx context.Context, host Host, req EscapeRequest) (*Escapes, error)
 	return res, nil
 }
 
-func (t *Terrain) readHazard(texts []string) (*grid.Mask, error) {
+func (t *Terrain) readHazard(given Places) (*grid.Mask, error) {
 	p := t.places()
 	p.open = t.Passable // The hazard needs no clearance.
-	sources, err := p.readOptional("--hazard", texts)
+	sources, err := p.readOptional("--hazard", given)
 	if err != nil {
 		return nil, err
 	}
-	if len(texts) == 0 {
+	if given.IsEmpty() {
 		t.run.warnf("there is no hazard; --hazard or --arrival gives one")
 	} else if countOf(sources) == 0 {
 		t.run.warnf("--hazard matches no open cell of %s, so there is no hazard", t.Map.Name)
@@ -150,12 +150,12 @@ func unmarkedNoData(times *grid.Grid[float64], open *grid.Mask) (cell image.Poin
 	return cell, found
 }
 
-func (t *Terrain) readExits(texts []string) (exits *grid.Mask, atBorder bool, err error) {
-	if others := withoutBorder(texts); len(others) > 0 {
+func (t *Terrain) readExits(given Places) (exits *grid.Mask, atBorder bool, err error) {
+	if others := given.withoutBorder(); !others.IsEmpty() {
 		list, err := t.places().read("--exit", others)
-		return t.maskOf(list), len(others) < len(texts), err
+		return t.maskOf(list), slices.Contains(given.Texts, border), err
 	}
-	gaps, err := t.places().readOptional("--exit", []string{border})
+	gaps, err := t.places().readOptional("--exit", Places{Texts: []string{border}})
 	if err == nil && countOf(gaps) == 0 {
 		t.run.hintf("the border of %s is closed all round; --exit names other ways out", t.Map.Name)
 	}

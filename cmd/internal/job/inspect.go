@@ -71,7 +71,7 @@ type InfoWorld struct {
 
 // Inspect takes a pass over the map for each thing that is asked of it.
 func Inspect(ctx context.Context, host Host, req InspectRequest) (_ *Inspection, err error) {
-	req.World = false
+	req.World, req.Geodesic = false, false
 	r := newRun(ctx, host, req.Request)
 	res := new(Inspection)
 	if res.reader, err = r.openMap(r.readingProgress()); err != nil {

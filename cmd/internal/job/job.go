@@ -57,6 +57,8 @@ type Request struct {
 	Conn grid.Conn
 	// World gives positions and lengths in the map's own units.
 	World bool
+	// Geodesic is World for a map in longitude and latitude, with lengths in metres.
+	Geodesic bool
 	// Draws asks that the result hold all that a picture of it needs.
 	Draws bool
 	// Reserve, if set, returns the memory that the caller will need beside the
@@ -71,7 +73,9 @@ type Result struct {
 	Map *mapfile.Map
 	// World is the map's place if the request asked for it, and otherwise nil,
 	// which measures in cells.
-	World     *mapfile.World
+	World *mapfile.World
+	// Sizes is nil unless the request is geodesic. Its lengths then replace those of World.
+	Sizes     grid.RowSizes
 	Conn      grid.Conn
 	Selection *Selection
 	Workers   int
@@ -117,9 +121,15 @@ func newRun(ctx context.Context, host Host, req Request) *run {
 // resultOn starts the result about a map.
 func (r *run) resultOn(h *mapfile.Header) (Result, error) {
 	result := Result{Header: h, Conn: r.Conn, Workers: r.Workers, Memory: r.memory, run: r}
-	if r.World {
+	var err error
+	if r.Geodesic {
+		if result.Sizes, err = h.World.Geodesic(h.Height); err != nil {
+			return result, fmt.Errorf("--geodesic: %s: %w", h.Name, err)
+		}
+	}
+	if r.World || r.Geodesic {
 		if result.World = h.World; h.World == nil {
-			return result, fmt.Errorf("--world: %s has no place in the world; GeoTIFF, ESRI ASCII and ROS maps have one", h.Name)
+			return result, fmt.Errorf("--world: %s has no place in the world; GeoTIFF, ESRI ASCII and ROS maps have one, and --cell-size gives a scale", h.Name)
 		}
 	}
 	return result, nil
@@ -130,7 +140,7 @@ func (r *run) hintf(format string, args ...any) { r.host.Hint(fmt.Sprintf(format
 
 // warnOfDegrees warns if what, such as "areas are in square degrees", is so.
 func (r *run) warnOfDegrees(w *mapfile.World, what string) {
-	if w.Unit() == "degree" {
-		r.warnf("the map is in longitude and latitude, so %s, whose size on the ground varies; project it first to get metres", what)
+	if w.Unit() == "degree" && !r.Geodesic {
+		r.warnf("the map is in longitude and latitude, so %s, whose size on the ground varies; --geodesic gives metres", what)
 	}
 }

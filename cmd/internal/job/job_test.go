@@ -36,7 +36,7 @@ func (*memoryHost) Begin(Task) (func(done, total int64), func()) {
 func TestAJobNeedsOnlyItsHost(t *testing.T) {
 	host := &memoryHost{files: map[string]string{"map": "S.#\n#.G\n", "queries": "0,0,1,1\n"}}
 	common := Request{Map: Input{Name: "map"}}
-	field, err := Distance(t.Context(), host, DistanceRequest{Request: common, From: []string{"S"}})
+	field, err := Distance(t.Context(), host, DistanceRequest{Request: common, From: Places{Texts: []string{"S"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,9 +53,9 @@ func TestErrorsKeepTheirKind(t *testing.T) {
 	host := &memoryHost{files: map[string]string{"map": "1 -2\n1 1\n"}}
 	common, small := Request{Map: Input{Name: "map"}}, Request{Map: Input{Name: "map"}, Limits: Limits{MaxMemory: 50}}
 	for kind, req := range map[error]DistanceRequest{
-		grid.ErrOffMap:   {Request: common, From: []string{"5,0"}},
-		grid.ErrCost:     {Request: common, From: []string{"0,0"}, Moving: Moving{CostValues: true}},
-		grid.ErrTooLarge: {Request: small, From: []string{"0,0"}},
+		grid.ErrOffMap:   {Request: common, From: Places{Texts: []string{"5,0"}}},
+		grid.ErrCost:     {Request: common, From: Places{Texts: []string{"0,0"}}, Moving: Moving{CostValues: true}},
+		grid.ErrTooLarge: {Request: small, From: Places{Texts: []string{"0,0"}}},
 	} {
 		if _, err := Distance(t.Context(), host, req); !errors.Is(err, kind) {
 			t.Errorf("got %v, want %v", err, kind)

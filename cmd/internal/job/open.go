@@ -1,10 +1,14 @@
 package job
 
 import (
+	"bufio"
 	"fmt"
 	"image"
+	"io"
 	"strconv"
 
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/si"
 	"github.com/gridflood/gridflood/mapfile"
 )
 
@@ -126,4 +130,33 @@ func liesOn(a, b *mapfile.World, width, height int) bool {
 		}
 	}
 	return true
+}
+
+func displayName(name string) string {
+	if name == "-" {
+		return "standard input"
+	}
+	return name
+}
+
+// readText reads a file that is no raster. If wanted is set and says no to its
+// start, that is all it returns. An error does not name the file.
+func (r *run) readText(name string, wanted func(head []byte) bool) ([]byte, error) {
+	// memoryPerByte is about the most that a byte of it comes to.
+	const headBytes, memoryPerByte = 64 << 10, 40
+	file, err := r.host.OpenFile(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	in := bufio.NewReaderSize(file, headBytes)
+	if head, err := in.Peek(headBytes); wanted != nil && (err == nil || err == io.EOF) && !wanted(head) {
+		return head, nil
+	}
+	limit := r.memory.Left() / memoryPerByte
+	data, err := io.ReadAll(io.LimitReader(in, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%w: it has more than %s; raise --max-memory, or split it", grid.ErrTooLarge, si.Bytes(float64(limit)))
+	}
+	return data, err
 }

@@ -15,7 +15,7 @@ import (
 type PathRequest struct {
 	Request
 	Moving
-	From, To []string
+	From, To Places
 }
 
 // Path is the answer to a PathRequest.

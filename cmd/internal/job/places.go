@@ -17,12 +17,36 @@ import (
 // border is the place that is all round the map.
 const border = "border"
 
-// places reads the places of a request: positions, the border, or selectors.
+// Places are cells that a request names.
+type Places struct {
+	// Texts are positions, the border, or selectors.
+	Texts []string
+	// Files hold points, GeoJSON or a raster. They count after Texts.
+	Files []Input
+}
+
+// IsEmpty reports whether none is given.
+func (p Places) IsEmpty() bool { return len(p.Texts)+len(p.Files) == 0 }
+
+// Names lists them for people.
+func (p Places) Names() []string {
+	names := slices.Clone(p.Texts)
+	for _, file := range p.Files {
+		names = append(names, displayName(file.Name))
+	}
+	return names
+}
+
+func (p Places) withoutBorder() Places {
+	return Places{slices.DeleteFunc(slices.Clone(p.Texts), isBorder), p.Files}
+}
+
+// places reads [Places] on a map.
 type places struct {
 	*Result
 	// world, unless nil, is what positions are given in.
 	world *mapfile.World
-	// open is the cells that a place may be on.
+	// open is the cells that a place may be on, or nil for all.
 	open *grid.Mask
 	// whyClosed says why a cell is closed and which flag would open it, as in
 	// "which is a wall; --open or --wall would change that".
@@ -40,8 +64,9 @@ func (p places) listed(engine func(cells int) int64) places {
 // place is one of them. Its cells are open.
 type place struct {
 	text string
-	// mask is nil for a position.
+	// It has a mask, a file, or else a position.
 	mask     *grid.Mask
+	file     *placeFile
 	position image.Point
 	count    int64
 	// passedOver counts the closed cells that the selector matched.
@@ -50,25 +75,25 @@ type place struct {
 }
 
 // read reads the values of a flag such as "--from". Each has an open cell.
-func (p places) read(flag string, texts []string) ([]place, error) {
-	return p.readEach(flag, texts, func(string) bool { return false })
+func (p places) read(flag string, given Places) ([]place, error) {
+	return p.readEach(flag, given, func(string) bool { return false })
 }
 
 // readOptional is read where a selector may match nothing.
-func (p places) readOptional(flag string, texts []string) ([]place, error) {
-	return p.readEach(flag, texts, func(string) bool { return true })
+func (p places) readOptional(flag string, given Places) ([]place, error) {
+	return p.readEach(flag, given, func(string) bool { return true })
 }
 
 // readGoals is read, except that a border without a gap is no error: there is
 // just no way to it.
-func (p places) readGoals(flag string, texts []string) ([]place, error) {
-	return p.readEach(flag, texts, isBorder)
+func (p places) readGoals(flag string, given Places) ([]place, error) {
+	return p.readEach(flag, given, isBorder)
 }
 
 // readAll is read where each cell is owed an answer, as a person is. It warns of
 // those that a selector passed over, or the report would count them as no loss.
-func (p places) readAll(flag string, texts []string) ([]place, error) {
-	list, err := p.read(flag, texts)
+func (p places) readAll(flag string, given Places) ([]place, error) {
+	list, err := p.read(flag, given)
 	for _, one := range list {
 		if one.passedOver > 0 && !isBorder(one.text) {
 			p.run.warnf("%s %s leaves out %s: %v", flag, one.text, words.Counted(one.passedOver, "closed cell"), p.closedError(one.firstClosed))
@@ -79,11 +104,9 @@ func (p places) readAll(flag string, texts []string) ([]place, error) {
 
 func isBorder(text string) bool { return text == border }
 
-func withoutBorder(texts []string) []string { return slices.DeleteFunc(slices.Clone(texts), isBorder) }
-
-func (p places) readEach(flag string, texts []string, mayBeEmpty func(text string) bool) ([]place, error) {
-	list := make([]place, len(texts))
-	for i, text := range texts {
+func (p places) readEach(flag string, given Places, mayBeEmpty func(text string) bool) ([]place, error) {
+	list := make([]place, len(given.Texts))
+	for i, text := range given.Texts {
 		var err error
 		if list[i], err = p.readOne(text, mayBeEmpty(text)); err != nil {
 			return nil, fmt.Errorf("%s: %s %s: %w", p.Map.Name, flag, text, err)
@@ -92,8 +115,25 @@ func (p places) readEach(flag string, texts []string, mayBeEmpty func(text strin
 			p.run.warnOfOtherReading(flag, p.Map, text)
 		}
 	}
+	for _, in := range given.Files {
+		one, err := p.readFile(flag+"-file", in, mayBeEmpty(""))
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, one)
+	}
 	return list, nil
 }
+
+// takeListed takes the memory for so many more cells, if they will be listed.
+func (p places) takeListed(count int64) error {
+	if p.engine == nil {
+		return nil
+	}
+	return p.run.takeEach(count, "cell", pointBytes, p.engine(int(count)))
+}
+
+func (p places) isOpen(cell image.Point) bool { return p.open == nil || p.open.At(cell.X, cell.Y) }
 
 const digits = "0123456789"
 
@@ -116,9 +156,9 @@ func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 	found := place{text: text, mask: mask, count: mask.Count(), passedOver: closed.Count()}
 	found.firstClosed, _ = firstCell(closed)
 	switch {
-	case found.count > 0 && p.engine != nil:
-		return found, p.run.takeEach(found.count, "cell", pointBytes, p.engine(int(found.count)))
-	case found.count > 0 || mayBeEmpty:
+	case found.count > 0:
+		return found, p.takeListed(found.count)
+	case mayBeEmpty:
 		return found, nil
 	case found.passedOver > 0:
 		return place{}, fmt.Errorf("all its cells are closed: %w", p.closedError(found.firstClosed))
@@ -157,23 +197,57 @@ func parsePosition(text string) (x, y float64, ok bool) {
 
 // cellAt returns the open cell at a position.
 func (p places) cellAt(x, y float64) (image.Point, error) {
-	cell, whole := p.world.Cell(x, y), image.Rect(0, 0, p.Map.Width, p.Map.Height)
-	switch onMap := cell.In(whole); {
+	cell, onMap := p.locateCell(x, y)
+	switch {
 	case p.world == nil && (x != math.Floor(x) || y != math.Floor(y)):
 		return cell, fmt.Errorf("a cell's position is two whole numbers%s", p.worldHint())
-	case !onMap && p.world == nil:
-		return cell, fmt.Errorf("it is %w, whose cells run from 0,0 to %d,%d%s", grid.ErrOffMap, p.Map.Width-1, p.Map.Height-1, p.worldHint())
 	case !onMap:
-		box := WorldBox(p.world, whole)
-		return cell, fmt.Errorf("it is %w, which lies within %.10g,%.10g and %.10g,%.10g", grid.ErrOffMap, box[0], box[1], box[2], box[3])
-	case !p.open.At(cell.X, cell.Y):
+		return cell, p.offMapError(x, y)
+	case !p.isOpen(cell):
 		return cell, p.closedError(cell)
 	}
 	return cell, nil
 }
 
+// locateCell takes longitudes that differ by 360° for the same.
+func (p places) locateCell(x, y float64) (cell image.Point, onMap bool) {
+	turns := []float64{0, 360, -360}
+	if p.world.Unit() != "degree" || math.Abs(x) > 360 {
+		turns = turns[:1]
+	}
+	for _, turn := range turns {
+		if cell = p.world.Cell(x+turn, y); cell.In(image.Rect(0, 0, p.Header.Width, p.Header.Height)) {
+			return cell, true
+		}
+	}
+	return cell, false
+}
+
+// offMapError says so if the position looks as if it were given in another way.
+func (p places) offMapError(x, y float64) error {
+	if p.world == nil {
+		return fmt.Errorf("it is %w, whose cells run from 0,0 to %d,%d%s", grid.ErrOffMap, p.Header.Width-1, p.Header.Height-1, p.worldHint())
+	}
+	box, guess := WorldBox(p.world, image.Rect(0, 0, p.Header.Width, p.Header.Height)), ""
+	_, fitsSwapped := p.locateCell(y, x)
+	mayBeDegrees, size := math.Abs(x) <= 180 && math.Abs(y) <= 90, max(box[2]-box[0], box[3]-box[1])
+	distance := max(box[0]-x, x-box[2], box[1]-y, y-box[3])
+	const remedy = "; nothing is reprojected, so put it in the map's coordinate system first, as ogr2ogr -t_srs does"
+	switch isDegrees := p.world.Unit() == "degree"; {
+	case fitsSwapped:
+		guess = "; x and y may be swapped, since x, or the longitude, comes first"
+	case !isDegrees && mayBeDegrees && distance > 1000:
+		guess = "; it looks like longitude and latitude, and the map is projected" + remedy
+	case isDegrees && max(math.Abs(x), math.Abs(y)) > 360:
+		guess = "; it looks projected, and the map is in longitude and latitude" + remedy
+	case !isDegrees && distance > max(size, 1e5):
+		guess = "; so far off, it looks as if it is in another projection" + remedy
+	}
+	return fmt.Errorf("it is %w, which lies within %.10g,%.10g and %.10g,%.10g%s", grid.ErrOffMap, box[0], box[1], box[2], box[3], guess)
+}
+
 func (p places) worldHint() string {
-	if p.Map.World == nil {
+	if p.Header.World == nil {
 		return ""
 	}
 	return "; with --world, positions are in the map's own units"
@@ -197,10 +271,13 @@ func countOf(list []place) (count int64) {
 func cellsOf(list []place) []image.Point {
 	cells := slices.Grow([]image.Point(nil), int(countOf(list)))
 	for _, p := range list {
-		if p.mask == nil {
-			cells = append(cells, p.position)
-		} else {
+		switch {
+		case p.mask != nil:
 			cells = slices.AppendSeq(cells, p.mask.Cells())
+		case p.file != nil:
+			cells = append(cells, p.file.cells...)
+		default:
+			cells = append(cells, p.position)
 		}
 	}
 	return cells
@@ -210,10 +287,15 @@ func cellsOf(list []place) []image.Point {
 func (r *Result) maskOf(list []place) *grid.Mask {
 	all := grid.NewMask(r.Header.Width, r.Header.Height)
 	for _, p := range list {
-		if p.mask == nil {
-			all.Set(p.position.X, p.position.Y, true)
-		} else {
+		switch {
+		case p.mask != nil:
 			_ = all.Or(p.mask) // They are of one size.
+		case p.file != nil:
+			for _, cell := range p.file.cells {
+				all.Set(cell.X, cell.Y, true)
+			}
+		default:
+			all.Set(p.position.X, p.position.Y, true)
 		}
 	}
 	return all

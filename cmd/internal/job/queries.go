@@ -5,15 +5,13 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"io"
 	"math"
 	"sync/atomic"
 
-	"github.com/gridflood/gridflood/cmd/internal/job/queries"
+	"github.com/gridflood/gridflood/cmd/internal/job/tables"
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/parallel"
-	"github.com/gridflood/gridflood/internal/si"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/travel"
 )
@@ -48,10 +46,7 @@ type Query struct {
 // AnswerQueries finds the routes, on all cores.
 func AnswerQueries(ctx context.Context, host Host, req QueriesRequest) (*Queries, error) {
 	r := newRun(ctx, host, req.Request)
-	name := req.File
-	if name == "-" {
-		name = "standard input"
-	}
+	name := displayName(req.File)
 	list, err := r.readQueries(req.File)
 	if err != nil {
 		return nil, fmt.Errorf("--queries %s: %w", name, err)
@@ -82,23 +77,13 @@ func AnswerQueries(ctx context.Context, host Host, req QueriesRequest) (*Queries
 	return res, nil
 }
 
-func (r *run) readQueries(name string) (*queries.List, error) {
-	// About the most that a byte of the file comes to, and what a query then keeps.
-	const memoryPerByte, queryBytes = 40, 128
-	file, err := r.host.OpenFile(name)
+func (r *run) readQueries(name string) (*tables.List, error) {
+	const queryBytes = 128
+	data, err := r.readText(name, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	limit := r.MaxMemory / memoryPerByte
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if err != nil {
-		return nil, err
-	}
-	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%w: it has more than %s; raise --max-memory, or split it", grid.ErrTooLarge, si.Bytes(float64(limit)))
-	}
-	list, err := queries.Parse(data)
+	list, err := tables.ParseQueries(data)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +91,7 @@ func (r *run) readQueries(name string) (*queries.List, error) {
 }
 
 // place finds the cells of each query.
-func (res *Queries) place(list *queries.List) error {
+func (res *Queries) place(list *tables.List) error {
 	p, h := res.places(), res.Header
 	if list.Scenario {
 		if list.Width != h.Width || list.Height != h.Height {
@@ -173,7 +158,7 @@ func (res *Queries) answer(keepsCells bool, routerBytes int64) error {
 }
 
 // comparePublished warns if a scenario, played by its own rules, has other lengths.
-func (res *Queries) comparePublished(name string, list *queries.List) {
+func (res *Queries) comparePublished(name string, list *tables.List) {
 	m := &res.Moving
 	if !list.Scenario || res.Conn != grid.Eight || m.Corners != travel.CutNever || m.Diagonal != 0 ||
 		res.World != nil || m.HasCosts() || m.Clearance > 0 || !res.Selection.IsDefault {

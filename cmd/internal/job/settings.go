@@ -56,6 +56,11 @@ func (in *Input) Set(key, value string) error {
 	return fmt.Errorf("there is no such key; the keys are %s", words.List(keys, "and"))
 }
 
+func (in Input) hasSettings() bool {
+	o := &in.Options
+	return o.Page != 0 || o.Band != 0 || o.NoData != "" || o.Format != "" || o.Text != mapfile.TextOptions{}
+}
+
 // ParseInput reads FILE or FILE:key=value,…. A file that exists under the whole
 // text is just that file.
 func ParseInput(text string, exists func(name string) bool) (Input, error) {

@@ -16,10 +16,12 @@ type Moving struct {
 	Prices     []Price
 	CostValues bool
 	CostMap    *Input
-	Clearance  float64
-	Rule       travel.Rule
-	Corners    travel.Corners
-	Diagonal   float64
+	// CostTable names a file with a cost for each value of the map, or of the CostMap.
+	CostTable string
+	Clearance float64
+	Rule      travel.Rule
+	Corners   travel.Corners
+	Diagonal  float64
 }
 
 // Price opens some cells at a cost. The last price of a cell counts.
@@ -29,7 +31,9 @@ type Price struct {
 }
 
 // HasCosts reports whether cells differ in cost.
-func (m *Moving) HasCosts() bool { return m.CostValues || m.CostMap != nil || len(m.Prices) > 0 }
+func (m *Moving) HasCosts() bool {
+	return m.CostValues || m.CostMap != nil || len(m.Prices) > 0 || m.CostTable != ""
+}
 
 // Terrain is a map as a request's Moving makes it.
 type Terrain struct {
@@ -91,6 +95,8 @@ func (t *Terrain) selectOpen() (err error) {
 	byDefault := t.Map.DefaultSelector()
 	if m.CostValues {
 		byDefault = t.Map.DefaultCosts()
+	} else if m.CostTable != "" && m.CostMap == nil {
+		byDefault = t.Map.WithData()
 	}
 	if t.Selection, err = r.choose("--open", t.Map, byDefault); err != nil {
 		return err
@@ -126,6 +132,8 @@ func (t *Terrain) whyClosed(p image.Point) string {
 	switch value := t.Map.At(p.X, p.Y); {
 	case t.Passable.At(p.X, p.Y):
 		return fmt.Sprintf("but is nearer than %s to a closed cell; a smaller --clearance would open it", words.Exact(t.Moving.Clearance))
+	case t.chosen.At(p.X, p.Y) && t.Moving.CostTable != "":
+		return fmt.Sprintf("to which %s gives no finite cost", displayName(t.Moving.CostTable))
 	case t.chosen.At(p.X, p.Y) && t.Moving.CostMap != nil:
 		return fmt.Sprintf("but %s gives it no finite cost; another --cost-map would open it", t.CostsFrom.Name)
 	case t.chosen.At(p.X, p.Y) || t.Moving.CostValues && (value.Missing || !value.IsNumber):
@@ -140,7 +148,7 @@ func (t *Terrain) whyClosed(p image.Point) string {
 // may be the cause. Only in a plain mask does it go without saying.
 func (t *Terrain) hintAtZeros() {
 	isMask := t.Map.Kind == mapfile.Picture && !t.Moving.HasCosts()
-	if t.Selection.leavesZeros(t.Header) && !t.Moving.CostValues && !t.isOwnCostMap() && !isMask {
+	if t.Selection.leavesZeros(t.Header) && !t.Moving.CostValues && t.Moving.CostTable == "" && !t.isOwnCostMap() && !isMask {
 		t.run.hintf("the zeros of %s are walls by default; --open '>=0' opens them", t.Map.Name)
 	}
 }

@@ -33,8 +33,30 @@ func WorldBox(w *mapfile.World, cells image.Rectangle) [4]float64 {
 // WorldArea returns the area of so many cells in the world's units.
 func (r *Result) WorldArea(cells int64) float64 { return float64(cells) * r.World.CellArea() }
 
-// Unit returns the short name of the world's unit of length.
-func (r *Result) Unit() string { return words.Unit(r.World.Unit()) }
+// UnitName returns the unit of the result's lengths as mapfile.World names it.
+func (r *Result) UnitName() string {
+	if r.Sizes != nil {
+		return "metre"
+	}
+	return r.World.Unit()
+}
+
+// Unit is UnitName in short, for people.
+func (r *Result) Unit() string { return words.Unit(r.UnitName()) }
+
+// MetresPerUnit returns the size of that unit, or 0 if it is not known.
+func (r *Result) MetresPerUnit() float64 { return metresIn[r.UnitName()] }
+
+// Place returns what GeoJSON about the map is in, whether or not the request is
+// in the map's units. It is nil for cells.
+func (r *Result) Place() *mapfile.World { return r.Header.World }
+
+// locate is the inverse of World.Point.
+func locate(w *mapfile.World, at [2]float64) [2]float64 {
+	t := w.Transform()
+	dx, dy, area := at[0]-t[0], at[1]-t[3], float64(t[1]*t[5])-float64(t[2]*t[4])
+	return [2]float64{(float64(dx*t[5]) - float64(dy*t[2])) / area, (float64(dy*t[1]) - float64(dx*t[4])) / area}
+}
 
 // Position writes a cell for people, in the units in which they gave theirs, with
 // digits enough to name that cell and no other.

@@ -68,7 +68,7 @@ func (p *Printer) breachText(res *job.Breached) {
 	if res.Request.Together {
 		goal = "together"
 	} else if res.To != nil {
-		goal = "to " + words.Printable(words.List(res.Request.To, "or"))
+		goal = "to " + words.Printable(words.List(res.Request.To.Names(), "or"))
 	}
 	if len(plan.Doors) == 0 {
 		p.printf("no door to open: the places are joined %s already\n", goal)

@@ -20,11 +20,11 @@ import (
 // text that cannot be sorted or styled by.
 
 func placeOf(r *job.Result) geojson.Place {
-	w := r.Header.World
+	w := r.Place()
 	if w == nil {
 		return geojson.Place{}
 	}
-	return geojson.Place{Transform: w.Transform(), EPSG: w.EPSG()}
+	return geojson.Place{Transform: w.Transform(), EPSG: w.EPSG(), WKT: w.WKT()}
 }
 
 // A flattener adds the columns of a table to the properties of features.
@@ -136,7 +136,7 @@ func EscapeLines(w io.Writer, res *job.Escapes) error {
 // DoubtAboutPlace returns a warning if others would take the GeoJSON file of that
 // name to lie elsewhere than the map, and otherwise "".
 func DoubtAboutPlace(r *job.Result, name string) string {
-	if w := r.Header.World; w == nil || w.EPSG() != 0 {
+	if w := r.Place(); w == nil || w.EPSG() != 0 || w.WKT() != "" {
 		return ""
 	}
 	return fmt.Sprintf("%s names no coordinate system, since %s has none, so GIS programs will take it for longitude and latitude; "+

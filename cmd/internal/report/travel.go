@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -22,7 +23,9 @@ func (p *Printer) terrain(t *job.Terrain) {
 		return
 	}
 	costs, rule := "the map's values", "the mean of both cells"
-	if m.CostMap != nil {
+	if m.CostTable != "" {
+		costs = m.CostTable + ", by the values of " + cmp.Or(t.CostsFrom, t.Map).Name
+	} else if m.CostMap != nil {
 		costs = t.CostsFrom.Name
 	} else if !m.CostValues {
 		costs = ""

@@ -64,13 +64,13 @@ func Printable(text string) string {
 
 // Unit returns the short name of a mapfile.World's unit of length.
 func Unit(name string) string {
-	switch name {
-	case "metre":
-		return "m"
-	case "foot":
-		return "ft"
-	case "degree":
-		return "deg"
+	for _, unit := range [][2]string{
+		{"metre", "m"}, {"foot", "ft"}, {"degree", "deg"}, {"kilometre", "km"}, {"centimetre", "cm"},
+		{"millimetre", "mm"}, {"micrometre", "µm"}, {"nanometre", "nm"}, {"inch", "in"},
+	} {
+		if unit[0] == name {
+			return unit[1]
+		}
 	}
 	return "units"
 }

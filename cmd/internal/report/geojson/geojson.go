@@ -21,6 +21,8 @@ type Place struct {
 	Transform [6]float64
 	// EPSG is the code of the coordinate system, or 0 if it is not known.
 	EPSG int
+	// WKT names a system that has no code, in a way that GDAL reads.
+	WKT string
 }
 
 // Route is a walk through the centres of cells.
@@ -95,18 +97,22 @@ func newCollection(w io.Writer, place Place) (*collection, error) {
 	}
 	c := &collection{Writer: bufio.NewWriterSize(w, 1<<16), transform: t, mirrored: determinant < 0, separator: "\n"}
 	c.WriteString(`{"type":"FeatureCollection",`)
-	if place.EPSG != 0 {
-		fmt.Fprintf(c, `"crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:%s"}},`, crsName(place.EPSG))
+	if name := crsName(place); name != "" {
+		quoted, _ := json.Marshal(name)
+		fmt.Fprintf(c, `"crs":{"type":"name","properties":{"name":%s}},`, quoted)
 	}
 	c.WriteString(`"features":[`)
 	return c, nil
 }
 
-func crsName(epsg int) string {
-	if epsg == 4326 {
-		return "OGC:1.3:CRS84" // the same system, with longitude first as we write it
+func crsName(place Place) string {
+	switch place.EPSG {
+	case 0:
+		return place.WKT
+	case 4326:
+		return "urn:ogc:def:crs:OGC:1.3:CRS84" // the same system, with longitude first as we write it
 	}
-	return "EPSG::" + strconv.Itoa(epsg)
+	return "urn:ogc:def:crs:EPSG::" + strconv.Itoa(place.EPSG)
 }
 
 // beginFeature writes all of a feature that comes before its geometry. It

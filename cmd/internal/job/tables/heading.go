@@ -1,4 +1,4 @@
-package queries
+package tables
 
 import (
 	"slices"
@@ -28,20 +28,32 @@ func namedColumns(heading []string) (columns [4]int, ok bool) {
 
 // readName takes apart a name such as from_x, "Goal Y (m)", sx or x2.
 func readName(name string) (axis, rank int, ok bool) {
-	name, _, _ = strings.Cut(strings.ToLower(name), "(")
-	name = strings.NewReplacer("_", "", " ", "", "-", "", ".", "", "#", "").Replace(name)
-	for axis, words := range [2]string{"x col column lon longitude easting", "y row lat latitude northing"} {
+	axis, ok = axisOf(name, func(end string) (isEnd bool) {
+		rank, isEnd = rankOf(end)
+		return isEnd
+	})
+	return axis, rank, ok
+}
+
+// axisOf finds the word for x or y at either end of a name, if the rest of it fits.
+func axisOf(name string, fits func(rest string) bool) (axis int, ok bool) {
+	name = plainName(name)
+	for axis, words := range [2]string{"x col column lon lng long longitude easting", "y row lat latitude northing"} {
 		for word := range strings.FieldsSeq(words) {
 			for _, cut := range []func(s, affix string) (string, bool){strings.CutPrefix, strings.CutSuffix} {
-				if end, found := cut(name, word); found {
-					if rank, ok := rankOf(end); ok {
-						return axis, rank, true
-					}
+				if rest, found := cut(name, word); found && fits(rest) {
+					return axis, true
 				}
 			}
 		}
 	}
-	return 0, 0, false
+	return 0, false
+}
+
+// plainName returns a column's name in small letters, without marks or a unit.
+func plainName(name string) string {
+	name, _, _ = strings.Cut(strings.ToLower(name), "(")
+	return strings.NewReplacer("_", "", " ", "", "-", "", ".", "", "#", "").Replace(name)
 }
 
 // rankOf orders the words for the two ends of a route.

@@ -1,4 +1,4 @@
-package queries
+package tables
 
 import (
 	"fmt"
@@ -25,7 +25,7 @@ var tables = map[string]string{
 
 func TestTablesInEveryForm(t *testing.T) {
 	for name, text := range tables {
-		list, err := Parse([]byte(text))
+		list, err := ParseQueries([]byte(text))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -43,7 +43,7 @@ func TestTablesInEveryForm(t *testing.T) {
 const scenario = "version 1\r\n0\tmy map.map\t9\t8\t1\t2\t3\t4\t2.5\r\n\r\n1 m.map 9 8 5 6 7 0 6\r\n"
 
 func TestScenario(t *testing.T) {
-	list, err := Parse([]byte(scenario))
+	list, err := ParseQueries([]byte(scenario))
 	want := []Query{{2, [2]float64{1, 2}, [2]float64{3, 4}, 2.5}, {4, [2]float64{5, 6}, [2]float64{7, 0}, 6}}
 	if err != nil || !list.Scenario || list.Width != 9 || list.Height != 8 || !slices.Equal(list.Queries, want) {
 		t.Errorf("got %+v (%v), want %v", list, err, want)
@@ -69,7 +69,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"version 1\n0 m 9 8 1 2.5 3 4 5": `line 2: "2.5" cannot be the start's y`,
 		scenario + "0 m 8 8 1 2 3 4 5":   "line 5 is for a map of 8×8",
 	} {
-		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseQueries([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got the error %v, want %q", text, err, want)
 		}
 	}
@@ -82,7 +82,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		list, err := Parse(data)
+		list, err := ParseQueries(data)
 		if err != nil {
 			return
 		}
@@ -93,7 +93,7 @@ func FuzzParse(f *testing.F) {
 			}
 			plain = fmt.Appendf(plain, "%v,%v,%v,%v\n", q.From[0], q.From[1], q.To[0], q.To[1])
 		}
-		again, err := Parse(plain)
+		again, err := ParseQueries(plain)
 		if err != nil || !slices.EqualFunc(list.Queries, again.Queries, func(a, b Query) bool { return a.From == b.From && a.To == b.To }) {
 			t.Fatalf("%q reads as %+v (%v)", plain, again, err)
 		}

@@ -1,18 +1,17 @@
-// Package queries reads lists of point-to-point queries: MovingAI scenarios, and
-// tables as people and spreadsheets save them.
-package queries
+// Package tables reads small tables as people and spreadsheets save them: queries
+// for routes (MovingAI scenarios too), points, and costs by value.
+package tables
 
 import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/gridflood/gridflood/internal/charset"
 )
 
-// List is the content of a file.
+// List is the content of a file of queries.
 type List struct {
 	Queries []Query
 	// Scenario is set for a MovingAI file. Its positions are always in cells.
@@ -29,14 +28,13 @@ type Query struct {
 	Length float64
 }
 
-// Parse reads a file of either kind, which it tells from the content. An error
+// ParseQueries reads a file of either kind, which it tells from the content. An error
 // names the line, but not the file.
-func Parse(data []byte) (*List, error) {
-	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2212", "-").Replace(string(charset.Decode(data)))
-	if strings.ContainsRune(text, 0) {
-		return nil, errors.New("it holds zero bytes, so it is no text; save it as CSV in UTF-8")
+func ParseQueries(data []byte) (*List, error) {
+	text, err := decode(data)
+	if err != nil {
+		return nil, err
 	}
-	text = strings.TrimRight(text, "\x1a")
 	parse := parseTable
 	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); isVersion(first) {
 		parse = parseScenario
@@ -46,6 +44,41 @@ func Parse(data []byte) (*List, error) {
 		return nil, errors.New("it holds no query; a line must have four numbers: from x, from y, to x, to y")
 	}
 	return list, err
+}
+
+// parseTable passes over titles and comments to the first line that is a heading
+// or a query, which settles the layout.
+func parseTable(text string) (*List, error) {
+	for line := 1; text != ""; line++ {
+		first, rest, _ := strings.Cut(text, "\n")
+		separator, fields := split(strings.TrimPrefix(first, "# "), 4) // NumPy writes its heading as a comment.
+		if columns, ok := namedColumns(fields); ok {
+			return layout{separator, columns[:], len(fields), true}.queries(rest, line+1)
+		}
+		if !isComment(first) && len(numberColumns(fields)) >= 2 {
+			skip := slices.IndexFunc(fields, isFilled)
+			if count := len(fields) - skip; count > 4 {
+				return nil, fmt.Errorf("line %d has %d fields; keep four, or name the columns in a heading: from_x, from_y, to_x, to_y", line, count)
+			}
+			return layout{separator, []int{skip, skip + 1, skip + 2, skip + 3}, skip + 4, false}.queries(text, line)
+		}
+		text = rest
+	}
+	return new(List), nil
+}
+
+func (l layout) queries(text string, firstLine int) (*List, error) {
+	list := new(List)
+	err := l.eachRow(text, firstLine, func(line int, fields []string) error {
+		var n [4]float64
+		err := l.numbers(n[:], fields, "from x", "from y", "to x", "to y")
+		list.Queries = append(list.Queries, Query{Line: line, From: [2]float64(n[:]), To: [2]float64(n[2:])})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return list, nil
 }
 
 func isVersion(line string) bool {
