@@ -26,6 +26,8 @@ type band struct {
 	edgePieces   []uint32
 	edgeMeasures []measure
 	summary      summary
+	// keys has the label of each piece of a label image. All are then edgePieces.
+	keys []uint64
 }
 
 // worker is the scratch memory of one goroutine.
@@ -36,12 +38,17 @@ type worker struct {
 	sums     []bandTally
 	counts   []int64
 	measures []measure
+	// firstOfKey has the first label of each value in the band.
+	firstOfKey map[uint64]uint32
 }
 
 // findPieces labels a band.
 func (s *Set) findPieces(w *worker, b *band) {
 	b.onBorder, b.top, b.bottom = b.onBorder[:0], b.top[:0], b.bottom[:0]
-	w.forest = w.forest[:0]
+	w.forest, b.keys = w.forest[:0], b.keys[:0]
+	if s.options.Labels {
+		w.firstOfKey = emptied(w.firstOfKey)
+	}
 	used := 0
 	for w.begin(&s.bitPlanes, b.y0); w.y+1 < b.y1; {
 		if s.byValue {
@@ -49,9 +56,14 @@ func (s *Set) findPieces(w *worker, b *band) {
 		}
 		w.next()
 		w.forest = w.forest.extend(used + w.runs)
+		fresh := used
 		used = len(w.forest) - len(w.label(w.forest[used:]))
 
-		if w.anyFurther {
+		if s.options.Labels {
+			if used > fresh {
+				s.uniteEquals(w, b, uint32(fresh))
+			}
+		} else if w.anyFurther {
 			w.uniteContacts(w.Further, 0, 0)
 		}
 		if s.byValue && s.conn == grid.Eight && w.y > b.y0 {
@@ -79,7 +91,7 @@ func (s *Set) findPieces(w *worker, b *band) {
 		b.onBorder[i] = b.table[label]
 	}
 	if b.edgePieces = b.edgePieces[:0]; s.hasSeams {
-		b.indexEdges(w)
+		b.indexEdges(w, s.options.Labels)
 	}
 }
 
@@ -195,11 +207,15 @@ func (s *Set) appendEdge(edge []edgeRun, w *worker) []edgeRun {
 	return edge
 }
 
-func (b *band) indexEdges(w *worker) {
+func (b *band) indexEdges(w *worker, all bool) {
 	for _, edge := range [...][]edgeRun{b.top, b.bottom} {
 		for i := range edge {
 			edge[i].piece = b.table[edge[i].piece]
 		}
+	}
+	if all {
+		b.edgePieces = indexAll(b.edgePieces, b.pieces, b.top, b.bottom)
+		return
 	}
 	w.table = withRoom(w.table, b.pieces+1)
 	b.edgePieces = indexPieces(b.edgePieces, w.table[:b.pieces+1], b.top, b.bottom)

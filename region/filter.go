@@ -35,10 +35,15 @@ func (s *Set) dropUnkept() {
 		count += kept
 		s.renumber[i] = count & -kept
 	}
+	s.applyNumbers()
+	s.count = int(count)
+}
+
+func (s *Set) applyNumbers() {
+	s.renumber[0] = 0
 	for i, region := range s.regionOf {
 		s.regionOf[i] = s.renumber[region]
 	}
-	s.count = int(count)
 }
 
 func (s *Set) applyFilters() {
@@ -53,36 +58,54 @@ func (s *Set) applyFilters() {
 		s.dropUnkept()
 	}
 	if s.options.filtersByArea() {
-		s.areas = s.appendCounts(s.areas[:0], s.cells)
+		s.measureSizes()
 		least, ties := s.leastOfLargest()
 		s.Keep(func(region int) bool {
-			area := s.areas[region-1]
-			if area == least {
+			size := s.sizes[region-1]
+			if size == least {
 				ties--
 				return ties >= 0
 			}
-			return area > least && s.options.allowsArea(area)
+			return size > least
 		})
 	}
 }
 
-// leastOfLargest returns the least area that Options.Largest keeps, and how many
-// regions of just that area it keeps. The area is 0 if it drops none.
-func (s *Set) leastOfLargest() (area int64, ties int) {
-	if s.options.Largest == 0 {
-		return 0, 0
+// dropped is less than any area.
+const dropped = -1
+
+// measureSizes gives each region the area that Options.Largest goes by, or dropped
+// if it is outside the limits.
+func (s *Set) measureSizes() {
+	ground := s.options.Ground
+	s.areas, s.sizes = s.appendCounts(s.areas[:0], s.cells), mem.Resize(s.sizes, s.count)
+	if ground != nil {
+		s.extents = s.appendExtents(s.extents[:0], ground, 0)
 	}
-	s.ranking = s.ranking[:0]
-	for _, area := range s.areas {
-		if s.options.allowsArea(area) {
-			s.ranking = append(s.ranking, area)
+	for i, cells := range s.areas {
+		if s.sizes[i] = float64(cells); ground != nil {
+			s.sizes[i] = s.extents[i].area.Float()
+		}
+		if !s.options.allowsArea(cells) || !ground.allows(s.sizes[i]) {
+			s.sizes[i] = dropped
 		}
 	}
+}
+
+// leastOfLargest returns the least size that Options.Largest keeps, and how many
+// regions of just that size it keeps. If it drops no more, those are dropped and 0.
+func (s *Set) leastOfLargest() (least float64, ties int) {
+	if s.options.Largest == 0 {
+		return dropped, 0
+	}
+	s.ranking = slices.DeleteFunc(append(s.ranking[:0], s.sizes...), func(size float64) bool { return size == dropped })
 	if len(s.ranking) <= s.options.Largest {
-		return 0, 0
+		return dropped, 0
 	}
 	slices.Sort(s.ranking)
 	largest := s.ranking[len(s.ranking)-s.options.Largest:]
-	ties, _ = slices.BinarySearch(largest, largest[0]+1)
+	for ties < len(largest) && largest[ties] == largest[0] {
+		ties++
+	}
 	return largest[0], ties
 }

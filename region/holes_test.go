@@ -14,7 +14,7 @@ func TestFillHolesEqualsFloodFill(t *testing.T) {
 	reused := new(grid.Mask)
 	for i := range 1200 {
 		c := randomTrial(rng)
-		if c.values = nil; i%2 == 0 {
+		if c.values, c.options.Labels = nil, false; i%2 == 0 {
 			c.options = region.Options{Conn: c.options.Conn}
 		}
 		solid := c.mask.Clone()

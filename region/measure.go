@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/exact"
 )
 
 // Measurement sums up the values that a region covers, NaNs left out. Where
@@ -34,33 +35,27 @@ func (s *Set) checkMeasured(values *grid.Grid[float64]) error {
 	return s.checkSize("the grid to measure", values.Width, values.Height)
 }
 
-// measure is a Measurement whose sum keeps what rounding lost. With 106 bits
-// the order in which runs are added, which depends on the bands, does not show.
+// measure is a Measurement in which the order of the runs, which depends on the
+// bands, does not show.
 type measure struct {
-	Measurement
-	lost float64
+	cells    int64
+	sum      exact.Sum
+	min, max float64
 }
 
 func (m *measure) add(other *measure) {
-	if other.Cells == 0 {
+	if other.cells == 0 {
 		return
 	}
-	if m.Cells == 0 {
+	if m.cells == 0 {
 		*m = *other
 		return
 	}
-	sum := m.Sum + other.Sum
-	share := sum - m.Sum
-	m.lost += other.lost + ((m.Sum - (sum - share)) + (other.Sum - share))
-	m.Measurement = Measurement{m.Cells + other.Cells, sum, min(m.Min, other.Min), max(m.Max, other.Max)}
+	m.sum.Add(other.sum)
+	m.cells, m.min, m.max = m.cells+other.cells, min(m.min, other.min), max(m.max, other.max)
 }
 
-func (m measure) finish() Measurement {
-	if !math.IsInf(m.Sum, 0) {
-		m.Sum += m.lost
-	}
-	return m.Measurement
-}
+func (m *measure) finish() Measurement { return Measurement{m.cells, m.sum.Float(), m.min, m.max} }
 
 func measureOf(values []float64) measure {
 	m := Measurement{Min: math.Inf(1), Max: math.Inf(-1)}
@@ -69,7 +64,7 @@ func measureOf(values []float64) measure {
 			m = Measurement{m.Cells + 1, m.Sum + v, min(m.Min, v), max(m.Max, v)}
 		}
 	}
-	return measure{Measurement: m}
+	return measure{m.Cells, exact.Of(m.Sum), m.Min, m.Max}
 }
 
 func (s *Set) appendMeasures(dst []measure, values *grid.Grid[float64]) []measure {
@@ -108,10 +103,10 @@ func (s *Set) measureBand(w *worker, b *band) {
 	b.edgeMeasures = b.edgeMeasures[:0]
 	for _, p := range b.edgePieces {
 		b.edgeMeasures = append(b.edgeMeasures, measures[p])
-		measures[p].Cells = 0
+		measures[p].cells = 0
 	}
 	for p, region := range s.regionsOf(b) {
-		if measures[p].Cells != 0 && region != 0 {
+		if measures[p].cells != 0 && region != 0 {
 			s.measures[region-1] = measures[p]
 		}
 	}

@@ -12,15 +12,18 @@ import (
 type Workload struct {
 	// Rows is the height of the map, or of the tallest band.
 	Width, Rows int
-	// ByValue, Marks and Measured say which fields of a [Band] are set.
+	// The rest say which fields of a [Band] are set.
 	ByValue  bool
 	Marks    int
 	Measured bool
+	Measures int
+	Seeded   bool
 }
 
 // Memory returns the most bytes that a [Stream] holds for such bands, or [Find]
 // and [Set.Stats] for such a map, beside the arguments. That is on a
-// checkerboard: most maps take a small part of it.
+// checkerboard: most maps take a small part of it. With Options.Labels, a stream
+// holds about 400 bytes more for each label of the bands above.
 func (w Workload) Memory(o Options) int64 {
 	return w.memory(o, w.mostRuns(), true)
 }
@@ -45,17 +48,25 @@ func (w Workload) memory(o Options, runs runCount, withStats bool) int64 {
 	workers, bands := planBands(w.Width, w.Rows, o.Workers)
 	perRun, perEdgeRun, perRowRun := 24.0, 0.0, 48*float64(workers)
 	if o.filtersByArea() {
-		perRun += 32
+		perRun += 40
+		if o.Ground != nil {
+			perRun += 36
+		}
+	}
+	if o.Labels {
+		perRun += 80
+		if bands > 1 || o.Wrap&WrapY != 0 {
+			perRun += 360
+		}
 	}
 	if bands > 1 || o.Wrap&WrapY != 0 {
 		perEdgeRun, perRowRun = 176, perRowRun+300
 	}
 	if withStats {
-		extras := 20 * float64(w.Marks)
-		if w.Measured {
-			extras += 96
+		extras := w.extrasBytes(o)
+		if perRun += 168 + extras; o.Labels {
+			perRun += float64(w.bytesPerHeld(o))
 		}
-		perRun += 168 + extras
 		// The pieces of the row above are open, and those of the band's two edges.
 		open := 1 + float64(min(w.Rows, 2))
 		if perRowRun += 180 + 140*open; w.ByValue || extras > 0 {
@@ -73,12 +84,31 @@ func (w Workload) memory(o Options, runs runCount, withStats bool) int64 {
 		8*planes*float64(simd.Words(w.Width)+1) + 1024*float64(bands))
 }
 
-// checkMemory counts the runs only if a checkerboard would pass the limit.
-func (w Workload) checkMemory(o Options, m *grid.Mask, v values, withStats bool) error {
-	if o.MaxMemory == 0 || w.memory(o, w.mostRuns(), withStats) <= o.MaxMemory {
+// extrasBytes is what a piece of a band takes beside its tally.
+func (w Workload) extrasBytes(o Options) float64 {
+	bytes := 20*float64(w.Marks) + 96*float64(w.Measures)
+	if w.Seeded {
+		bytes += 20
+	}
+	if w.Measured {
+		bytes += 96
+	}
+	if o.Ground != nil {
+		bytes += 72
+	}
+	return bytes
+}
+
+// bytesPerHeld is what a stream takes for a region that waits for its end.
+func (w Workload) bytesPerHeld(o Options) int64 { return 400 + int64(w.extrasBytes(o)/2) }
+
+// checkMemory counts the runs only if a checkerboard would pass the limit, beside
+// what is held already.
+func (w Workload) checkMemory(o Options, m *grid.Mask, v values, withStats bool, held int64) error {
+	if o.MaxMemory == 0 || w.memory(o, w.mostRuns(), withStats) <= o.MaxMemory-held {
 		return nil
 	}
-	return budget.New(o.MaxMemory).Take("labelling", w.memory(o, countRuns(m, v), withStats))
+	return budget.New(o.MaxMemory).Take("labelling", w.memory(o, countRuns(m, v), withStats)+held)
 }
 
 func countRuns(m *grid.Mask, v values) (runs runCount) {

@@ -57,7 +57,7 @@ func heapInUse() float64 {
 func BenchmarkStreamMemory(b *testing.B) {
 	for _, size := range [][2]int{{400_000, 1}, {200_000, 2}, {100_000, 8}, {2000, 500}, {1, 600_000}} {
 		for _, extras := range []bool{false, true} {
-			for _, o := range []region.Options{{}, {Wrap: region.WrapY}} {
+			for _, o := range []region.Options{{}, {Wrap: region.WrapY}, {Ground: &region.Ground{Sizes: unevenSizes}}} {
 				load := region.Workload{Width: size[0], Rows: size[1]}
 				band := region.Band{Mask: checkerboard(size[0], size[1])}
 				if extras {
@@ -66,7 +66,7 @@ func BenchmarkStreamMemory(b *testing.B) {
 					load.ByValue, load.Marks, load.Measured = true, 1, true
 					band = region.Band{Values: values, Marks: []*grid.Mask{band.Mask}, Measure: grid.New[float64](size[0], size[1])}
 				}
-				b.Run(fmt.Sprintf("%dx%d/extras=%v/wrap=%d", size[0], size[1], extras, o.Wrap), func(b *testing.B) {
+				b.Run(fmt.Sprintf("%dx%d/extras=%v/wrap=%d/ground=%v", size[0], size[1], extras, o.Wrap, o.Ground != nil), func(b *testing.B) {
 					for b.Loop() {
 						before := heapInUse()
 						stream := region.Stream{Options: o, Complete: func(*region.Region) error { return nil }}

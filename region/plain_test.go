@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -18,6 +19,7 @@ type trial struct {
 	mask    *grid.Mask
 	values  *grid.Grid[int16]
 	options region.Options
+	seeds   *grid.Mask // for a stream
 }
 
 func (c trial) String() string {
@@ -69,18 +71,56 @@ func (c trial) plainRegions() [][]image.Point {
 					}
 				}
 			}
-			o, area := c.options, int64(len(cells))
-			if area >= o.MinArea && (o.MaxArea == 0 || area <= o.MaxArea) && (!o.Enclosed || c.plainStats(cells).Enclosed) {
-				regions = append(regions, cells)
+			regions = append(regions, cells)
+		}
+	}
+	o := c.options
+	order := func(a, b []image.Point) int { return cmp.Or(a[0].Y-b[0].Y, a[0].X-b[0].X) }
+	if o.Labels {
+		cellsOf := map[int16][]image.Point{}
+		for p := range c.mask.Cells() {
+			cellsOf[c.values.At(p.X, p.Y)] = append(cellsOf[c.values.At(p.X, p.Y)], p)
+		}
+		order = func(a, b []image.Point) int {
+			return cmp.Compare(c.values.At(a[0].X, a[0].Y), c.values.At(b[0].X, b[0].Y))
+		}
+		regions = slices.SortedFunc(maps.Values(cellsOf), order)
+	}
+	regions = slices.DeleteFunc(regions, func(cells []image.Point) bool {
+		area, size := int64(len(cells)), c.plainExtent(cells).Area
+		return area < o.MinArea || o.MaxArea != 0 && area > o.MaxArea || o.Enclosed && !c.plainStats(cells).Enclosed ||
+			o.Ground != nil && (size < o.Ground.MinArea || o.Ground.MaxArea != 0 && size > o.Ground.MaxArea) ||
+			c.seeds != nil && plainCount(cells, c.seeds) == 0
+	})
+	if n := o.Largest; n > 0 && n < len(regions) {
+		slices.SortStableFunc(regions, func(a, b []image.Point) int {
+			if o.Ground != nil {
+				return cmp.Compare(c.plainExtent(b).Area, c.plainExtent(a).Area)
+			}
+			return len(b) - len(a)
+		})
+		regions = regions[:n]
+		slices.SortFunc(regions, order)
+	}
+	return regions
+}
+
+// unevenSizes differ from row to row, and add up exactly in any order.
+func unevenSizes(y int) grid.CellSize {
+	return grid.CellSize{Height: 1 + float64(y%3)/4, Top: 2 + float64(y)/8, Bottom: 2 + float64(y+1)/8, Area: 0.5 + float64(y%5)/2}
+}
+
+func (c trial) plainExtent(cells []image.Point) (e region.Extent) {
+	for i := 0; c.options.Ground != nil && i < len(cells); i++ {
+		size := c.options.Ground.Sizes(cells[i].Y)
+		e.Area += size.Area
+		for side, length := range []float64{size.Height, size.Height, size.Bottom, size.Top} {
+			if _, joins := c.neighbour(cells[i], steps[side]); !joins {
+				e.Perimeter += length
 			}
 		}
 	}
-	if n := c.options.Largest; n > 0 && n < len(regions) {
-		slices.SortStableFunc(regions, func(a, b []image.Point) int { return len(b) - len(a) })
-		regions = regions[:n]
-		slices.SortFunc(regions, func(a, b []image.Point) int { return cmp.Or(a[0].Y-b[0].Y, a[0].X-b[0].X) })
-	}
-	return regions
+	return e
 }
 
 func (c trial) plainStats(cells []image.Point) region.Stats {
@@ -177,9 +217,15 @@ func randomTrial(rng *rand.Rand) trial {
 	if rng.IntN(3) == 0 {
 		c.values = grid.New[int16](width, height)
 		kinds := 2 + rng.IntN(3)
+		if c.options.Labels = rng.IntN(2) == 0; c.options.Labels {
+			kinds += rng.IntN(2) * rng.IntN(100)
+		}
 		for i := range c.values.Cells {
 			c.values.Cells[i] = int16(rng.IntN(kinds)-1) * 256
 		}
+	}
+	if rng.IntN(5) == 0 {
+		c.options.Ground = &region.Ground{Sizes: unevenSizes, MinArea: float64(sometimes(6)), MaxArea: float64(sometimes(30))}
 	}
 	return c
 }

@@ -11,11 +11,13 @@
 // The method is run-based labelling with union-find, on bands of rows in
 // parallel. Its time is nearly linear in the mask's 64-bit words and its runs.
 //
-// Regions are numbered from 1 in the order of their first cell, row by row. No
-// result depends on the number of workers or on the CPU.
+// Regions are numbered from 1 in the order of their first cell, row by row, unless
+// the map is a label image already: see Options.Labels. No result depends on the
+// number of workers or on the CPU.
 package region
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +44,12 @@ type Options struct {
 	// Workers is the most goroutines to use, and 0 means all cores.
 	Workers int
 	Wrap    Wrap
+	// Labels takes the values of [FindByValue] or of a [Band] for a label image:
+	// all the selected cells of one value are one region, connected or not, and
+	// regions are numbered by rising value. A nil mask then leaves out 0 too.
+	Labels bool
+	// Ground, if set, gives regions an [Extent], and Largest goes by its area.
+	Ground *Ground
 
 	// Enclosed keeps only the regions that have no cell on the border.
 	Enclosed bool
@@ -71,10 +79,12 @@ func (o Options) validate() error {
 	case o.Largest < 0:
 		return fmt.Errorf("the number of largest regions, %d, is negative", o.Largest)
 	}
-	return o.Conn.Validate()
+	return cmp.Or(o.Ground.validate(), o.Conn.Validate())
 }
 
-func (o Options) filtersByArea() bool { return o.MinArea > 1 || o.MaxArea > 0 || o.Largest > 0 }
+func (o Options) filtersByArea() bool {
+	return o.MinArea > 1 || o.MaxArea > 0 || o.Largest > 0 || o.Ground.filters()
+}
 
 func (o Options) allowsArea(area int64) bool {
 	return area >= o.MinArea && (o.MaxArea == 0 || area <= o.MaxArea)
@@ -158,7 +168,7 @@ func (f *Finder) find(ctx context.Context, m *grid.Mask, v values, o Options) (*
 		return nil, err
 	}
 	load := Workload{Width: m.Width(), Rows: m.Height(), ByValue: v != nil}
-	if err := load.checkMemory(o, m, v, false); err != nil {
+	if err := load.checkMemory(o, m, v, false, 0); err != nil {
 		return nil, err
 	}
 	if err := f.set.find(ctx, m, v, o); err != nil {
@@ -173,9 +183,11 @@ func (f *Finder) selection(m *grid.Mask, v values, o Options) (_ *grid.Mask, err
 		return nil, err
 	}
 	if v != nil {
-		if m, err = v.selection(m, &f.spare); err != nil {
+		if m, err = v.selection(m, &f.spare, o.Labels); err != nil {
 			return nil, err
 		}
+	} else if o.Labels {
+		return nil, errors.New("a mask alone has no labels; they need a grid of values")
 	}
 	return m, checkMask(m)
 }

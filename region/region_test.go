@@ -44,7 +44,18 @@ func checkSet(t *testing.T, rng *rand.Rand, c trial, set *region.Set) {
 	want, painted, fromRuns := newLabels(0), newLabels(untouched), newLabels(0)
 	marks, measured := testmaps.Random(rng, width, height, 0.3), randomQuarters(rng, width, height)
 	stats, counts, measurements := set.Stats(), must(set.Count(marks)), must(set.Measure(measured))
+	extents, shapes := set.Extents(), set.Shapes(2, 0.75)
+	labels, _ := set.Values().([]int16)
 	for i, cells := range regions {
+		if c.options.Ground != nil && extents[i] != c.plainExtent(cells) {
+			t.Fatalf("region %d has %+v, want %+v: %v", i+1, extents[i], c.plainExtent(cells), c)
+		}
+		if c.options.Labels && labels[i] != c.values.At(cells[0].X, cells[0].Y) {
+			t.Fatalf("region %d has the label %d: %v", i+1, labels[i], c)
+		}
+		if i < 8 && len(cells) < 200 && width < 200 && !sameShape(shapes[i], plainShape(cells, 2, 0.75)) {
+			t.Fatalf("region %d has %+v, want %+v: %v", i+1, shapes[i], plainShape(cells, 2, 0.75), c)
+		}
 		for _, p := range cells {
 			want.Set(p.X, p.Y, uint32(i+1))
 		}
@@ -68,6 +79,9 @@ func checkSet(t *testing.T, rng *rand.Rand, c trial, set *region.Set) {
 	}
 	if !slices.Equal(fromRuns.Cells, want.Cells) {
 		t.Fatalf("wrong runs: %v", c)
+	}
+	if got, want := must(set.Contacts()), c.plainContacts(want); !slices.Equal(got, want) {
+		t.Fatalf("the contacts are %v, want %v: %v", got, want, c)
 	}
 	checkMask(t, set.Mask(), testmaps.MaskOf(width, height, func(x, y int) bool { return want.At(x, y) != 0 }), c)
 }

@@ -19,6 +19,7 @@ import (
 type Set struct {
 	bitPlanes
 	options Options
+	kind    values // of the labels, if it has any
 	count   int
 	bands   []band
 	// regionOf[b.before+piece] is the region of a piece of band b, or 0 if a
@@ -38,7 +39,11 @@ type Set struct {
 	merged   summary
 	renumber []uint32
 	areas    []int64
-	ranking  []int64
+	sizes    []float64
+	ranking  []float64
+	extents  []extent
+	keys     []uint64
+	rising   []sortable
 	arguments
 }
 
@@ -60,6 +65,9 @@ func (s *Set) Len() int { return s.count }
 func (s *Set) find(ctx context.Context, m *grid.Mask, v values, o Options) error {
 	s.cells, s.byValue, s.conn, s.words = m, v != nil, o.Conn, simd.Words(m.Width())
 	s.options, s.count = o, 0
+	if o.Labels {
+		s.conn, s.kind = grid.Four, v.kind()
+	}
 	if s.byValue {
 		s.starts, s.up = mem.Resize(s.starts, s.words*m.Height()), mem.Resize(s.up, s.words*m.Height())
 	}
@@ -71,6 +79,9 @@ func (s *Set) find(ctx context.Context, m *grid.Mask, v values, o Options) error
 	}
 	if err := s.joinPieces(); err != nil {
 		return err
+	}
+	if o.Labels {
+		s.numberByValue()
 	}
 	s.applyFilters()
 	return nil
@@ -158,7 +169,7 @@ func (s *Set) joinPieces() error {
 
 // summarize makes the band's summary, with empty tallies.
 func (b *band) summarize() {
-	b.summary = summary{top: b.top, bottom: b.bottom, open: mem.Resize(b.summary.open, len(b.edgePieces))}
+	b.summary = summary{top: b.top, bottom: b.bottom, keys: b.keys, open: mem.Resize(b.summary.open, len(b.edgePieces))}
 	for i, p := range b.edgePieces {
 		b.summary.open[i] = piece{id: int64(b.before) + int64(p)}
 	}
@@ -172,7 +183,7 @@ func (s *Set) mergeBands(l listener) {
 		return
 	}
 	m := &s.merger
-	m.width, m.conn, m.wrap, m.listener = s.cells.Width(), s.conn, s.options.Wrap, l
+	m.width, m.conn, m.wrap, m.labels, m.listener = s.cells.Width(), s.conn, s.options.Wrap, s.options.Labels, l
 	for i := range s.bands {
 		m.follow(&s.merged, &s.bands[i].summary, i == 0)
 	}

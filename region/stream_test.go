@@ -31,13 +31,17 @@ func TestStreamEqualsFloodFill(t *testing.T) {
 func checkStream(t *testing.T, rng *rand.Rand, c trial) {
 	width, height := c.mask.Width(), c.mask.Height()
 	marks, measured := testmaps.Random(rng, width, height, 0.3), randomQuarters(rng, width, height)
+	further := randomQuarters(rng, width, height)
+	if rng.IntN(5) == 0 {
+		c.seeds = testmaps.Random(rng, width, height, 0.1)
+	}
 	var got []region.Region
 	earlier := map[int64]int64{}
 	stream := region.Stream{
 		Options: c.options,
 		Complete: func(r *region.Region) error {
 			got = append(got, *r)
-			got[len(got)-1].Counts = slices.Clone(r.Counts)
+			got[len(got)-1].Counts, got[len(got)-1].Measurements = slices.Clone(r.Counts), slices.Clone(r.Measurements)
 			return nil
 		},
 		Joined: func(piece, into int64) error {
@@ -53,8 +57,11 @@ func checkStream(t *testing.T, rng *rand.Rand, c trial) {
 	pieceAt, pieces := grid.New[int64](width, height), 0
 	for y0, tallest := 0, 1+rng.IntN(3)*rng.IntN(8); y0 < height; {
 		y1 := min(height, y0+rng.IntN(tallest+1))
-		part := trial{mask: maskRows(c.mask, y0, y1), options: region.Options{Conn: c.options.Conn, Wrap: c.options.Wrap & region.WrapX}}
+		part := trial{mask: maskRows(c.mask, y0, y1), options: region.Options{Conn: c.options.Conn, Wrap: c.options.Wrap & region.WrapX, Labels: c.options.Labels}}
 		band := region.Band{Mask: part.mask, Marks: []*grid.Mask{maskRows(marks, y0, y1), part.mask}, Measure: rowsOf(measured, y0, y1)}
+		if band.Measures = []*grid.Grid[float64]{rowsOf(further, y0, y1)}; c.seeds != nil {
+			band.Seeds = maskRows(c.seeds, y0, y1)
+		}
 		if c.values != nil {
 			part.values = rowsOf(c.values, y0, y1)
 			band.Values = part.values
@@ -74,7 +81,9 @@ func checkStream(t *testing.T, rng *rand.Rand, c trial) {
 		t.Fatal(err)
 	}
 
-	slices.SortFunc(got, func(a, b region.Region) int { return cmp.Compare(a.Piece, b.Piece) })
+	if !c.options.Labels {
+		slices.SortFunc(got, func(a, b region.Region) int { return cmp.Compare(a.Piece, b.Piece) })
+	}
 	want := c.plainRegions()
 	if len(got) != len(want) {
 		t.Fatalf("%d regions, want %d: %v", len(got), len(want), c)
@@ -82,6 +91,7 @@ func checkStream(t *testing.T, rng *rand.Rand, c trial) {
 	for i, cells := range want {
 		r := got[i]
 		if r.Stats != c.plainStats(cells) || r.Measurement != plainMeasure(cells, measured) ||
+			r.Extent != c.plainExtent(cells) || !slices.Equal(r.Measurements, []region.Measurement{plainMeasure(cells, further)}) ||
 			!slices.Equal(r.Counts, []int64{plainCount(cells, marks), r.Area}) ||
 			c.values != nil && r.Value != c.values.At(cells[0].X, cells[0].Y) {
 			t.Fatalf("region %d is %+v, want %+v: %v", i+1, r, c.plainStats(cells), c)

@@ -1,6 +1,9 @@
 package region
 
-import "github.com/gridflood/gridflood/grid"
+import (
+	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/exact"
+)
 
 // summary is all that the rest of a map needs to know of some adjacent rows:
 // the runs of the first and the last, and the pieces that those belong to. It is
@@ -9,6 +12,9 @@ import "github.com/gridflood/gridflood/grid"
 type summary struct {
 	top, bottom []edgeRun
 	open        []piece // in order of id
+	// keys has the label of each of open, in a label image. No piece is then complete
+	// before the map is.
+	keys []uint64
 }
 
 // edgeRun is the cells [x0, x1) of a row.
@@ -46,14 +52,23 @@ type seamMerger struct {
 	width    int
 	conn     grid.Conn
 	wrap     Wrap
+	labels   bool
 	listener listener
+	// seam, unless 0, is Ground.seam of the rows that are stitched next.
+	seam float64
 
-	forest unionFind
-	index  []uint32
+	forest     unionFind
+	index      []uint32
+	pieceOfKey map[uint64]uint32
+	moved      []edgeRun
 }
 
 // merge extends s by the rows of below, which it leaves as it is.
 func (m *seamMerger) merge(s, below *summary) {
+	if m.labels {
+		m.mergeLabels(s, below)
+		return
+	}
 	offset := uint32(len(s.open))
 	s.open = append(s.open, below.open...)
 	m.forest = m.forest[:0].extend(len(s.open))
@@ -69,7 +84,10 @@ func (m *seamMerger) merge(s, below *summary) {
 // that row wraps, nothing can join from above it, and pieces complete sooner.
 func (m *seamMerger) follow(s, below *summary, first bool) {
 	if first {
-		s.top, s.bottom, s.open = s.top[:0], s.bottom[:0], s.open[:0]
+		s.top, s.bottom, s.open, s.keys = s.top[:0], s.bottom[:0], s.open[:0], s.keys[:0]
+		if m.labels {
+			m.forest, m.pieceOfKey = m.forest[:0], emptied(m.pieceOfKey)
+		}
 		if m.wrap&WrapY != 0 {
 			s.top = append(s.top, below.top...)
 		}
@@ -79,12 +97,17 @@ func (m *seamMerger) follow(s, below *summary, first bool) {
 
 // finish completes the pieces of a summary of the whole map.
 func (m *seamMerger) finish(s *summary) {
+	m.closeEdges(s)
+	m.settle(s)
+}
+
+// closeEdges joins the last row to the first if they wrap, and then forgets both.
+func (m *seamMerger) closeEdges(s *summary) {
 	m.forest = m.forest[:0].extend(len(s.open))
 	if m.wrap&WrapY != 0 {
 		m.stitch(s, s.bottom, s.top, 0)
 	}
 	s.top, s.bottom = s.top[:0], s.bottom[:0]
-	m.settle(s)
 }
 
 // stitch unites the touching runs of two rows, and takes the sides that they
@@ -108,7 +131,10 @@ func (m *seamMerger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
 			}
 			if up.key == low.key {
 				m.forest.union(up.piece, low.piece+offset)
-				s.open[up.piece].perimeter -= 2 * int64(min(up.x1, low.x1)-max(up.x0, low.x0))
+				p, sides := &s.open[up.piece], min(up.x1, low.x1)-max(up.x0, low.x0)
+				if p.perimeter -= 2 * int64(sides); m.seam != 0 {
+					p.extras.extent.perimeter.Add(exact.Product(-float64(sides), m.seam))
+				}
 			}
 		}
 	}

@@ -30,7 +30,7 @@ func TestMergeIsAssociative(t *testing.T) {
 			m := seamMerger{width: 30, conn: o.Conn, wrap: o.Wrap, listener: done}
 			var parts []*summary
 			for _, b := range set.bands {
-				parts = append(parts, &summary{slices.Clone(b.summary.top), slices.Clone(b.summary.bottom), slices.Clone(b.summary.open)})
+				parts = append(parts, &summary{top: slices.Clone(b.summary.top), bottom: slices.Clone(b.summary.bottom), open: slices.Clone(b.summary.open)})
 			}
 			for len(parts) > 1 {
 				i := choose(len(parts) - 1)

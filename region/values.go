@@ -16,8 +16,8 @@ import (
 // for each cell.
 type values interface {
 	// selection checks m against the grid. For a nil m it returns the cells
-	// that are not NaN, in spare.
-	selection(m, spare *grid.Mask) (*grid.Mask, error)
+	// that are not NaN, nor 0 if they are labels, in spare.
+	selection(m, spare *grid.Mask, labels bool) (*grid.Mask, error)
 	// equal compares n cells from a on with n from b on, as kernel.Equal does.
 	equal(dst []uint64, a, b image.Point, n int)
 	// key is the same for two cells exactly if equal says that they are.
@@ -25,6 +25,11 @@ type values interface {
 	// fromKey returns the value that has the key, in the built-in type. It does
 	// not read the grid.
 	fromKey(key uint64) any
+	// fromKeys is fromKey for a slice, and order returns a number that rises with
+	// a key's value. Neither reads the grid, and kind returns them without it.
+	fromKeys(keys []uint64) any
+	order(key uint64) uint64
+	kind() values
 }
 
 // valuesOf views a grid as one of the built-in type that underlies its cells. It
@@ -54,7 +59,7 @@ type valueGrid[T grid.Number] grid.Grid[T]
 
 func (v *valueGrid[T]) isFloat() bool { return T(1)/2 != 0 }
 
-func (v *valueGrid[T]) selection(m, spare *grid.Mask) (*grid.Mask, error) {
+func (v *valueGrid[T]) selection(m, spare *grid.Mask, labels bool) (*grid.Mask, error) {
 	g := (*grid.Grid[T])(v)
 	if err := g.Validate(); err != nil {
 		return nil, err
@@ -65,7 +70,9 @@ func (v *valueGrid[T]) selection(m, spare *grid.Mask) (*grid.Mask, error) {
 	resize(spare, g.Width, g.Height)
 	for y := range g.Height {
 		missing := spare.Row(y)
-		clear(missing)
+		if clear(missing); labels {
+			markZeros(missing, g.Row(y))
+		}
 		if !v.isFloat() {
 			continue
 		}
@@ -77,6 +84,16 @@ func (v *valueGrid[T]) selection(m, spare *grid.Mask) (*grid.Mask, error) {
 	}
 	spare.Invert()
 	return spare, nil
+}
+
+// zeros is never written. It stands for as many cells of any type.
+var zeros [1024]uint64
+
+func markZeros[T grid.Number](dst []uint64, row []T) {
+	none := unsafe.Slice((*T)(unsafe.Pointer(&zeros)), len(zeros))
+	for x := 0; x < len(row); x += len(none) {
+		kernel.Equal(dst[x/64:], row[x:min(x+len(none), len(row))], none)
+	}
 }
 
 func (v *valueGrid[T]) equal(dst []uint64, a, b image.Point, n int) {
@@ -94,9 +111,33 @@ func (v *valueGrid[T]) key(x, y int) uint64 {
 	}
 }
 
-func (v *valueGrid[T]) fromKey(key uint64) any {
+func (v *valueGrid[T]) fromKey(key uint64) any { return v.valueOf(key) }
+
+func (v *valueGrid[T]) valueOf(key uint64) T {
 	if v.isFloat() {
 		return T(math.Float64frombits(key))
 	}
 	return T(key)
 }
+
+func (v *valueGrid[T]) fromKeys(keys []uint64) any {
+	all := make([]T, len(keys))
+	for i, key := range keys {
+		all[i] = v.valueOf(key)
+	}
+	return all
+}
+
+func (v *valueGrid[T]) order(key uint64) uint64 {
+	const sign = 1 << 63
+	var zero T
+	switch {
+	case v.isFloat() && key >= sign:
+		return ^key
+	case zero-1 < 0:
+		return key ^ sign
+	}
+	return key
+}
+
+func (*valueGrid[T]) kind() values { return (*valueGrid[T])(nil) }

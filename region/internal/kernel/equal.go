@@ -12,7 +12,7 @@ import (
 func Equal[T grid.Number](dst []uint64, a, b []T) {
 	dst, b = dst[:simd.Words(len(a))], b[:len(a)]
 	done := 0
-	if isInteger := T(1)/2 == 0; simd.Vector() && isInteger && len(a) >= 64 && unsafe.Sizeof(a[0]) <= 4 {
+	if isInteger := T(1)/2 == 0; simd.Vector() && isInteger && len(a) >= 64 {
 		done = len(a) / 64
 		equalAVX2(&dst[0], unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0]), done, int(unsafe.Sizeof(a[0])))
 	}

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// Each step compares 32 bytes and stores a bit per element: 32, 16 or 8 bits.
+// Each step compares 32 bytes, or 64 of the widest elements, and stores a bit for each.
 //
 // func equalAVX2(dst *uint64, a, b unsafe.Pointer, words, size int)
 TEXT ·equalAVX2(SB), NOSPLIT, $0-40
@@ -16,7 +16,9 @@ TEXT ·equalAVX2(SB), NOSPLIT, $0-40
 	XORL  BX, BX
 	CMPQ  AX, $2
 	JEQ   two
-	JA    four
+	CMPQ  AX, $4
+	JEQ   four
+	JA    eight
 
 one:
 	VMOVDQU   (SI)(BX*1), Y0
@@ -53,5 +55,22 @@ four:
 	ADDQ      $32, BX
 	CMPQ      BX, CX
 	JB        four
+	VZEROUPPER
+	RET
+
+eight:
+	VMOVDQU   (SI)(BX*1), Y0
+	VMOVDQU   32(SI)(BX*1), Y1
+	VPCMPEQQ  (DX)(BX*1), Y0, Y0
+	VPCMPEQQ  32(DX)(BX*1), Y1, Y1
+	VMOVMSKPD Y0, AX
+	VMOVMSKPD Y1, R8
+	SHLL      $4, R8
+	ORL       R8, AX
+	MOVB      AX, (DI)
+	INCQ      DI
+	ADDQ      $64, BX
+	CMPQ      BX, CX
+	JB        eight
 	VZEROUPPER
 	RET
