@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"grid"},
 	{"internal/budget"},
 	{"internal"}, // what the computing packages share, unless it is named elsewhere
+	{"edt"},
 	{"region"},
 	{"travel"},
 	{"breach", "escape"},
@@ -34,7 +35,7 @@ var layers = [][]string{
 	{"cmd", "scripts", "examples"},
 }
 
-const computingLayers = 8
+const computingLayers = 9
 
 // layerOf returns a package's layer, and the longest entry of layers that covers it.
 func layerOf(t *testing.T, path string) (layer int, entry string) {
