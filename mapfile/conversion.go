@@ -250,6 +250,9 @@ func (c *conversion) planSymbols() error {
 	h := newHeader("", "", c.from, 0)
 	open := h.DefaultSelector().choice
 	c.to = raster.Header{Width: h.Width, Height: h.Height, Geo: c.from.Geo}
+	if geo := c.to.Geo; geo != nil && geo.OnlyScale && c.format.Name != "tiff" {
+		c.to.Geo = nil
+	}
 	floor := 1.0
 	if traitsOf[c.format.Name].picture {
 		c.to.Kind, c.to.White, floor = raster.Picture, 255, 255

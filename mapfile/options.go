@@ -33,6 +33,11 @@ type Options struct {
 	// text map, or a colour such as "#ff00ff". [Header.NoData] then gives it. A
 	// number that the map's type cannot hold is ignored, with a warning.
 	NoData string
+	// CellSize, if set, is that of the map's World, whatever the file says.
+	CellSize *CellSize
+	// Scale gives a map with no place a World all the same, if its file has the size
+	// of a cell: TIFF resolution tags, or the description of ImageJ or OME.
+	Scale bool
 	// MaxMemory is in bytes, and 0 stands for [DefaultMaxMemory].
 	MaxMemory int64
 	// Workers is 0 for all cores.

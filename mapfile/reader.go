@@ -137,6 +137,13 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 		r.options.Warn("its place in the world is ignored, as it gives cells no size")
 		stored.Geo = nil
 	}
+	if o.CellSize != nil {
+		if stored.Geo, err = o.CellSize.resize(stored.Geo, r.options); err != nil {
+			return err
+		}
+	} else if stored.Geo == nil && o.Scale {
+		stored.Geo = stored.Scale
+	}
 	uncut := image.Pt(stored.Width, stored.Height)
 	r.window = image.Rectangle{Max: uncut}
 	if w := o.Window; w != (image.Rectangle{}) {

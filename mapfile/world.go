@@ -16,17 +16,20 @@ import (
 type World struct{ geo *raster.Geo }
 
 // NewWorld returns a place from its [World.Transform], [World.Unit] and [World.EPSG].
-// The unit is "metre", "degree", "foot" or "" for that of the code. It must be
+// The unit is as [World.Unit] gives it, or "" for that of the code. It must be
 // "degree" for a system of longitude and latitude, since a GeoTIFF takes any other
 // for a projected one.
 func NewWorld(transform [6]float64, unit string, epsg int) (*World, error) {
-	if !slices.Contains([]string{"metre", "degree", "foot", ""}, unit) {
-		return nil, fmt.Errorf(`the unit %q is not "metre", "degree", "foot" or ""`, unit)
+	if unit != "" && unit != "degree" && crs.Metres(unit) == 0 {
+		return nil, fmt.Errorf(`the unit %q is not "degree", a unit of length such as "metre", or ""`, unit)
 	}
 	if epsg < 0 {
 		return nil, fmt.Errorf("the EPSG code, %d, is negative", epsg)
 	}
 	w := &World{&raster.Geo{Transform: transform, Unit: cmp.Or(unit, crs.Unit(epsg)), EPSG: epsg}}
+	if epsg == 0 && !slices.Contains([]string{"metre", "degree", "foot", ""}, unit) {
+		w.geo = crs.Local(transform, unit)
+	}
 	if !w.isSound() {
 		return nil, errors.New("the transform must be finite and give a cell some area")
 	}
@@ -90,7 +93,9 @@ func (w *World) CellSize() (width, height float64) {
 // CellArea returns the area of one cell.
 func (w *World) CellArea() float64 { return math.Abs(signedArea(w.Transform())) }
 
-// Unit returns "metre", "degree", "foot", or "" if the file does not say.
+// Unit returns "metre", "degree" or "foot"; for a map that is not of the earth also
+// "kilometre", "centimetre", "millimetre", "micrometre", "nanometre" or "inch"; or
+// "" if the file does not say.
 func (w *World) Unit() string {
 	if w == nil || w.geo == nil {
 		return ""

@@ -47,6 +47,10 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	choiceFlag(cmd, &f.req.Conn, "conn", "neighbours of a cell: 4, or 8 with the diagonals", []string{"4", "8"}, grid.Four, grid.Eight)
 	flags.BoolVar(&f.req.World, "world", false, "give positions and lengths in the map's own units, such as metres")
 	flags.BoolVar(&f.req.Geodesic, "geodesic", false, "as --world, on a map in longitude and latitude: lengths are metres on the ellipsoid")
+	funcFlag(flags, "cell-size", "W[,H][UNIT]", "a cell has this size, as 30m or 0.65um; implies --world", func(text string) (err error) {
+		in.Options.CellSize, err = job.ParseCellSize(text)
+		return err
+	})
 	f.outputFlags.add(cmd, output)
 	funcFlag(flags, "window", "X,Y,W,H", "work on this part of the map, whose top left cell becomes 0,0", func(text string) (err error) {
 		in.Options.Window, err = parseWindow(text)
@@ -85,7 +89,7 @@ func (s *session) onMap(f *commonFlags, ask func() error) func(*cobra.Command, [
 		}
 		req := f.req
 		req.Map.Name, req.Draws = args[0], f.draws()
-		req.World = req.World || req.Geodesic
+		req.World = req.World || req.Geodesic || req.Map.Options.CellSize != nil
 		if format, _ := formatOf(f.picture, ""); format == "gif" {
 			req.Reserve = render.FilmMemory
 		} else if f.picture != "" {

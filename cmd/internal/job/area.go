@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/mapfile"
 )
 
 // Area is a number of cells, or an area with a unit. The zero value is none.
@@ -32,7 +33,7 @@ func ParseArea(text string, least int64) (a Area, err error) {
 	size, known := squareMetres[strings.ToLower(unit)]
 	for _, power := range []string{"^2", "2", "²"} {
 		if side, isSquare := strings.CutSuffix(unit, power); isSquare && !known {
-			_, metres := lengthUnit(side)
+			metres := mapfile.MetresIn(side)
 			size, known = metres*metres, metres > 0
 		}
 	}
@@ -56,17 +57,20 @@ func splitUnit(text string) (number, unit string) {
 	return text, ""
 }
 
-// lengthUnit returns the name and the size in metres of a unit such as "um", or 0.
-func lengthUnit(symbol string) (name string, metres float64) {
-	name = map[string]string{
-		"km": "kilometre", "m": "metre", "cm": "centimetre", "mm": "millimetre", "um": "micrometre", "µm": "micrometre", "μm": "micrometre",
-		"nm": "nanometre", "ft": "foot", "in": "inch", "deg": "degree",
-	}[strings.ToLower(symbol)]
-	return name, metresIn[name]
-}
-
-var metresIn = map[string]float64{
-	"kilometre": 1e3, "metre": 1, "centimetre": 1e-2, "millimetre": 1e-3, "micrometre": 1e-6, "nanometre": 1e-9, "foot": 0.3048, "inch": 0.0254,
+// ParseCellSize reads W[,H][UNIT].
+func ParseCellSize(text string) (*mapfile.CellSize, error) {
+	numbers, unit := splitUnit(text)
+	parts, sizes := strings.Split(numbers, ","), [2]float64{}
+	for i := range sizes {
+		sizes[i], _ = strconv.ParseFloat(strings.TrimSpace(parts[min(i, len(parts)-1)]), 64)
+	}
+	switch {
+	case len(parts) == 3:
+		return nil, errors.New("a third size is that of a volume, and maps have two")
+	case len(parts) > 3 || !(min(sizes[0], sizes[1]) > 0) || unit != "" && mapfile.MetresIn(unit) == 0:
+		return nil, errors.New("it must be a size above 0, or a width and a height, and perhaps km, m, cm, mm, um, nm, ft or in: 30m, 0.65um or 2,3mm")
+	}
+	return &mapfile.CellSize{Width: sizes[0], Height: sizes[1], Unit: unit}, nil
 }
 
 // AreaLimits are the least and the greatest area of a region, where 0 is no limit.
@@ -88,7 +92,7 @@ func (r *Result) areaLimits(least, most Area) (AreaLimits, error) {
 		return limits, nil
 	}
 	w := r.Header.World
-	metres := metresIn[w.Unit()]
+	metres := mapfile.MetresIn(w.Unit())
 	if w.Unit() == "degree" {
 		return limits, fmt.Errorf("%s is in longitude and latitude, so an area with a unit needs --geodesic", r.Header.Name)
 	} else if metres == 0 {

@@ -27,7 +27,7 @@ func (r *run) openMap(progress func(done, total int64) error) (*mapfile.Reader, 
 		}
 		return Spell(field, value)
 	})
-	o.Progress = progress
+	o.Progress, o.Scale = progress, true
 	return r.host.OpenMap(r.Map.Name, o)
 }
 
@@ -84,7 +84,7 @@ func (r *run) openSecond(flag string, in Input, of *mapfile.Header) (*mapfile.Re
 		second.Close()
 		return nil, fmt.Errorf("%s: %s is %d×%d, but %s is %d×%d", flag, second.Name, got.X, got.Y, of.Name, want.X, want.Y)
 	}
-	if second.World != nil && of.World != nil && !liesOn(second.World, of.World, of.Width, of.Height) {
+	if second.World != nil && of.World.IsPlaced() && main.CellSize == nil && !liesOn(second.World, of.World, of.Width, of.Height) {
 		r.warnf("%s: %s does not lie where %s does; their cells are paired by position in the grid", flag, second.Name, of.Name)
 	}
 	notPassedOn := func(field, value string) {

@@ -15,7 +15,7 @@ import (
 // Input is a raster, and how to read it.
 type Input struct {
 	Name string
-	// Options has the settings, and the Window of a job's map. The job sets the rest.
+	// Options has the settings, and the Window and CellSize of a job's map. The job sets the rest.
 	Options mapfile.Options
 }
 
@@ -109,7 +109,7 @@ func keyOf(field string) string {
 // Spell is a mapfile.Options.Spell that words a setting as its flag.
 func Spell(field, value string) string {
 	others := map[string]string{
-		"Window": "--window", "MaxMemory": "--max-memory", "MinArea": "--min-area", "Mask": "convert --of", "Selector": "--of " + value + " or --open",
+		"Window": "--window", "CellSize": "--cell-size", "MaxMemory": "--max-memory", "MinArea": "--min-area", "Mask": "convert --of", "Selector": "--of " + value + " or --open",
 	}
 	return strings.TrimSpace(cmp.Or(others[field], "--"+keyOf(field)) + " " + value)
 }

@@ -45,11 +45,16 @@ func (r *Result) UnitName() string {
 func (r *Result) Unit() string { return words.Unit(r.UnitName()) }
 
 // MetresPerUnit returns the size of that unit, or 0 if it is not known.
-func (r *Result) MetresPerUnit() float64 { return metresIn[r.UnitName()] }
+func (r *Result) MetresPerUnit() float64 { return mapfile.MetresIn(r.UnitName()) }
 
 // Place returns what GeoJSON about the map is in, whether or not the request is
 // in the map's units. It is nil for cells.
-func (r *Result) Place() *mapfile.World { return r.Header.World }
+func (r *Result) Place() *mapfile.World {
+	if r.Header.World.IsPlaced() {
+		return r.Header.World
+	}
+	return r.World
+}
 
 // locate is the inverse of World.Point.
 func locate(w *mapfile.World, at [2]float64) [2]float64 {

@@ -20,6 +20,9 @@ func create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writ
 	if h.Geo != nil {
 		t = h.Geo.Transform
 	}
+	if t[5] > 0 && t[0] == 0 && t[3] == 0 && h.Geo.EPSG == 0 { // a size of cells, with no place to lose
+		t[3], t[5] = float64(h.Height)*t[5], -t[5]
+	}
 	if t[2] != 0 || t[4] != 0 || t[1] <= 0 || t[5] >= 0 {
 		return nil, errors.New(".asc cannot hold a map that is rotated or flipped; write .tif instead")
 	}

@@ -132,7 +132,9 @@ func unitOf(wkt string) string {
 	}
 	last := units[len(units)-1]
 	switch name := strings.ToLower(last[1] + last[2]); {
-	case name == "m" || strings.HasPrefix(name, "met"):
+	case UnitNamed(name) != "":
+		return UnitNamed(name)
+	case strings.HasPrefix(name, "met"):
 		return "metre"
 	case strings.Contains(name, "foot") || strings.Contains(name, "feet"):
 		return "foot"

@@ -104,9 +104,9 @@ func bytesOfSample(s *Sample, t Type) []byte {
 func (b *Band) Resize(h *Header, rows int) {
 	cells := h.Width * rows
 	if size := cells * h.Type.Size(); b.Type != h.Type || size > cap(b.Bytes) || h.Coloured != (b.Colours != nil) || h.Coloured && cells > cap(b.Colours) {
-		*b = Band{Type: h.Type, Bytes: mem.Uncleared(size)}
+		*b = Band{Type: h.Type, Bytes: mem.Aligned(size)}
 		if h.Coloured {
-			b.Colours = View[uint32](Band{Bytes: mem.Uncleared(4 * cells)})
+			b.Colours = View[uint32](Band{Bytes: mem.Aligned(4 * cells)})
 		}
 	}
 	b.Width, b.Rows = h.Width, rows

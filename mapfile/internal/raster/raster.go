@@ -67,6 +67,9 @@ type Header struct {
 	// Masked is set if NoData is not the file's, but was chosen for its masked cells.
 	Masked bool
 
+	// Scale is the size of a cell as a file gives it apart from any place, or nil.
+	Scale *Geo
+
 	// Cache is the memory that its reader keeps while it gives bands, if that is much.
 	Cache int64
 	// Caveat, if set, is a warning that waits until the cells have been read, so
@@ -102,7 +105,7 @@ type Geo struct {
 	// Transform takes a point x, y in cells, with 0, 0 the outer corner of the
 	// top left cell, to T[0] + x*T[1] + y*T[2], T[3] + x*T[4] + y*T[5].
 	Transform [6]float64
-	// Unit is "metre", "degree", "foot", or "" if the file does not say.
+	// Unit is "degree", a unit of length such as "metre", or "" if the file does not say.
 	Unit string
 	// EPSG is the code of the coordinate system, or 0 if it has none.
 	EPSG int
@@ -111,6 +114,8 @@ type Geo struct {
 	// Tags are the geo tags of a GeoTIFF, kept to be written back as they are.
 	// Whoever changes Transform calls With.
 	Tags []Tag
+	// OnlyScale says that this is a Header.Scale, which only a TIFF keeps.
+	OnlyScale bool
 }
 
 // Tag is a TIFF field. Data is little-endian.

@@ -22,6 +22,8 @@ type file struct {
 	// slice is the page that was chosen within a directory of several, from 0.
 	slice int
 	err   error
+	// first is the directory whose description is that of all pages.
+	first directory
 }
 
 // directory holds the fields of one image, by tag.
@@ -123,7 +125,7 @@ func (f *file) choosePage() directory {
 			f.broken("its directories loop or overlap, at byte %d", offset)
 		}
 		if first == nil {
-			first = d
+			first, f.first = d, d
 		}
 		kind := f.number(d, tagSubfileType, 0)
 		if kind&isMask != 0 {

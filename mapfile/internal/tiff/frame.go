@@ -136,7 +136,11 @@ func (f framing) directory(t tags, start, next uint64) (data []byte, offset uint
 	slices.SortFunc(t, func(a, b raster.Tag) int { return cmp.Compare(a.ID, b.ID) })
 	for _, tag := range t {
 		size, values := max(typeSizes[tag.Type], 1), slices.Clone(tag.Data)
-		for value := range slices.Chunk(values, size) {
+		swapped := size
+		if tag.Type == typeRational {
+			size, swapped = 8, 4
+		}
+		for value := range slices.Chunk(values, swapped) {
 			if f.bigEndian {
 				slices.Reverse(value)
 			}

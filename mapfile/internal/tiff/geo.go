@@ -169,7 +169,7 @@ func readGeo(f *file, d directory) *raster.Geo {
 	} else if g.EPSG == 0 {
 		cited.WKT = t.wkt(!geographic)
 	}
-	if g.WKT, g.Unit = cited.WKT, unitNames[unit]; unit == 0 {
+	if g.WKT, g.Unit = cited.WKT, unitNames[unit]; unit == 0 || crs.IsLocal(&cited) {
 		g.Unit = cmp.Or(crs.Unit(g.EPSG), cited.Unit)
 	}
 	return g
@@ -177,7 +177,7 @@ func readGeo(f *file, d directory) *raster.Geo {
 
 // geoTags returns the tags that g has, and makes those that it lacks.
 func geoTags(g *raster.Geo) tags {
-	if g == nil {
+	if g == nil || g.OnlyScale {
 		return nil
 	}
 	t := tags(slices.Clone(g.Tags))

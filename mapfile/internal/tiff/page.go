@@ -65,6 +65,7 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 		return nil, err
 	}
 	r.header.Geo, r.header.Pages, r.header.Bands = geo, f.pages, r.storedPlanes*r.planeChannels
+	r.header.Scale = f.readScale(d)
 	if r.compression == jpegCoded {
 		r.header.Caveat = jpeg.Caveat(o)
 	}

@@ -16,8 +16,11 @@ const (
 	tagSamplesPerPixel = 277
 	tagRowsPerStrip    = 278
 	tagStripByteCounts = 279
+	tagXResolution     = 282
+	tagYResolution     = 283
 	tagPlanar          = 284
 	tagFaxOptions      = 292
+	tagResolutionUnit  = 296
 	tagSoftware        = 305
 	tagPredictor       = 317
 	tagColourMap       = 320
@@ -38,12 +41,13 @@ const (
 
 // The types of a field's values.
 const (
-	typeByte   = 1
-	typeText   = 2
-	typeShort  = 3
-	typeLong   = 4
-	typeDouble = 12
-	typeLong8  = 16
+	typeByte     = 1
+	typeText     = 2
+	typeShort    = 3
+	typeLong     = 4
+	typeRational = 5 // two longs
+	typeDouble   = 12
+	typeLong8    = 16
 )
 
 // typeSizes leaves out the types that none of our tags can have.

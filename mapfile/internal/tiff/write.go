@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/gridflood/gridflood/internal/parallel"
 	"github.com/gridflood/gridflood/mapfile/internal/crs"
@@ -56,7 +57,7 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 	if err := o.Reserve(2*float64(w.rowBytes), fmt.Sprintf("writing a row of %d cells", h.Width)); err != nil {
 		return nil, err
 	}
-	w.tags = append(sampleTags(h, o), geoTags(h.Geo)...)
+	w.tags = slices.Concat(sampleTags(h, o), geoTags(h.Geo), resolutionTags(h.Geo))
 	if g := h.Geo; g != nil && g.EPSG >= userDefined && crs.WKT(g) == "" {
 		o.Warn("the coordinate system, EPSG:%d, is left out, since a GeoTIFF holds only codes below %d", g.EPSG, userDefined)
 	} else if g != nil && g.EPSG == 0 && g.WKT != "" && crs.WKT(g) == "" {
