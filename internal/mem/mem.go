@@ -21,9 +21,6 @@ func Aligned(n int) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(Make[uint64]((n+7)/8)))), n)
 }
 
-// Uncleared is [Aligned].
-func Uncleared(n int) []byte { return Aligned(n) }
-
 // Resize returns a slice of n elements with undefined contents, in the memory
 // of s if that is large enough.
 func Resize[T any](s []T, n int) []T {

@@ -56,7 +56,7 @@ func (t *Terrain) applyCostTable(m *mapfile.Map, engine int64) error {
 	if err := t.run.takeFor(t.Header, cellBytes(t.Header, 8), engine); err != nil {
 		return err
 	}
-	const mostLacking = 10
+	const mostLacking = 30
 	var lacking []mapfile.Value
 	costOf := func(value mapfile.Value) float64 {
 		number, err := strconv.ParseFloat(value.Text, 64)

@@ -13,12 +13,29 @@ import (
 	"github.com/gridflood/gridflood/cmd/internal/picture/render"
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/mapfile"
 )
 
 // newScene starts a picture of an answer.
 func newScene(r *job.Result, title string) *render.Scene {
 	m := r.Map
-	return &render.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m), Workers: r.Workers}
+	return &render.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m), Workers: r.Workers, Ruler: rulerOf(r.Header)}
+}
+
+// rulerOf returns nil for a map with no known unit.
+func rulerOf(h *mapfile.Header) *render.Ruler {
+	width, _ := h.World.CellSize()
+	switch unit := h.World.Unit(); {
+	case unit == "foot":
+		return &render.Ruler{Cell: width, Feet: true}
+	case mapfile.MetresIn(unit) > 0:
+		return &render.Ruler{Cell: width * mapfile.MetresIn(unit)}
+	case unit == "degree":
+		if sizes, err := h.World.Geodesic(h.Height); err == nil {
+			return &render.Ruler{Cell: sizes(h.Height / 2).Width, Note: "along the middle row"}
+		}
+	}
+	return nil
 }
 
 func inverse(m *grid.Mask) *grid.Mask {
@@ -31,7 +48,7 @@ func inverse(m *grid.Mask) *grid.Mask {
 func Map(res *job.Inspection) *render.Scene {
 	if m := res.Map; res.Mask == nil {
 		return &render.Scene{
-			Width: m.Width, Height: m.Height, Base: basemap.Alone(m), Workers: res.Workers,
+			Width: m.Width, Height: m.Height, Base: basemap.Alone(m), Workers: res.Workers, Ruler: rulerOf(res.Header),
 			Title: filepath.Base(m.Name), Caption: fmt.Sprintf("%d×%d cells", m.Width, m.Height),
 		}
 	}
@@ -64,6 +81,15 @@ func terrainScene(t *job.Terrain, title string) *render.Scene {
 	return scene
 }
 
+// routeScene starts a picture of routes, on the costs that they heed.
+func routeScene(t *job.Terrain, title string) *render.Scene {
+	scene := terrainScene(t, title)
+	if costs := t.CostAt(); costs != nil {
+		scene.AddCosts("cost", costs)
+	}
+	return scene
+}
+
 // Distance shows a field and its sources.
 func Distance(res *job.Distances) *render.Scene {
 	name, unit := res.Measure()
@@ -75,7 +101,7 @@ func Distance(res *job.Distances) *render.Scene {
 
 // Path shows a route and its ends.
 func Path(res *job.Path) *render.Scene {
-	scene := terrainScene(res.Terrain, res.Summary())
+	scene := routeScene(res.Terrain, res.Summary())
 	scene.AddRoute("route", res.Route.Cells)
 	scene.AddPoints(render.Goal, "goal", res.To...)
 	scene.AddPoints(render.Source, "start", res.From...)
@@ -84,7 +110,7 @@ func Path(res *job.Path) *render.Scene {
 
 // Queries shows all the routes and their ends.
 func Queries(res *job.Queries) *render.Scene {
-	scene := terrainScene(res.Terrain, res.Summary())
+	scene := routeScene(res.Terrain, res.Summary())
 	from, to := make([]image.Point, len(res.All)), make([]image.Point, len(res.All))
 	for i, q := range res.All {
 		from[i], to[i] = q.From, q.To

@@ -33,7 +33,7 @@ func baseOf(m *mapfile.Map, alone bool) render.Base {
 	switch {
 	case hasSymbols(m):
 		base = symbolBase(m, alone)
-	case m.Kind == mapfile.Numbers || isDeepGrey(m):
+	case m.Kind == mapfile.Numbers || wouldLookBlack(m):
 		base = numberBase(m, alone)
 	default:
 		base = ownBase(m, alone)
@@ -68,9 +68,17 @@ func tabulated(colour func(x, y int) color.NRGBA, g *grid.Grid[uint8]) func(x, y
 	return func(x, y int) color.NRGBA { return table[cells[y*stride+x]] }
 }
 
-// isDeepGrey reports whether m is a grey picture of more than 8 bits. Those
-// seldom use their whole range, and would look black.
-func isDeepGrey(m *mapfile.Map) bool {
+// wouldLookBlack reports whether m is a grey picture that uses little of its range,
+// as a mask of 0 and 1 does, and as those of more than 8 bits mostly do.
+func wouldLookBlack(m *mapfile.Map) bool {
+	if bytes, ok := m.Classes().(*grid.Grid[uint8]); ok {
+		if m.Kind != mapfile.Picture || len(bytes.Cells) == 0 {
+			return false
+		}
+		at := slices.Index(bytes.Cells, slices.Max(bytes.Cells))
+		lightest, _ := m.Colour(at%m.Width, at/m.Width)
+		return lightest.A != 0 && lightest.G < 64
+	}
 	_, hasColours := m.Classes().(*grid.Grid[uint32])
 	return m.Kind == mapfile.Picture && m.Type() != "uint8" && (!hasColours || m.Type() == "uint32")
 }
@@ -145,6 +153,13 @@ func numberBase(m *mapfile.Map, alone bool) render.Base {
 			return render.Distinct(i)
 		})
 	}
+	var sample []float64
+	for i := range min(render.SampleSize, m.Width*m.Height) {
+		if x, y := render.Scatter(i, m.Width, m.Height); c.hasData.At(x, y) && !math.IsInf(c.values(x, y), 0) {
+			sample = append(sample, c.values(x, y))
+		}
+	}
+	low, high := render.WithoutOutliers(sample, c.low, c.high)
 	var shades [256]color.NRGBA
 	for i := range shades {
 		shades[i] = render.Shade(float64(i) / 255)
@@ -154,13 +169,13 @@ func numberBase(m *mapfile.Map, alone bool) render.Base {
 			return color.NRGBA{}
 		}
 		// Halves, since the whole span may overflow.
-		if t := (c.values(x, y)/2 - c.low/2) / (c.high/2 - c.low/2); t > 0 {
+		if t := (c.values(x, y)/2 - low/2) / (high/2 - low/2); t > 0 {
 			return shades[int(min(t, 1)*255)]
 		}
 		return shades[0]
 	}}
 	if c.low <= c.high {
-		base.Scale = &render.Scale{Name: "value", Low: c.low, High: c.high}
+		base.Scale = &render.Scale{Name: "value", Low: low, High: high, Below: low > c.low, Above: high < c.high}
 	}
 	return base
 }

@@ -28,7 +28,8 @@ func TestLooks(t *testing.T) {
 		{"classes.csv", "10,20,30", []color.NRGBA{first, second, third}, []color.NRGBA{low, middle, high}, "10 20 30"},
 		{"heights.csv", "0.5,1,1.5,NaN", []color.NRGBA{low, middle, high, none}, []color.NRGBA{low, middle, high, none}, ""},
 		{"deep.pgm", "P2 2 1 65535 0 9", []color.NRGBA{black, white}, []color.NRGBA{black, white}, "0 9"},
-		{"grey.pgm", "P2 1 1 255 9", []color.NRGBA{{9, 9, 9, 255}}, []color.NRGBA{{9, 9, 9, 255}}, ""},
+		{"grey.pgm", "P2 1 1 255 99", []color.NRGBA{{99, 99, 99, 255}}, []color.NRGBA{{99, 99, 99, 255}}, ""},
+		{"mask.pgm", "P2 2 1 255 0 1", []color.NRGBA{black, white}, []color.NRGBA{black, white}, "0 1"},
 	} {
 		m, err := mapfile.Read(strings.NewReader(c.file+"\n"), c.name, mapfile.Options{})
 		if err != nil {

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -17,6 +16,7 @@ type entry struct {
 	symbol  string // the sample in plain text; "" if it cannot be seen there
 	// low and high stand at the two ends of a ramp.
 	low, high string
+	pixels    int // the length of a bar
 }
 
 func (e entry) isRamp() bool { return e.low != "" }
@@ -28,6 +28,8 @@ func swatch(name string, c rgb, symbol string) entry {
 func (v *view) legend() []entry {
 	var entries []entry
 	switch {
+	case v.outlines:
+		entries = append(v.baseLegend(), v.regionLegend()...)
 	case v.label != nil:
 		entries = v.regionLegend()
 	case v.shown != nil:
@@ -61,7 +63,7 @@ func (v *view) legend() []entry {
 func (v *view) baseLegend() []entry {
 	var entries []entry
 	if scale := v.Base.Scale; scale != nil {
-		entries = append(entries, rampEntry(scale.Name, scale.Low, scale.High, func(t float64) rgb { return shadeRamp.at(t).toned() }))
+		entries = append(entries, rampEntry(*scale, func(t float64) rgb { return shadeRamp.at(t).toned() }))
 	}
 	if v.hasWalls() {
 		return entries // which change the colours of the key
@@ -72,8 +74,21 @@ func (v *view) baseLegend() []entry {
 	return entries
 }
 
-func rampEntry(name string, low, high float64, colourAt func(t float64) rgb) entry {
-	e := entry{name: clean(name), low: number(low), high: number(high)}
+// rampEntry gives its ends digits enough to tell them apart. Of one value it makes a swatch.
+func rampEntry(s Scale, colourAt func(t float64) rgb) entry {
+	if s.Low == s.High {
+		return swatch(s.Name+" "+number(s.Low), colourAt(0), "")
+	}
+	e := entry{name: clean(s.Name), low: number(s.Low), high: number(s.High)}
+	for digits := 5; e.low == e.high; digits++ {
+		e.low, e.high = strconv.FormatFloat(s.Low, 'g', digits, 64), strconv.FormatFloat(s.High, 'g', digits, 64)
+	}
+	if s.Below {
+		e.low = "≤ " + e.low
+	}
+	if s.Above {
+		e.high = "≥ " + e.high
+	}
 	for i := range bands {
 		e.colours = append(e.colours, colourAt((float64(i)+0.5)/bands))
 	}
@@ -84,10 +99,14 @@ func (v *view) regionLegend() []entry {
 	if v.lastLabel == 0 {
 		return nil
 	}
-	e := entry{name: clean(v.regions.name) + " 1", symbol: "1"}
+	e := entry{name: clean(v.regions.name) + " " + v.regions.id(1), symbol: "1"}
 	if v.lastLabel > 1 {
-		e.name += fmt.Sprintf(" to %d", v.lastLabel)
+		e.name += " to " + v.regions.id(v.lastLabel)
 		e.symbol = symbolRange(v.lastLabel)
+	}
+	if v.outlines {
+		e.shape, e.colours = line, []rgb{outlineColour}
+		return []entry{e}
 	}
 	for label := range min(v.lastLabel, 6) {
 		e.colours = append(e.colours, regionColour(label+1))
@@ -98,7 +117,7 @@ func (v *view) regionLegend() []entry {
 func (v *view) fieldLegend() []entry {
 	var entries []entry
 	span := func(name string, low, high float64, symbol string) {
-		e := rampEntry(name, low, high, func(t float64) rgb { return v.valueColour(low + t*(high-low)) })
+		e := rampEntry(Scale{name, low, high, low == v.rampLow && low > v.low, high == v.rampHigh && high < v.high}, func(t float64) rgb { return v.valueColour(low + t*(high-low)) })
 		e.symbol = symbol
 		entries = append(entries, e)
 	}
@@ -106,13 +125,13 @@ func (v *view) fieldLegend() []entry {
 	if v.shown.kind == margins {
 		missing = "cut off"
 		if v.low <= 0 {
-			span("too late", v.low, 0, lateSymbol)
+			span("too late", v.rampLow, 0, lateSymbol)
 		}
 		if v.high > 0 {
-			span(name, 0, v.high, v.digitRange())
+			span(name, 0, v.rampHigh, v.digitRange())
 		}
 	} else if v.low <= v.high {
-		span(name, v.low, v.high, v.digitRange())
+		span(name, v.rampLow, v.rampHigh, v.digitRange())
 	}
 	if v.anyUnbounded {
 		entries = append(entries, swatch("never in danger", unbounded, unboundedSymbol))

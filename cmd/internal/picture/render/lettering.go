@@ -3,7 +3,6 @@ package render
 import (
 	"image"
 	"math"
-	"strconv"
 )
 
 // drawLettering writes the characters of a small text map, and the numbers of
@@ -93,14 +92,20 @@ func (v *view) numberSpots(busy []bool) []spot {
 // drawNumbers puts each region's number on a badge, if there is room.
 func (p *page) drawNumbers(c canvas, busy []bool) {
 	for label, spot := range p.numberSpots(busy) {
-		at := spot.at
-		text := strconv.Itoa(label)
+		if spot.depth == 0 {
+			continue
+		}
+		at, text := spot.at, p.regions.id(uint32(label))
 		style := textStyle{size: int(min(max(p.blockSize()*0.3, 11), 15)), bold: true, centred: true}
 		width, height := float64(p.fonts.width(text, style)), float64(style.size)+5
 		if room := (2*float64(spot.depth) - 1) * p.blockSize(); room < max(width+2, height-2) {
 			continue
 		}
 		centre, reach := p.centre(image.Pt(at%p.columns, at/p.columns)), max(width+8-height, 0)/2
+		if p.outlines { // A badge would hide the image.
+			c.text(centre, text, style, p.colour(at).lettering())
+			continue
+		}
 		c.lines(segment(point{centre.x - reach, centre.y}, point{centre.x + reach, centre.y}), height, regionColour(uint32(label)).mix(white, 170))
 		c.text(centre, text, style, ink)
 	}

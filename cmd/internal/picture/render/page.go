@@ -101,6 +101,7 @@ func newPage(s *Scene, b budget, shown *fieldLayer) (*page, error) {
 
 // arrange stacks the title, the caption, the map and the legend.
 func (p *page) arrange(legend []entry) {
+	legend = append(legend, p.scaleBar()...)
 	mapSize := image.Pt(p.columns*p.block.X, p.rows*p.block.Y)
 	wanted := max(p.fonts.width(clean(p.Title), titleStyle), p.fonts.width(p.caption, plainStyle))
 	width := max(mapSize.X, minTextWidth, min(wanted, 2*minTextWidth))
@@ -134,7 +135,9 @@ func (p *page) draw(c canvas) {
 	p.drawFrame(c)
 	c.blocks(p.area, p.columns, p.thickened(p.colours()))
 	p.drawGrid(c)
+	p.drawOutlines(c)
 	p.drawRoutes(c)
+	p.drawRings(c)
 	p.drawLettering(c)
 	p.drawMarks(c, func(Role) bool { return true })
 }
@@ -161,6 +164,8 @@ const gap = 7 // between the parts of a legend's entry
 // stripeWidth returns the width of each of the colours of an entry's sample.
 func (e entry) stripeWidth() int {
 	switch {
+	case e.shape == bar:
+		return e.pixels
 	case e.isRamp():
 		return 6
 	case len(e.colours) > 1:
@@ -194,6 +199,11 @@ func (p *page) drawEntry(c canvas, e placedEntry) {
 	case patch:
 		c.rectangle(sample.Inset(-1), rule, 255)
 		c.blocks(sample, len(e.colours), e.colours)
+	case bar:
+		c.rectangle(image.Rect(x, e.at.Y+2, sample.Max.X, e.at.Y+5), ink, 255)
+		for _, end := range []int{x, sample.Max.X - 2} {
+			c.rectangle(image.Rect(end, e.at.Y-4, end+2, e.at.Y+2), ink, 255)
+		}
 	case line:
 		c.lines(segment(point{float64(x + 2), y}, point{float64(sample.Max.X - 2), y}), 4, e.colours[0])
 	default:

@@ -84,9 +84,7 @@ func (v *view) commonestColour() rgb {
 	}
 	counts, t := map[rgb]int{}, v.treatment()
 	for i := range 1024 {
-		_, fx := math.Modf(float64(i) * 0.7548776662)
-		_, fy := math.Modf(float64(i) * 0.5698402910)
-		c, _ := t.apply(v.Base.Colour(int(fx*float64(v.Width)), int(fy*float64(v.Height))), false, false)
+		c, _ := t.apply(v.Base.Colour(Scatter(i, v.Width, v.Height)), false, false)
 		if counts[c]++; counts[c] > counts[best] {
 			best = c
 		}
@@ -105,6 +103,7 @@ const (
 
 func (v *view) treatment() treatment {
 	switch {
+	case v.outlines:
 	case v.hasWalls() && (v.Base.Schematic || v.shown != nil && v.shown.kind != arrivals):
 		return flatten
 	case v.label != nil || v.shown != nil || slices.ContainsFunc(v.sets, func(set *Set) bool { return set.role == Hole }):
@@ -148,9 +147,13 @@ func (r *reducer) reduceRow(row int) {
 		for column := range r.tallies {
 			t := &r.tallies[column]
 			for x, end := column*r.step, min((column+1)*r.step, r.Width); x < end; x++ {
+				if r.outlines {
+					r.vote(t, labels[x])
+				}
 				switch isWall := r.wallRow[x>>6]>>(x&63)&1 != 0; {
-				case labels != nil && labels[x] != 0:
-					r.addLabel(t, labels[x])
+				case labels != nil && labels[x] != 0 && !r.outlines:
+					t.covered++
+					r.vote(t, labels[x])
 				case r.shown != nil && !isWall && r.addValue(t, r.shown.values(x, y)):
 				default:
 					given := white.nrgba()
@@ -171,8 +174,7 @@ func (r *reducer) reduceRow(row int) {
 	}
 }
 
-func (r *reducer) addLabel(t *tally, label uint32) {
-	t.covered++
+func (r *reducer) vote(t *tally, label uint32) {
 	r.totals.lastLabel = max(r.totals.lastLabel, label)
 	switch {
 	case label == t.label:
@@ -245,6 +247,9 @@ func (r *reducer) settle(t *tally, at int) {
 	} else if n > 1 {
 		r.bare[at] = pack(uint32(t.r/n), uint32(t.g/n), uint32(t.b/n)).mix(t.boldest, 100)
 	}
+	if r.label != nil {
+		r.label[at] = t.label
+	}
 	switch {
 	case t.covered == 0:
 		return
@@ -255,10 +260,9 @@ func (r *reducer) settle(t *tally, at int) {
 	}
 	switch {
 	case r.label != nil:
-		r.label[at] = t.label
 	case t.finite == 0:
 		r.value[at] = math.Inf(1)
-	case r.shown.kind == distances:
+	case r.shown.kind == distances || r.shown.kind == costs:
 		r.value[at] = min(max(t.sum/(float64(t.finite)*r.share), t.least), math.MaxFloat64)
 	default: // a block is no safer than its worst cell
 		r.value[at] = t.least

@@ -20,6 +20,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"strconv"
 
 	"github.com/gridflood/gridflood/grid"
 )
@@ -30,10 +31,12 @@ type Scene struct {
 	// Title and Caption, a quieter line below it, may be empty.
 	Title, Caption string
 	Base           Base
+	// Ruler is nil if the map has no units.
+	Ruler *Ruler
 	// Workers bounds the goroutines that read the scene; 0 is all cores.
 	Workers int
 
-	regions *regionLayer
+	regions *Regions
 	field   *fieldLayer
 	hazard  *fieldLayer
 	sets    []*Set
@@ -65,6 +68,8 @@ type Swatch struct {
 type Scale struct {
 	Name      string
 	Low, High float64
+	// Below and Above say that some values lie beyond the ends.
+	Below, Above bool
 }
 
 // Role says what a set of cells means, and so how it looks.
@@ -106,9 +111,23 @@ func Of[T grid.Number](g *grid.Grid[T]) Values {
 	return func(x, y int) float64 { return float64(cells[y*stride+x]) }
 }
 
-type regionLayer struct {
+// Regions is a layer of labels.
+type Regions struct {
+	// ID, if set, names a label, where the user's ids are not 1, 2, 3…. They must
+	// rise with the labels.
+	ID func(label uint32) string
+	// Outlined leaves the base in sight. A terminal has no room for that.
+	Outlined bool
+
 	name   string
 	labels *grid.Grid[uint32]
+}
+
+func (r *Regions) id(label uint32) string {
+	if r.ID != nil {
+		return clean(r.ID(label))
+	}
+	return strconv.FormatUint(uint64(label), 10)
 }
 
 type fieldKind int
@@ -117,6 +136,7 @@ const (
 	distances fieldKind = iota
 	margins
 	arrivals
+	costs
 )
 
 type fieldLayer struct {
@@ -127,13 +147,17 @@ type fieldLayer struct {
 
 // AddRegions gives each label but 0 a colour of its own. The name is that of
 // one region, such as "region" or "pen". Regions hide a field.
-func (s *Scene) AddRegions(name string, labels *grid.Grid[uint32]) {
-	s.regions = &regionLayer{name, labels}
+func (s *Scene) AddRegions(name string, labels *grid.Grid[uint32]) *Regions {
+	s.regions = &Regions{name: name, labels: labels}
+	return s.regions
 }
 
 // AddField draws distances or costs on a ramp. A negative, infinite or NaN
 // value is a cell that was not reached. A scene has one field or margin.
 func (s *Scene) AddField(name string, v Values) { s.field = &fieldLayer{distances, name, v} }
+
+// AddCosts is AddField for the ground under a route. Plain text leaves it out.
+func (s *Scene) AddCosts(name string, v Values) { s.field = &fieldLayer{costs, name, v} }
 
 // AddMargin draws margins on a ramp that changes hue between 0, which is too
 // late, and anything above. +Inf is unbounded; NaN and -Inf are cut off.

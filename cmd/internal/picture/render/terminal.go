@@ -3,7 +3,6 @@ package render
 import (
 	"bufio"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -52,6 +51,12 @@ func (s *Scene) WriteText(w io.Writer, t Terminal) error {
 	shown := s.field
 	if t.Colours != NoColour {
 		shown = s.stillField()
+	} else if shown != nil && shown.kind == costs {
+		shown = nil
+	}
+	if s.regions != nil {
+		scene, regions := *s, *s.regions
+		s, scene.regions, regions.Outlined = &scene, &regions, false
 	}
 	var v *view
 	if layout, fits := s.fitCells(whole, t.Colours != NoColour); fits {
@@ -159,8 +164,8 @@ func (p *printer) colouredCells(v *view, layout cellLayout) {
 	}
 	numbers := map[int]string{}
 	for label, spot := range v.numberSpots(busy) {
-		if text := strconv.Itoa(label); spot.depth > 0 && len(text) <= layout.columns {
-			numbers[spot.at] = text
+		if spot.depth > 0 && len(v.regions.id(uint32(label))) <= layout.columns {
+			numbers[spot.at] = v.regions.id(uint32(label))
 		}
 	}
 	for at := range v.bare {

@@ -16,6 +16,7 @@ type view struct {
 	// shown is the field that colours the blocks, if any.
 	shown    *fieldLayer
 	maxMarks int
+	outlines bool // whether the regions are drawn as outlines
 	halved   bool // whether a character of text stands for two blocks
 
 	// One of each for every block, row by row. A slice is nil without its layer.
@@ -27,6 +28,8 @@ type view struct {
 	set   []uint8 // 1 + the index of the topmost set that is painted here
 
 	totals
+	// rampLow and rampHigh are low and high without outliers.
+	rampLow, rampHigh float64
 	// marks has the blocks of each set that is drawn with markers, or may be enlarged.
 	marks   [][]image.Point
 	present []bool // whether each set has a cell
@@ -85,11 +88,12 @@ func newView(s *Scene, step int, shown *fieldLayer, maxMarks int) *view {
 	n := v.columns * v.rows
 	v.bare, v.flags, v.cover, v.set = make([]rgb, n), make([]uint8, n), make([]uint8, n), make([]uint8, n)
 	if s.regions != nil {
-		v.label, v.shown = make([]uint32, n), nil
+		v.label, v.shown, v.outlines = make([]uint32, n), nil, s.regions.Outlined
 	} else if shown != nil {
 		v.value = make([]float64, n)
 	}
 	v.reduce()
+	v.fitRamp()
 	v.placeSets()
 	v.trace()
 	return v
@@ -220,17 +224,20 @@ func fraction(part, whole float64) float64 {
 }
 
 func (v *view) valueColour(value float64) rgb {
+	along := banded(max(0, fraction(value-v.rampLow, v.rampHigh-v.rampLow)), bands)
 	switch {
 	case v.shown.kind == distances:
-		return distanceRamp.at(banded(fraction(value-v.low, v.high-v.low), bands))
+		return distanceRamp.at(along)
 	case v.shown.kind == arrivals:
-		return arrivalRamp.at(banded(fraction(value-v.low, v.high-v.low), bands))
+		return arrivalRamp.at(along)
+	case v.shown.kind == costs:
+		return costRamp.at(along)
 	case math.IsInf(value, 1):
 		return unbounded
 	case value > 0:
-		return safeRamp.at(banded(value/v.high, bands/2))
+		return safeRamp.at(banded(value/v.rampHigh, bands/2))
 	}
-	return lateRamp.at(banded(fraction(value, v.low), bands/2))
+	return lateRamp.at(banded(fraction(value, v.rampLow), bands/2))
 }
 
 // routeColour is red, or blue where red would be taken for the fire.
