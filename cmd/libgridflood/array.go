@@ -157,11 +157,14 @@ func (c *call) floats(a *array) *grid.Grid[float64] {
 	return g
 }
 
-func (v view[T]) copyFloats(dst *grid.Grid[float64]) {
-	for y := range v.Height {
-		floats := dst.Row(y)
-		for x, cell := range v.Row(y) {
-			floats[x] = float64(cell)
+func (v view[T]) copyFloats(dst *grid.Grid[float64]) { convert(dst, v.Grid) }
+
+// convert copies the cells of a grid into one of the same size.
+func convert[To, From grid.Number](dst *grid.Grid[To], src *grid.Grid[From]) {
+	for y := range src.Height {
+		row := dst.Row(y)
+		for x, cell := range src.Row(y) {
+			row[x] = To(cell)
 		}
 	}
 }

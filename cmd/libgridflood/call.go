@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
@@ -44,6 +45,7 @@ type call struct {
 
 	reply    *results
 	returned int
+	warnings []string
 	pinned   runtime.Pinner
 
 	cancel context.CancelFunc
@@ -114,7 +116,9 @@ func (c *call) run(f function, cells int) {
 			c.raise(&exception{"RuntimeError", fmt.Sprintf("a fault in Gridflood: %v\n%s", p, debug.Stack())})
 		}
 	}()
-	c.memory = budget.New(memoryLimit(cells))
-	defer releaseWhenIdle(cells)
+	defer c.openBudget(c.done == nil && cells <= smallCells)()
 	check(f.run(c))
+	if c.warnings != nil {
+		c.returnText("warnings", strings.Join(c.warnings, "\n"))
+	}
 }

@@ -3,12 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"image"
 	"io/fs"
-	"strings"
 	"syscall"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/lazy"
 )
 
 // exception is an error that names its own class, one of Python's built-in ones.
@@ -40,11 +39,9 @@ func must[T any](v T, err error) T {
 // raise replaces the results with an exception.
 func (c *call) raise(err error) {
 	c.returned = 0
-	class, message := "ValueError", err.Error()
+	class, message := "ValueError", c.inPythonsOrder(err.Error())
 	if e, ok := errors.AsType[*exception](err); ok {
-		class = e.class
-	} else if e, ok := errors.AsType[*grid.CellError](err); ok {
-		message = strings.Replace(message, fmt.Sprintf("%d,%d", e.Cell.X, e.Cell.Y), c.position(e.Cell), 1)
+		class, message = e.class, e.message
 	} else if errors.Is(err, grid.ErrTooLarge) {
 		class = "MemoryError"
 	} else if errno, ok := errors.AsType[syscall.Errno](err); ok {
@@ -57,10 +54,18 @@ func (c *call) raise(err error) {
 	c.returnText("message", message)
 }
 
-// position writes a cell as Python would index it.
-func (c *call) position(p image.Point) string {
+// inPythonsOrder rewrites the cells and sizes in a message of Go's, which puts x first.
+func (c *call) inPythonsOrder(message string) string {
 	if c.axes == 1 {
-		return fmt.Sprint(p.X)
+		return sizeText().ReplaceAllString(cellText().ReplaceAllString(message, "$1 $2"), "($1,)")
 	}
-	return fmt.Sprintf("(%d, %d)", p.Y, p.X)
+	return sizeText().ReplaceAllString(cellText().ReplaceAllString(message, "$1 ($3, $2)"), "($2, $1)")
 }
+
+var (
+	cellText = lazy.Regexp(`\b(at|cell) (-?\d+),(-?\d+)\b`)
+	sizeText = lazy.Regexp(`\b(\d+)×(\d+)\b`)
+)
+
+// warn has Python issue a warning, unless the call fails.
+func (c *call) warn(line string) { c.warnings = append(c.warnings, c.inPythonsOrder(line)) }

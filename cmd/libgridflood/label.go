@@ -33,9 +33,7 @@ func (c *call) regionOptions() region.Options {
 
 // paint writes the label image. The cells are integers.
 func (v view[T]) paint(set *region.Set) error {
-	if count := set.Len(); int(T(count)) != count {
-		refuse("ValueError", "out cannot hold the labels of %d regions as %T", count, T(0))
-	}
+	checkHolds[T]("out", set.Len(), "regions")
 	if unsafe.Sizeof(T(0)) == 4 {
 		return set.Paint((*grid.Grid[uint32])(unsafe.Pointer(v.Grid)))
 	}
@@ -49,4 +47,11 @@ func (v view[T]) paint(set *region.Set) error {
 		}
 	}
 	return nil
+}
+
+// checkHolds refuses an array of T that is too narrow to number some things.
+func checkHolds[T grid.Number](name string, count int, things string) {
+	if int(T(count)) != count {
+		refuse("ValueError", "%s cannot number %d %s, since it is of %T", name, count, things, T(0))
+	}
 }

@@ -2,13 +2,15 @@ package main
 
 import (
 	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/mem"
-	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/internal/sysmem"
 )
 
 func init() { register("check_room", briefScan, checkRoom) }
@@ -16,10 +18,41 @@ func init() { register("check_room", briefScan, checkRoom) }
 // checkRoom refuses an array that the machine cannot hold. The system may grant
 // one all the same, and then kill the process that fills it.
 func checkRoom(c *call) error {
-	return budget.New(2*mapfile.DefaultMaxMemory()).Take("an array", budget.Bytes(c.number("bytes")))
+	return budget.New(sysmem.Machine()).Take("an array", budget.Bytes(c.number("bytes")))
 }
 
-func memoryLimit(int) int64 { return mapfile.DefaultMaxMemory() }
+// smallCells is the size up to which a brief call fits in what Go has from the start.
+const smallCells = 1 << 14
+
+var largeCalls atomic.Int64 // that are running
+
+// openBudget allows a call half of the memory that can be had, which leaves room
+// for its garbage. It returns what to do when the call is over.
+func (c *call) openBudget(small bool) (done func()) {
+	if c.memory = budget.New(sysmem.Machine() / 2); small {
+		return func() {}
+	}
+	calls := largeCalls.Add(1)
+	if left, limited := sysmem.Unused(); limited {
+		// Go dies at such a limit, so all calls together must keep within it.
+		c.memory = budget.New(min(c.memory.Left(), (left+idleHeap())>>min(calls, 6)+1))
+	}
+	return func() {
+		largeCalls.Add(-1)
+		release.Reset(time.Second)
+	}
+}
+
+// idleHeap returns the bytes that Go has taken from the system and does not use.
+func idleHeap() int64 {
+	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(idle)
+	return int64(idle[0].Value.Uint64() + idle[1].Value.Uint64())
+}
+
+// Go collects garbage only as it allocates, so without this the scratch memory of
+// the last call would stay with the process for minutes.
+var release = time.AfterFunc(time.Hour, debug.FreeOSMemory)
 
 // allocate is make within the call's budget.
 func allocate[T any](c *call, what string, n int) []T {
@@ -32,14 +65,4 @@ func allocate[T any](c *call, what string, n int) []T {
 func (c *call) newMask(width, height int) *grid.Mask {
 	check(c.memory.Take("a mask", budget.Bytes(float64((width+63)/64*8)*float64(height))))
 	return grid.NewMask(width, height)
-}
-
-// Go collects garbage only as it allocates, so the scratch memory of a large call
-// would stay with the process for minutes after it.
-var release = time.AfterFunc(time.Hour, debug.FreeOSMemory)
-
-func releaseWhenIdle(cells int) {
-	if cells >= 1<<20 {
-		release.Reset(time.Second)
-	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"image"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,6 +33,7 @@ const (
 	numberKind
 	textKind
 	arrayKind
+	flagKind // of a result; a bool argument is an integer
 )
 
 const maxResults = 48
@@ -154,11 +154,11 @@ func (c *call) returnInteger(name string, n int) {
 }
 
 func (c *call) returnFlag(name string, on bool) {
+	v := value{kind: flagKind}
 	if on {
-		c.returnInteger(name, 1)
-	} else {
-		c.returnInteger(name, 0)
+		v.integer = 1
 	}
+	c.result(name, v)
 }
 
 func (c *call) returnNumber(name string, n float64) {
@@ -175,23 +175,14 @@ func returnArray[T grid.Number](c *call, name string, cells []T, shape ...int) {
 	if shape == nil {
 		shape = []int{len(cells)}
 	}
-	v := value{kind: arrayKind, axes: int64(len(shape)), data: unsafe.Pointer(unsafe.SliceData(cells))}
-	t := reflect.TypeFor[T]()
+	c.returnCells(name, reflect.TypeFor[T](), unsafe.Pointer(unsafe.SliceData(cells)), shape...)
+}
+
+func (c *call) returnCells(name string, t reflect.Type, first unsafe.Pointer, shape ...int) {
+	v := value{kind: arrayKind, axes: int64(len(shape)), data: first}
 	v.dtype[0], v.dtype[1] = t.Kind().String()[0], '0'+byte(t.Size())
 	for i, n := range shape {
 		v.shape[len(v.shape)-len(shape)+i] = int64(n)
 	}
 	c.result(name, v)
-}
-
-// returnPoints returns an array with a row of coordinates for each point.
-func (c *call) returnPoints(name string, points []image.Point) {
-	coordinates := allocate[int64](c, name, len(points)*c.axes)[:0]
-	for _, p := range points {
-		if c.axes > 1 {
-			coordinates = append(coordinates, int64(p.Y))
-		}
-		coordinates = append(coordinates, int64(p.X))
-	}
-	returnArray(c, name, coordinates, len(points), c.axes)
 }

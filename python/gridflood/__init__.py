@@ -5,8 +5,32 @@ side, and 2 for those that share a corner too. NaN and masked cells have no data
 Every function releases the GIL, and takes `workers`, the most threads to use.
 """
 
+from ._breach import Plan, breach
+from ._distance import cost_distance
+from ._escape import CellCounts, Escape, Person, escape
+from ._files import Map, read, write
+from ._holes import fill_holes
 from ._label import label
+from ._regionprops import regionprops_table
+from ._route import Route, Router, shortest_path
+from ._solve import solve
 
 __all__ = [
+    "CellCounts",
+    "Escape",
+    "Map",
+    "Person",
+    "Plan",
+    "Route",
+    "Router",
+    "breach",
+    "cost_distance",
+    "escape",
+    "fill_holes",
     "label",
+    "read",
+    "regionprops_table",
+    "shortest_path",
+    "solve",
+    "write",
 ]

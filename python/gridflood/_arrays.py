@@ -46,18 +46,18 @@ def numbers(name: str, value: ArrayLike) -> Array:
     return a
 
 
-def cells(name: str, value: ArrayLike) -> Array:
-    """Return an argument as Go takes it, copied only if it must be.
+def cells(name: str, value: ArrayLike, *, fresh: bool = False) -> Array:
+    """Return an argument as Go takes it, copied only if it must be or `fresh`.
 
     The result is a plain array, or a masked one with a mask for every cell.
     """
     a = numbers(name, value)
     if type(a) is not np.ndarray:
-        plain = cells(name, np.asarray(a))
+        plain = cells(name, np.asarray(a), fresh=fresh)
         if (mask := np.ma.getmask(a)) is np.ma.nomask:
             return plain
-        return np.ma.MaskedArray(plain, cells(name, mask))
-    if is_usable(a):
+        return np.ma.MaskedArray(plain, cells(name, mask, fresh=fresh))
+    if is_usable(a) and not fresh:
         return a
     if a.dtype.kind == "f":
         return copy(a, np.float32 if a.itemsize <= 4 else np.float64)
@@ -78,3 +78,30 @@ def destination(name: str, out: object) -> Array:
     if type(out) is np.ndarray and is_usable(out):
         return out
     return empty(out.shape, out.dtype.newbyteorder("="))
+
+
+def like(original: Array, result: Array) -> Array:
+    """Return result in the type of the array that it was made from, mask and all."""
+    plain = np.asarray(result).astype(original.dtype, copy=False)
+    if isinstance(original, np.ma.MaskedArray):
+        mask = np.ma.getmask(original).copy()
+        return np.ma.MaskedArray(plain, mask, fill_value=original.fill_value)
+    return plain
+
+
+def locate(name: str, value: ArrayLike | None) -> Array | None:
+    """Return a mask or coordinates as Go takes them. Go tells which they are."""
+    if value is None:
+        return None
+    a = cells(name, value)
+    return a if a.ndim else a.reshape(1)
+
+
+def cell_size(spacing: ArrayLike | None, ndim: int) -> Array | None:
+    """Return a cell's length along each axis, from one number or one for each."""
+    if spacing is None:
+        return None
+    sides = numbers("spacing", spacing)
+    if sides.shape not in ((), (ndim,)) or not (np.isfinite(sides) & (sides > 0)).all():
+        raise ValueError(f"spacing must be one length above 0, or {ndim}: {spacing!r}")
+    return np.full(ndim, sides, np.float64)

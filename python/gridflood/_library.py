@@ -16,7 +16,7 @@ _PATH = os.path.join(os.path.dirname(__file__), "libgridflood.so")
 # The layout of `value` in cmd/libgridflood/value.go, and its kinds.
 _VALUE = struct.Struct("32sqqd8sq3qqP")
 _SCALAR = struct.Struct(f"32sqqd{_VALUE.size - 56}x")
-_INTEGER, _NUMBER, _TEXT, _ARRAY = range(4)
+_INTEGER, _NUMBER, _TEXT, _ARRAY, _FLAG = range(5)
 _Reply = ctypes.c_char * (48 * _VALUE.size)
 _INT64_MAX = 2**63 - 1
 
@@ -40,6 +40,11 @@ def library() -> ctypes.CDLL:
             loaded.gridflood_end.restype = None
             _library, _loads = loaded, _loads + 1
         return _library
+
+
+def is_current(loaded: object) -> bool:
+    """Say whether a library is this process's own, and not one that it inherited."""
+    return loaded is _library
 
 
 def _load_copy() -> ctypes.CDLL:
@@ -145,6 +150,8 @@ def _unpack(reply: "ctypes.Array[ctypes.c_char]", count: int) -> dict[str, Any]:
         kind = value[1]
         if kind <= _NUMBER:
             result = value[2 + kind]
+        elif kind == _FLAG:
+            result = bool(value[2])
         elif kind == _TEXT:
             result = ctypes.string_at(value[-1], value[2]).decode(errors="replace")
         else:

@@ -1,0 +1,85 @@
+"""Fields of distance over a map of costs."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import Array, cells, destination, empty, locate
+from ._library import call
+from ._moves import Moves, Rule, moving
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def cost_distance(
+    cost: ArrayLike,
+    sources: ArrayLike,
+    connectivity: int = 1,
+    *,
+    rule: Rule = "mean",
+    max: float | None = None,
+    nearest: Array | None = None,
+    workers: int | None = None,
+    **moves: "Unpack[Moves]",
+) -> NDArray[np.float64]:
+    """Return the cost of the cheapest route from any source to every cell.
+
+    Parameters
+    ----------
+    cost
+        What a unit of length costs in each cell. 0 is free ground, and NaN,
+        infinity and masked cells are closed. Or bools, True for open ground.
+    sources
+        One (row, column), an array of them, or a mask. A coordinate on a closed
+        cell is an error, while a mask passes over closed cells.
+    connectivity
+        1 for steps to four neighbours, and 2 for eight.
+    rule
+        A step pays the "mean" of its two cells' costs, or that of the cell that
+        it is to "enter".
+    max
+        Leave the cells that are farther than this unreached.
+    nearest
+        An array of integers, of cost's shape, to hold the number of each cell's
+        nearest source, or 0. Coordinates, or the patches of a mask, count from 1.
+    workers
+        The most threads to use. None is all cores.
+    diagonal : float
+        The length of a diagonal step across a cell of side 1, in place of √2.
+    cut_corners : {"never", "one", "always"}
+        A diagonal step may pass no closed cell (the default), one, or two.
+    clearance : float
+        Close the cells that are nearer than this to a closed one.
+    spacing : float or (float, float)
+        The length of a cell along each axis.
+
+    Returns
+    -------
+    An array of float64, which is infinite where no route leads.
+
+    Examples
+    --------
+    >>> gridflood.cost_distance([[1, 1, 9], [1, np.nan, 1]], (0, 0))
+    array([[ 0.,  1.,  6.],
+           [ 1., inf, 11.]])
+    """
+    cost = cells("cost", cost)
+    field = empty(cost.shape, np.float64)
+    numbers = None if nearest is None else destination("nearest", nearest)
+    call(
+        "cost_distance",
+        cost=cost,
+        sources=locate("sources", sources),
+        out=field,
+        connectivity=connectivity,
+        rule=rule,
+        max=max,
+        nearest=numbers,
+        workers=workers,
+        **moving(cost, moves),
+    )
+    if nearest is not None and numbers is not nearest:
+        nearest[...] = numbers
+    return field
