@@ -1,9 +1,9 @@
 package travel
 
 import (
-	"cmp"
 	"image"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gridflood/gridflood/internal/budget"
@@ -21,6 +21,8 @@ import (
 // Distances only fall, each is the sum along some route, and at the end no step
 // lowers any. So they are Dijkstra's to the last bit, whatever the costs, and in
 // whatever order the blocks were taken. That lets workers share them.
+//
+// A source, and any step that lies in no block, makes an [offer].
 type blockDijkstra struct {
 	field   Field[float64]
 	query   *fieldQuery
@@ -38,6 +40,7 @@ type blockDijkstra struct {
 	bound      float64 // the least distance of a cell at which the query stops
 	waiting    queue.Heap
 	deferred   []int32 // blocks that wait for a busy neighbour
+	offers     []offer // that wait likewise
 	busy       int
 	marked     int // how far the second pass has come
 	err        error
@@ -87,34 +90,44 @@ func (d *blockDijkstra) run(q *fieldQuery) error {
 		return d.err
 	}
 	for _, s := range q.sources {
-		d.field.distance.Cells[s.cell] = 0
-		x, y := q.position(int(s.cell))
-		if q.stops != nil && q.stops.At(x, y) {
-			d.bound = 0
-		}
-		x, y = d.orient(x, y)
-		for row := (y - 1) / windowPitch; row <= y/windowPitch; row++ {
-			for column := (x - 1) / windowPitch; column <= x/windowPitch; column++ {
-				d.wake(column, row, decrease{rows: 1 << (y - row*windowPitch)})
-			}
-		}
+		d.lower(offer{q.start(s), int(s.cell)})
 	}
-	d.pool.Run(workers, workers, d)
-	return cmp.Or(d.err, q.memory.Err())
+	if d.pool.Run(workers, workers, d); d.err != nil {
+		return d.err
+	}
+	if q.surface.Wraps() && !q.distancesOnly {
+		d.markSeams()
+	}
+	if slack := q.slack(); q.initial != nil { // No route starts at a source that another has beaten.
+		q.sources = slices.DeleteFunc(q.sources, func(s fieldSource) bool {
+			return q.start(s) > q.limit || q.start(s)-d.field.distance.Cells[s.cell] > slack
+		})
+	}
+	return q.memory.Err()
+}
+
+// divide lays the blocks over a query's field.
+func (d *blockDijkstra) divide(q *fieldQuery) {
+	d.query, d.transposed = q, q.width <= windowSide/2 && q.height > windowSide && q.moves.Rows == nil
+	d.across, d.down = d.orient(blocksAlong(q.width), blocksAlong(q.height))
 }
 
 func (d *blockDijkstra) reset(q *fieldQuery, workers int) error {
-	d.query, d.finished.L, d.err, d.over = q, &d.mu, nil, false
-	d.transposed = q.width <= windowSide/2 && q.height > windowSide
-	d.across, d.down = d.orient(blocksAlong(q.width), blocksAlong(q.height))
+	d.divide(q)
+	d.finished.L, d.err, d.over = &d.mu, nil, false
 	d.bound, d.deferred, d.busy, d.marked = math.Inf(1), d.deferred[:0], 0, 0
-	d.waiting.Memory = &q.memory
+	d.offers, d.waiting.Memory = d.offers[:0], &q.memory
 	d.waiting.Reset()
 	d.field.reset(q, false)
 	d.field.arrivals = budget.Zeroed(&q.memory, d.field.arrivals, q.cells())
 	d.blocks = budget.Zeroed(&q.memory, d.blocks, (d.across+2)*(d.down+2))
 	for len(d.windows) < workers && q.memory.Take(windowBytes) {
 		d.windows = append(d.windows, new(window))
+	}
+	for _, w := range d.windows[:min(workers, len(d.windows))] {
+		if !q.moves.Even() && w.uneven == nil && q.memory.Take(unevenBytes) {
+			w.uneven = new(unevenSteps)
+		}
 	}
 	return q.memory.Err()
 }
@@ -205,13 +218,20 @@ func (d *blockDijkstra) Do(worker, _ int) {
 				win.load(win.allRows()) // Rows loaded together wait for memory together.
 			}
 			stop = win.store(win.settle(lowered.rows, lowered.upward), &rim)
-			if first || lowered.rows == 0 {
+			if (first || lowered.rows == 0) && !d.query.distancesOnly {
 				s.free = win.markArrivals()
 			}
 		}()
 
+		if d.query.surface.Wraps() && lowered.rows != 0 {
+			d.offerOverSeams(i)
+		}
+		if d.query.goals != nil {
+			stop = d.query.goals.update(i, d.field.distance.Cells)
+		}
 		d.occupy(i, -1)
 		d.bound = min(d.bound, stop)
+		d.offers = slices.DeleteFunc(d.offers, d.lower)
 		rim[1][1] = decrease{}
 		for side := range 9 {
 			d.wake(column+side%3-1, row+side/3-1, rim[side/3][side%3])
@@ -242,7 +262,7 @@ func (d *blockDijkstra) take() (int, bool) {
 			return int(i), true
 		}
 	}
-	if d.marked == 0 && d.busy > 0 {
+	if d.marked == 0 && d.busy > 0 || d.query.distancesOnly {
 		return 0, false
 	}
 	// Four rounds, each of blocks that do not touch.

@@ -16,13 +16,19 @@ import (
 type Field[T grid.Number] struct {
 	distance grid.Grid[T]
 	nearest  grid.Grid[int32]
-	numbered bool // whether nearest is filled in
-	moves    moves.Set
-	offsets  [8]int // from a cell's index to its neighbours'
+	layout
 	// arrivals has bit d for a cell if the step into it in direction d is tight:
 	// it costs just the difference of its ends' distances. Best routes are made
-	// of such steps. A field of steps has none, since its distances show the way.
+	// of such steps. A field of steps with no seam has none: its distances show the way.
 	arrivals []uint8
+}
+
+// layout is what a field keeps of its query.
+type layout struct {
+	numbered bool // whether nearest is filled in
+	moves    moves.Set
+	surface  moves.Surface
+	offsets  [8]int // from a cell's index to its neighbours'
 }
 
 // Grid returns the distances, without a copy. A cell that was not reached
@@ -80,7 +86,7 @@ func (f *Field[T]) before(p image.Point) (image.Point, bool) {
 		if d < 0 { // Free ground has one arrival, and a source none.
 			d = bits.TrailingZeros8(f.arrivals[cell])
 		}
-		q := p.Sub(image.Pt(moves.Delta(d)))
+		q, _ := f.surface.Next(p, d^1)
 		return q, d < 8 && f.reached(q)
 	}
 	// Straight steps are tried first, so that the route does not zigzag.
@@ -100,12 +106,21 @@ func (f *Field[T]) before(p image.Point) (image.Point, bool) {
 	return p, false
 }
 
+// next returns the cell that a step in direction d leads to. For a step off the
+// field it is some other number, of a cell or not.
+func (f *layout) next(cell, d int) int {
+	if f.surface.Wraps() {
+		return f.surface.NextCell(cell, d)
+	}
+	return cell + f.offsets[d&7]
+}
+
 // paidArrival returns the direction of the first tight step into a cell from a
 // lesser distance and the same source, or -1.
 func (f *Field[T]) paidArrival(cell int) int {
 	for steps := f.arrivals[cell]; steps != 0; steps &= steps - 1 {
 		d := bits.TrailingZeros8(steps)
-		if from := cell - f.offsets[d]; f.distance.Cells[from] < f.distance.Cells[cell] && f.sameSource(from, cell) {
+		if from := f.next(cell, d^1); f.distance.Cells[from] < f.distance.Cells[cell] && f.sameSource(from, cell) {
 			return d
 		}
 	}
@@ -115,7 +130,7 @@ func (f *Field[T]) paidArrival(cell int) int {
 // paidAllTheWay reports whether paid arrivals lead from a cell back to a source.
 func (f *Field[T]) paidAllTheWay(cell int) bool {
 	for d := f.paidArrival(cell); d >= 0; d = f.paidArrival(cell) {
-		cell -= f.offsets[d]
+		cell = f.next(cell, d^1)
 	}
 	return f.arrivals[cell] == 0
 }
@@ -135,7 +150,7 @@ func (f *Field[T]) sameSource(one, other int) bool {
 // set, and otherwise undefined. The caller must ask whether memory was refused.
 func (f *Field[T]) reset(q *fieldQuery, zero bool) {
 	width, height := q.width, q.height
-	f.moves, f.numbered = q.moves, q.nearest
+	f.moves, f.surface, f.numbered = q.moves.Set, q.surface, q.nearest
 	for d := range f.offsets {
 		dx, dy := moves.Delta(d)
 		f.offsets[d] = dy*width + dx

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/gen"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -114,5 +115,26 @@ func BenchmarkFreeGround(b *testing.B) {
 				})
 			}
 		}
+	}
+}
+
+// BenchmarkEarth compares a field of costs with those that wrap, have row sizes or walk.
+func BenchmarkEarth(b *testing.B) {
+	for _, name := range []string{"plain", "wrap", "rows", "walk"} {
+		benchmarkField(b, name, gen.Terrain, func(cells *grid.Grid[uint8]) func([]image.Point) error {
+			o := travel.Options{Conn: grid.Eight, Workers: 1}
+			switch name {
+			case "wrap":
+				o.Wrap = region.WrapX | region.WrapY
+			case "rows":
+				o.RowSizes = func(y int) grid.CellSize { return grid.CellSize{Width: 1 + float64(y)/4096, Height: 1} }
+			case "walk":
+				o.CellWidth, o.CellHeight, o.Elevation = 30, 30, grid.New[float64](cells.Width, cells.Height)
+				for i, c := range cells.Cells {
+					o.Elevation.Cells[i] = 4 * float64(c)
+				}
+			}
+			return func(from []image.Point) error { _, err := travel.Costs(cells, from, o); return err }
+		})
 	}
 }

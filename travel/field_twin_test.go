@@ -7,10 +7,13 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
-// plainMap is the slow, obvious twin of the fields. It shares no code with them.
+// plainMap is the slow, obvious twin of the fields. It shares no code with them
+// but Tobler's function, so that sums agree to the last bit.
 type plainMap struct {
 	cost *grid.Grid[float64]
 	o    travel.Options
@@ -18,12 +21,19 @@ type plainMap struct {
 
 func (m plainMap) open(p image.Point) bool {
 	return p.In(image.Rect(0, 0, m.cost.Width, m.cost.Height)) &&
-		m.cost.At(p.X, p.Y) < math.Inf(1) && (m.o.Open == nil || m.o.Open.At(p.X, p.Y))
+		m.cost.At(p.X, p.Y) < math.Inf(1) && (m.o.Open == nil || m.o.Open.At(p.X, p.Y)) &&
+		(m.o.Elevation == nil || math.Abs(m.o.Elevation.At(p.X, p.Y)) < math.Inf(1))
 }
 
 // step returns the length and the cost of a step, or false if it is not allowed.
 func (m plainMap) step(a, b image.Point) (length, cost float64, ok bool) {
 	d := b.Sub(a)
+	if m.o.Wrap&region.WrapX != 0 && max(d.X, -d.X) == m.cost.Width-1 && m.cost.Width > 2 {
+		d.X /= 1 - m.cost.Width
+	}
+	if m.o.Wrap&region.WrapY != 0 && max(d.Y, -d.Y) == m.cost.Height-1 && m.cost.Height > 2 {
+		d.Y /= 1 - m.cost.Height
+	}
 	if !m.open(a) || !m.open(b) || max(d.X, -d.X, d.Y, -d.Y) != 1 {
 		return 0, 0, false
 	}
@@ -34,6 +44,10 @@ func (m plainMap) step(a, b image.Point) (length, cost float64, ok bool) {
 		return v
 	}
 	w, h := or(m.o.CellWidth, 1), or(m.o.CellHeight, 1)
+	otherWidth := w
+	if sizes := m.o.RowSizes; sizes != nil {
+		w, otherWidth, h = sizes(a.Y).Width, sizes(b.Y).Width, (sizes(a.Y).Height+sizes(b.Y).Height)/2
+	}
 	switch {
 	case d.Y == 0:
 		length = w
@@ -45,9 +59,12 @@ func (m plainMap) step(a, b image.Point) (length, cost float64, ok bool) {
 			return 0, 0, false
 		}
 		length = or(m.o.Diagonal, math.Sqrt2) * w
-		if w != h {
-			length = or(m.o.Diagonal, math.Sqrt2) / math.Sqrt2 * math.Sqrt(w*w+h*h)
+		if w != h || m.o.RowSizes != nil {
+			length = or(m.o.Diagonal, math.Sqrt2) / math.Sqrt2 * math.Sqrt(w*otherWidth+h*h)
 		}
+	}
+	if heights := m.o.Elevation; heights != nil {
+		length, _ = moves.Walk(length, heights.At(b.X, b.Y)-heights.At(a.X, a.Y))
 	}
 	if m.o.Rule == travel.Enter {
 		return length, length * m.cost.At(b.X, b.Y), true
@@ -82,8 +99,12 @@ func (m plainMap) search(from []image.Point) *grid.Grid[plainRoute] {
 		best.Cells[i].cost = math.Inf(1)
 	}
 	var waiting plainHeap
-	for _, p := range from {
-		heap.Push(&waiting, plainRoute{end: p})
+	for i, p := range from {
+		r := plainRoute{end: p}
+		if m.o.Initial != nil {
+			r.cost = m.o.Initial[i]
+		}
+		heap.Push(&waiting, r)
 	}
 	for len(waiting) > 0 {
 		r := heap.Pop(&waiting).(plainRoute)
@@ -93,6 +114,12 @@ func (m plainMap) search(from []image.Point) *grid.Grid[plainRoute] {
 		best.Set(r.end.X, r.end.Y, r)
 		for i := range 9 {
 			next := r.end.Add(image.Pt(i%3-1, i/3-1))
+			if m.o.Wrap&region.WrapX != 0 {
+				next.X = (next.X + best.Width) % best.Width
+			}
+			if m.o.Wrap&region.WrapY != 0 {
+				next.Y = (next.Y + best.Height) % best.Height
+			}
 			if length, cost, ok := m.step(r.end, next); ok && best.At(next.X, next.Y).cost == math.Inf(1) {
 				heap.Push(&waiting, plainRoute{next, r.cost + cost, r.length + length})
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/gridflood/gridflood/travel/internal/bitmap"
 )
 
-// fieldRouter finds one route over costs by a field that ends at the nearest goal.
+// fieldRouter finds one route by a field that ends at the nearest goal.
 //
 // The field covers only a box around the starts. If a side of the box turns out as
 // near as the goal, a better route might leave it, so the search begins again in a
@@ -80,18 +80,18 @@ func (t *terrain) boxAround(box image.Rectangle, margin float64) image.Rectangle
 // eachOnInnerSide visits the field's cells beyond which the map goes on.
 func (q *fieldQuery) eachOnInnerSide(visit func(x, y int)) {
 	for x := 0; q.height < q.open.Height && x < q.width; x++ {
-		if q.origin.Y > 0 {
+		if q.origin.Y > 0 || q.moves.WrapY {
 			visit(x, 0)
 		}
-		if q.origin.Y+q.height < q.open.Height {
+		if q.origin.Y+q.height < q.open.Height || q.moves.WrapY {
 			visit(x, q.height-1)
 		}
 	}
 	for y := 0; q.width < q.open.Width && y < q.height; y++ {
-		if q.origin.X > 0 {
+		if q.origin.X > 0 || q.moves.WrapX {
 			visit(0, y)
 		}
-		if q.origin.X+q.width < q.open.Width {
+		if q.origin.X+q.width < q.open.Width || q.moves.WrapX {
 			visit(q.width-1, y)
 		}
 	}
@@ -164,14 +164,15 @@ func (s *routeShortener) run(q *fieldQuery, f *Field[float64], cost float64, to 
 		arrivals := f.arrivals[cell]
 		if arrivals == 0 { // a start
 			for d := step.direction; d != noDirection; {
-				cell += f.offsets[d]
+				cell = f.next(cell, int(d))
 				d, f.arrivals[cell] = f.arrivals[cell], 1<<d
 			}
 			return cell, q.memory.Err()
 		}
 		for f.arrivals[cell] = step.direction; arrivals != 0; arrivals &= arrivals - 1 {
-			if d := bits.TrailingZeros8(arrivals); !s.done.has(cell - f.offsets[d]) {
-				s.queue.push(step.length, cell-f.offsets[d], d)
+			d := bits.TrailingZeros8(arrivals)
+			if from := f.next(cell, d^1); !s.done.has(from) {
+				s.queue.push(step.length, from, d)
 			}
 		}
 		if err := q.check(1); err != nil {

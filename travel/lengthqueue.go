@@ -2,6 +2,7 @@ package travel
 
 import (
 	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/queue"
 )
 
@@ -33,7 +34,7 @@ func (l *lengthQueue) start(cell int) { l.queues[0].Push(queuedStep{0, int32(cel
 
 // push queues a way of some length and one more step, in direction d.
 func (l *lengthQueue) push(length float64, cell, d int) {
-	l.queues[min(d/2, 2)].Push(queuedStep{length + l.lengths[d], int32(cell), uint8(d)})
+	l.queues[moves.Kind(d)].Push(queuedStep{length + l.lengths[d], int32(cell), uint8(d)})
 }
 
 // pop removes the step that ends the shortest way.

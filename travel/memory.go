@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/tiles"
 	"github.com/gridflood/gridflood/travel/internal/bitmap"
 	"github.com/gridflood/gridflood/travel/internal/route"
@@ -19,6 +20,7 @@ import (
 const (
 	pointBytes  = int64(unsafe.Sizeof(image.Point{}))
 	windowBytes = int64(unsafe.Sizeof(window{}))
+	unevenBytes = int64(unsafe.Sizeof(unevenSteps{}))
 	// leastBytes covers the first memory of every queue.
 	leastBytes = 96 << 10
 )
@@ -27,6 +29,9 @@ const (
 // from so many source cells, the result included.
 func StepsBytes(width, height, sources int, o Options) int64 {
 	cells := float64(width) * float64(height)
+	if o.Wrap != 0 {
+		return budget.Bytes(float64(CostsBytes(width, height, sources, o)) + 4*cells)
+	}
 	bytes := fieldBytes(width, height, sources, o.Nearest) + 4*cells
 	if o.Nearest {
 		bytes += cells
@@ -41,13 +46,17 @@ func CostsBytes(width, height, sources int, o Options) int64 {
 	blocks := (across + 2) * (down + 2) * float64(unsafe.Sizeof(block{}))
 	queue := 200 * min(across*down, frontCells(width, height, sources)/8)
 	freeGround := cells/4 + 256*min(frontCells(width, height, 1), cells/32)
-	windows := float64(int64(fieldWorkers(width, height, o.Workers)) * windowBytes)
+	workers := float64(fieldWorkers(width, height, o.Workers))
+	windows := workers * float64(windowBytes)
+	if !o.plain() {
+		windows += workers*float64(unevenBytes) + moves.RowBytes*float64(height)
+	}
 	return budget.Bytes(fieldBytes(width, height, sources, o.Nearest) + 9*cells + blocks + queue + freeGround + windows)
 }
 
 // fieldBytes is what all fields need.
 func fieldBytes(width, height, sources int, nearest bool) float64 {
-	bytes := leastBytes + bitmap.Bytes(width, height) + 8*float64(sources)
+	bytes := leastBytes + bitmap.Bytes(width, height) + 12*float64(sources)
 	if nearest {
 		bytes += 4.25 * float64(width) * float64(height)
 	}
@@ -63,6 +72,9 @@ func frontCells(width, height, sources int) float64 {
 // progress, between so many starts and goals, less the route's cells. A query needs
 // more if it has to queue over a fiftieth of the cells, as in a maze.
 func RouterBytes(width, height, ends int, o Options) int64 {
+	if !o.plain() {
+		return budget.Bytes(1.2*float64(CostsBytes(width, height, ends, o)) + bitmap.Bytes(width, height))
+	}
 	nodes := float64(width)*float64(height)/50 + float64(ends)
 	return budget.Bytes(leastBytes + bitmap.Bytes(width, height) + route.Bytes(width, height) + 100*nodes)
 }

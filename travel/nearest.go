@@ -1,6 +1,9 @@
 package travel
 
 import (
+	"image"
+	"math/bits"
+
 	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/moves"
 )
@@ -45,6 +48,9 @@ func (l *sourceLabeller) run(q *fieldQuery, nearest []int32, arrivals []uint8) e
 			if y := int(r.y) - 1; y >= 0 {
 				l.claimBeside(r, y, 1<<moves.North, 1<<moves.NorthEast, 1<<moves.NorthWest)
 			}
+			if q.surface.Wraps() {
+				l.claimOverSeams(&q.surface, r)
+			}
 			if err := q.check(int(r.last-r.first) + 1); err != nil {
 				return err
 			}
@@ -75,6 +81,18 @@ func (l *sourceLabeller) claimBeside(r claimedRun, y int, straight, eastward, we
 			x = l.claim(x, y)
 		}
 	}
+}
+
+// claimOverSeams claims the cells that a tight step over a seam leads to from r.
+func (l *sourceLabeller) claimOverSeams(s *moves.Surface, r claimedRun) {
+	s.EachOnSeam(image.Rect(int(r.first), int(r.y), int(r.last)+1, int(r.y)+1), func(p image.Point) {
+		for steps := s.Crossings(p); steps != 0; steps &= steps - 1 {
+			d := bits.TrailingZeros8(steps)
+			if to, ok := s.Next(p, d); ok && l.nearest[to.Y*l.width+to.X] == 0 && l.arrivals[to.Y*l.width+to.X]>>d&1 != 0 {
+				l.claim(to.X, to.Y)
+			}
+		}
+	})
 }
 
 // claim takes the cell x, y and those that tight steps along its row lead to,

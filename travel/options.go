@@ -13,6 +13,10 @@
 // jump point search and A*. [Clearance] keeps them away from walls: it erodes the
 // open cells by a disc, as a threshold on the Euclidean distance transform would.
 //
+// [Matrix] gives the costs among many places, and [Corridor] that of the best route
+// through each cell. All of these can follow the ellipsoid, cross the edges of a
+// map that wraps, and walk over hills: see [Options].
+//
 // Every answer is exact, and the same on every run and with any number of
 // workers.
 package travel
@@ -24,6 +28,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/region"
 )
 
 // Rule says what a step between two cells costs for each unit of its length.
@@ -74,6 +79,17 @@ type Options struct {
 	// CellWidth and CellHeight are the lengths of a step along a row and
 	// along a column; 0 means 1.
 	CellWidth, CellHeight float64
+	// RowSizes, instead of those two, gives each row its own size of cell, as
+	// on a map in longitude and latitude. Its Width and Height are read.
+	RowSizes grid.RowSizes
+	// Wrap joins opposite edges of the map, so that a route may leave by one and
+	// come back by the other.
+	Wrap region.Wrap
+	// Elevation, if not nil, holds the height of each cell, and puts for the
+	// length of a step the seconds that it takes to walk, at Tobler's
+	// 6·exp(−3.5·|slope + 0.05|) km/h. Heights and the sizes of cells must be
+	// in metres. A height of NaN or infinity closes its cell.
+	Elevation *grid.Grid[float64]
 
 	// Max, if not nil, caps a field: cells farther than *Max are left
 	// unreached, and the search ends there. Write it as new(250.0).
@@ -84,6 +100,9 @@ type Options struct {
 	// records, which must be above 0. Sources may share one. Otherwise they
 	// are numbered from 1 in their order. The lowest number wins a tie.
 	Groups []int32
+	// Initial, if not nil, holds for each source of a field the distance at
+	// which it starts, from 0 up. Another source may then be nearer to its cell.
+	Initial []float64
 }
 
 // moves checks the options that every search shares, and returns the steps
@@ -98,8 +117,17 @@ func (o *Options) moves() (moves.Set, error) {
 	if o.MaxMemory < 0 {
 		return moves.Set{}, fmt.Errorf("the memory limit, %d, is negative", o.MaxMemory)
 	}
+	if o.Wrap&^(region.WrapX|region.WrapY) != 0 {
+		return moves.Set{}, fmt.Errorf("wrap %d is not made of WrapX and WrapY", int(o.Wrap))
+	}
+	if o.RowSizes != nil && (o.CellWidth != 0 || o.CellHeight != 0) {
+		return moves.Set{}, errors.New("RowSizes cannot be combined with CellWidth or CellHeight")
+	}
 	return moves.New(o.Conn, int(o.Corners), o.Diagonal, o.CellWidth, o.CellHeight)
 }
+
+// plain reports whether steps are the same all over the map.
+func (o *Options) plain() bool { return o.RowSizes == nil && o.Elevation == nil && o.Wrap == 0 }
 
 // checkOpen refuses an Open that is not of the map's size.
 func (o *Options) checkOpen(width, height int) error {

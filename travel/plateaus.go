@@ -79,8 +79,8 @@ func (s *plateauRouter) enterPlateau(q *fieldQuery, f *Field[float64], first int
 	s.patch.Push(int32(first))
 	for s.patch.Len() > 0 {
 		cell := int(s.patch.Pop())
-		for d, offset := range f.offsets[:q.moves.Count] {
-			from, leadsIn := cell-offset, f.arrivals[cell]>>d&1 != 0
+		for d := range q.moves.Count {
+			from, leadsIn := f.next(cell, d^1), f.arrivals[cell]>>d&1 != 0
 			if s.unseen.has(from) && (leadsIn || f.arrivals[from]>>(d^1)&1 != 0) {
 				s.unseen.remove(from)
 				s.patch.Push(int32(from))
@@ -103,9 +103,9 @@ func (s *plateauRouter) search(q *fieldQuery, f *Field[float64]) error {
 		}
 		s.unrouted.remove(cell)
 		f.arrivals[cell] = 1 << step.direction
-		for d, offset := range f.offsets[:q.moves.Count] {
-			// No step crosses the map's side, so a mark proves that next is a neighbour.
-			next := cell + offset
+		for d := range q.moves.Count {
+			// No step leaves the field, so a mark proves that next is a neighbour.
+			next := f.next(cell, d)
 			if s.unrouted.has(next) && f.arrivals[next]>>d&1 != 0 && f.sameSource(cell, next) {
 				s.queue.push(step.length, next, d)
 			}

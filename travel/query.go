@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/progress"
 	"github.com/gridflood/gridflood/travel/internal/bitmap"
 )
@@ -21,12 +22,21 @@ type fieldQuery struct {
 	// except in a search for one route. A cell's index is y*width+x in the field.
 	origin        image.Point
 	width, height int
+	// surface is that part. It has the map's seams where it reaches right across.
+	surface moves.Surface
 
 	sources []fieldSource // in the order of their numbers, if nearest is set
+	initial []float64     // by the sources' indexes, or nil for zeros
 	nearest bool
+	// backward measures from each cell to the sources.
+	backward bool
+	// distancesOnly spares the search the marking of tight steps.
+	distancesOnly bool
 	// stops, if not nil, ends a search by cost once the nearest of its cells is
 	// known. Farther cells are then left with distances that may be too great.
-	stops   *bitmap.Bitmap
+	stops *bitmap.Bitmap
+	// goals, if not nil, ends it likewise once the nearest cell of each is known.
+	goals   *goalGroups
 	workers int
 
 	ctx    context.Context
@@ -34,12 +44,37 @@ type fieldQuery struct {
 	memory budget.Account
 }
 
-type fieldSource struct{ cell, number int32 }
+type fieldSource struct{ cell, number, index int32 }
+
+// start returns the distance at which a source starts.
+func (q *fieldQuery) start(s fieldSource) float64 {
+	if q.initial == nil {
+		return 0
+	}
+	return math.Abs(q.initial[s.index]) // The queue takes no -0.
+}
+
+// setInitial checks [Options.Initial], and gives it to the sources.
+func (q *fieldQuery) setInitial(initial []float64) error {
+	const most = math.MaxFloat64 / 4
+	if initial != nil && len(initial) != len(q.sources) {
+		return fmt.Errorf("there are %d sources but %d initial distances", len(q.sources), len(initial))
+	}
+	for _, distance := range initial {
+		if !(distance >= 0 && distance <= most) {
+			return fmt.Errorf("the initial distance %v is not a number from 0 to %.0g", distance, most)
+		}
+	}
+	q.initial = initial
+	return nil
+}
 
 func (q *fieldQuery) begin(ctx context.Context) { q.ctx, q.work = ctx, progress.New(ctx, nil) }
 
 // release lets go of what is the caller's.
-func (q *fieldQuery) release() { q.ctx, q.costs, q.work = nil, nil, progress.Counter{} }
+func (q *fieldQuery) release() {
+	q.ctx, q.costs, q.moves.Heights, q.initial, q.work = nil, nil, nil, nil, progress.Counter{}
+}
 
 // check counts work, and returns an error if the context has ended or memory was refused.
 func (q *fieldQuery) check(cells int) error {
@@ -63,7 +98,7 @@ func (q *fieldQuery) slack() float64 {
 	if !q.nearest || math.IsInf(q.least, 1) {
 		return 0
 	}
-	return 0x1p-30 * q.least * slices.Min(q.moves.Length[:q.moves.Count])
+	return 0x1p-30 * q.least * q.moves.Shortest
 }
 
 // cover chooses the part of the map that the field covers, and its sources, which
@@ -73,6 +108,10 @@ func (q *fieldQuery) cover(area image.Rectangle, from []image.Point, groups []in
 		return fmt.Errorf("there are %d sources but %d group numbers", len(from), len(groups))
 	}
 	q.origin, q.width, q.height = area.Min, area.Dx(), area.Dy()
+	q.surface = moves.Surface{
+		Width: q.width, Height: q.height,
+		WrapX: q.moves.WrapX && q.width == q.moves.Width, WrapY: q.moves.WrapY && q.height == q.moves.Height,
+	}
 	q.sources = budget.Resize(&q.memory, q.sources, len(from))
 	for i := range q.sources {
 		p, number := from[i], int32(i+1)
@@ -82,7 +121,7 @@ func (q *fieldQuery) cover(area image.Rectangle, from []image.Point, groups []in
 		if number < 1 {
 			return fmt.Errorf("the source %d,%d has the group number %d, which is not above 0", p.X, p.Y, number)
 		}
-		q.sources[i] = fieldSource{int32(q.cell(p)), number}
+		q.sources[i] = fieldSource{int32(q.cell(p)), number, int32(i)}
 	}
 	if q.nearest && groups != nil {
 		slices.SortFunc(q.sources, func(a, b fieldSource) int {

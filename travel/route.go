@@ -12,12 +12,12 @@ import (
 // Route is the answer of [FindRoute].
 type Route struct {
 	// Cells runs from a start to a goal, both included. It is empty if there is
-	// no route.
+	// no route. Where it crosses a wrapped edge, the next cell is on the opposite one.
 	Cells []image.Point
 	// Cost is the route's cost, or +Inf if there is none.
 	Cost float64
 
-	step func(d int, from, to image.Point) float64
+	terrain *terrain
 }
 
 // FindRoute returns the cheapest route from any cell of from to any cell of to:
@@ -30,7 +30,7 @@ type Route struct {
 //
 // For many queries on one map, use a [Router].
 func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to []image.Point, o Options) (Route, error) {
-	if cost == nil {
+	if cost == nil && o.plain() {
 		return routeOnMask(ctx, from, to, o)
 	}
 	search := new(fieldRouter)
@@ -38,7 +38,7 @@ func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to 
 	q.begin(ctx)
 	q.memory.Open(routeName, o.MaxMemory)
 	q.workers = o.Workers
-	err := resetToCosts(ctx, &q.terrain, cost, &o, &q.memory)
+	err := resetToEither(ctx, &q.terrain, cost, &o, &q.memory)
 	if err == nil {
 		err = q.checkEnds(from, to)
 	}
@@ -51,10 +51,7 @@ func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to 
 	if r.Cost, err = search.run(&r.Cells, from, to); err != nil {
 		return Route{}, err
 	}
-	set := q.moves
-	r.step = func(d int, from, to image.Point) float64 {
-		return set.Cost(d, float64(cost.At(from.X, from.Y)), float64(cost.At(to.X, to.Y)), o.Rule == Enter)
-	}
+	r.terrain = q.pricesOnly()
 	return r, nil
 }
 
@@ -68,22 +65,26 @@ func routeOnMask(ctx context.Context, from, to []image.Point, o Options) (Route,
 	if err != nil {
 		return Route{}, err
 	}
-	lengths := router.terrain.moves.Length
-	return Route{cells, cost, func(d int, _, _ image.Point) float64 { return lengths[d] }}, nil
+	return Route{cells, cost, router.terrain.pricesOnly()}, nil
+}
+
+// pricesOnly returns a copy that can price steps, and holds little memory of its own.
+func (t *terrain) pricesOnly() *terrain {
+	return &terrain{moves: t.moves, enter: t.enter, costs: t.costs}
 }
 
 const routeName = "the search for a route"
 
 // RunningCost yields each cell of the route with the cost so far, from 0 to
-// Cost. It reads the grid of costs again.
+// Cost. It reads the grids of costs and heights again.
 func (r Route) RunningCost() iter.Seq2[image.Point, float64] {
 	return func(yield func(image.Point, float64) bool) {
 		sum := 0.0
 		for i, p := range r.Cells {
 			if i == len(r.Cells)-1 {
 				sum = r.Cost // which may have been added up in another order
-			} else if i > 0 && r.step != nil {
-				sum += r.step(moves.Direction(p.Sub(r.Cells[i-1])), r.Cells[i-1], p)
+			} else if i > 0 && r.terrain != nil {
+				sum += r.terrain.step(r.Cells[i-1], p, moves.Direction(r.Cells[i-1], p))
 			}
 			if !yield(p, sum) {
 				return

@@ -22,12 +22,13 @@ import (
 //
 // Any number of goroutines may use a Router at once. Each query in progress
 // holds 4 bytes a cell, and up to about 100 for each cell that it looks at. Over
-// costs it may compute a [Field] instead. The Router keeps that memory for the next
+// costs it may compute a [Field] instead, and with [Options.RowSizes], Wrap or
+// Elevation it always does, of the ground near the starts. The Router keeps that memory for the next
 // query. [Options.MaxMemory] limits what the Router and all its queries hold
 // together: they take turns if need be, and one fails only if it does not fit alone.
 type Router struct {
 	terrain  terrain
-	prepared *route.Map
+	prepared *route.Map // nil unless the ground is plain
 	memory   *budget.Budget
 
 	mu       sync.Mutex
@@ -46,8 +47,8 @@ type routerSearch struct {
 }
 
 // NewRouter prepares the cells that are set in open. A route costs its length.
-// [Options.Max] caps the cost of a route, and Nearest and Groups play no part.
-// The Router keeps no reference to the masks.
+// [Options.Max] caps the cost of a route, and Nearest, Groups and Initial play no part.
+// The Router keeps no reference to the masks, but goes on reading [Options.Elevation].
 func NewRouter(open *grid.Mask, o Options) (*Router, error) {
 	if open == nil {
 		return nil, errNilMask
@@ -82,7 +83,10 @@ func newRouter(o *Options) (*Router, *budget.Account) {
 }
 
 func (r *Router) prepare(prices route.Costs, workers int, memory *budget.Account) (_ *Router, err error) {
-	if r.prepared, err = route.NewMap(&r.terrain.open, r.terrain.moves, prices, workers, memory); err != nil {
+	if !r.terrain.moves.Plain() {
+		return r, nil
+	}
+	if r.prepared, err = route.NewMap(&r.terrain.open, r.terrain.moves.Set, prices, workers, memory); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -123,7 +127,7 @@ func (r *Router) Path(ctx context.Context, buffer, from, to []image.Point) (path
 }
 
 func (r *Router) query(ctx context.Context, path *[]image.Point, from, to []image.Point) (float64, error) {
-	if r == nil || r.prepared == nil {
+	if r == nil || r.terrain.costs == nil {
 		return 0, errors.New("the Router is not from NewRouter or NewCostRouter")
 	}
 	if err := r.terrain.checkEnds(from, to); err != nil {
@@ -148,7 +152,10 @@ func (r *Router) search(ctx context.Context, s *routerSearch, path *[]image.Poin
 			}
 		}(cap(*path))
 	}
-	cost, err := s.aStar.Run(ctx, from, to, r.terrain.limit, r.mostNodes())
+	cost, err := 0.0, route.ErrTooManyNodes
+	if r.prepared != nil {
+		cost, err = s.aStar.Run(ctx, from, to, r.terrain.limit, r.mostNodes())
+	}
 	if errors.Is(err, route.ErrTooManyNodes) {
 		q.terrain, q.workers = r.terrain, 1
 		q.begin(ctx)
@@ -191,7 +198,9 @@ func (r *Router) takeSearch() *routerSearch {
 	r.searches++
 	s := &routerSearch{alone: r.mostSearches == 1}
 	s.field.query.memory = budget.Account{What: routeName, From: r.memory}
-	s.aStar.Init(r.prepared, &s.field.query.memory)
+	if r.prepared != nil {
+		s.aStar.Init(r.prepared, &s.field.query.memory)
+	}
 	return s
 }
 

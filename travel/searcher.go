@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
@@ -13,7 +14,8 @@ import (
 
 // Steps returns the least number of moves from any of the sources to each
 // cell, over the cells that are set in open. A diagonal move counts as one,
-// and the lengths in o play no part. It runs on one core.
+// and the lengths, heights and initial distances in o play no part. It runs on one
+// core. On a map that wraps it has the speed of [Lengths], and needs its memory too.
 func Steps(open *grid.Mask, from []image.Point, o Options) (*Field[int32], error) {
 	return detached(new(Searcher).Steps(context.Background(), open, from, o))
 }
@@ -67,8 +69,12 @@ func (s *Searcher) Reuse(distances []float64) {
 func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Point, o Options) (*Field[int32], error) {
 	q, f := &s.query, &s.steps
 	defer q.release()
+	o.RowSizes, o.Elevation, o.Initial = nil, nil, nil
 	if err := s.beginOnMask(ctx, open, from, &o); err != nil {
 		return nil, err
+	}
+	if f.arrivals = nil; q.surface.Wraps() {
+		return s.stepsOverSeams()
 	}
 	if f.reset(q, true); q.nearest {
 		s.stepArrivals = budget.Zeroed(&q.memory, s.stepArrivals, q.cells())
@@ -87,6 +93,30 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 			return nil, err
 		}
 	}
+	return f, nil
+}
+
+// stepsOverSeams counts steps as lengths of 1, since the tiles of the breadth-first
+// search know no seams.
+func (s *Searcher) stepsOverSeams() (*Field[int32], error) {
+	q, f := &s.query, &s.steps
+	fillCells(q.moves.Length[:], 1)
+	q.moves.Shortest = 1
+	lengths, err := s.searchByCost()
+	if err != nil {
+		return nil, err
+	}
+	cells := budget.Resize(&q.memory, f.distance.Cells, q.cells())
+	for i := range cells {
+		if cells[i] = -1; !math.IsInf(lengths.distance.Cells[i], 1) {
+			cells[i] = int32(lengths.distance.Cells[i])
+		}
+	}
+	if err := q.memory.Err(); err != nil {
+		return nil, err
+	}
+	f.distance = grid.Grid[int32]{Cells: cells, Width: q.width, Height: q.height, Stride: q.width}
+	f.layout, f.nearest, f.arrivals = lengths.layout, lengths.nearest, lengths.arrivals
 	return f, nil
 }
 
@@ -152,7 +182,10 @@ func (s *Searcher) setSources(from []image.Point, o *Options) error {
 	if err := s.query.checkPlaces("source", from); err != nil {
 		return err
 	}
-	return s.query.cover(s.query.bounds(), from, o.Groups)
+	if err := s.query.cover(s.query.bounds(), from, o.Groups); err != nil {
+		return err
+	}
+	return s.query.setInitial(o.Initial)
 }
 
 func (s *Searcher) searchByCost() (*Field[float64], error) {

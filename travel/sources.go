@@ -29,7 +29,7 @@ func (s *Sources) Add(cells ...image.Point) {
 }
 
 // AddPatches adds a source for each connected patch of a mask, in the row order
-// of their first cells. Of the options, Conn, Workers and MaxMemory apply.
+// of their first cells. Of the options, Conn, Wrap, Workers and MaxMemory apply.
 func (s *Sources) AddPatches(m *grid.Mask, o Options) error {
 	if m == nil {
 		return errNilMask
@@ -39,7 +39,7 @@ func (s *Sources) AddPatches(m *grid.Mask, o Options) error {
 	if err := memory.Take("the list of sources", count*(pointBytes+4)); err != nil {
 		return err
 	}
-	patches, err := region.Find(m, region.Options{Conn: o.Conn, Workers: o.Workers, MaxMemory: memory.Left()})
+	patches, err := region.Find(m, region.Options{Conn: o.Conn, Wrap: o.Wrap, Workers: o.Workers, MaxMemory: memory.Left()})
 	if err != nil {
 		return err
 	}

@@ -33,6 +33,8 @@ type window struct {
 	// The length of each kind of step, halved for the mean rule.
 	across, down, diagonal relax.Row
 	zeros                  relax.Row
+	scale                  float64      // 1/2 for the mean rule, else 1
+	uneven                 *unevenSteps // once a search has needed it
 
 	search *blockDijkstra
 	query  *fieldQuery
@@ -40,6 +42,7 @@ type window struct {
 	slack  float64
 	// From a cell's index in the field to that of the next in its row, and in its column.
 	nextColumn, nextRow int
+	directions          [8]int // the window's, for each of the field's
 }
 
 type windowRow struct {
@@ -47,6 +50,13 @@ type windowRow struct {
 	// slant has the length of the diagonals between this row and the one above,
 	// in the columns x-1 and x, or +Inf where the corner rule forbids them.
 	slant relax.Row
+	// length has the lengths of the steps in each of the window's directions, along
+	// this row or between it and the one above. All diagonals of even ground share slant.
+	length [8]*relax.Row
+	// enter and leave are what a step pays for a cell. Either is cost, or zeros,
+	// or gate, which is 0 in an open cell and NaN in any other.
+	enter, leave *relax.Row
+	gate         relax.Row
 }
 
 // prepare readies the window for a search.
@@ -54,18 +64,33 @@ func (w *window) prepare(search *blockDijkstra) {
 	q := search.query
 	w.search, w.query, w.field, w.slack = search, q, &search.field, q.slack()
 	w.nextColumn, w.nextRow = search.orient(1, q.width)
-	across, down := search.orient(moves.East, moves.South)
-	scale := 0.5
-	if q.enter {
-		scale = 1
+	for d := range w.directions {
+		w.directions[d] = moves.Direction(image.Point{}, image.Pt(search.orient(moves.Delta(d))))
 	}
-	fillCells(w.across[:], scale*q.moves.Length[across])
-	fillCells(w.down[:], scale*q.moves.Length[down])
-	fillCells(w.diagonal[:], scale*q.moves.Length[moves.SouthEast])
+	across, down := search.orient(moves.East, moves.South)
+	if w.scale = 0.5; q.enter {
+		w.scale = 1
+	}
+	fillCells(w.across[:], w.scale*q.moves.Length[across])
+	fillCells(w.down[:], w.scale*q.moves.Length[down])
+	fillCells(w.diagonal[:], w.scale*q.moves.Length[moves.SouthEast])
 	for y := range w.rows {
 		row := &w.rows[y]
 		row.distance[relax.Margin-1], row.distance[relax.Margin+windowSide] = math.Inf(1), math.Inf(1)
-		row.slant = w.diagonal
+		row.slant, row.enter, row.leave = w.diagonal, &row.cost, &row.cost
+		if q.enter && q.backward {
+			row.enter = &row.gate
+		} else if q.enter {
+			row.leave = &w.zeros
+		}
+		for d := range row.length {
+			row.length[d] = [...]*relax.Row{&w.across, &w.down, &row.slant}[moves.Kind(d)]
+			if q.moves.Heights != nil {
+				row.length[d] = &w.uneven.lengths[y][d]
+			} else if q.moves.Rows != nil && d < moves.SouthEast {
+				row.length[d] = &w.uneven.lengths[y][moves.Kind(d)]
+			}
+		}
 	}
 }
 
@@ -121,14 +146,6 @@ func scatter[T any](cells, row []T, stride int) {
 	}
 }
 
-// leave returns what a step pays for the cell that it leaves in row y.
-func (w *window) leave(y int) *relax.Row {
-	if w.query.enter {
-		return &w.zeros
-	}
-	return &w.rows[y].cost
-}
-
 // load copies in those of some rows that the window lacks.
 func (w *window) load(rows rowSet) {
 	rows &= w.allRows() &^ w.loaded
@@ -144,15 +161,28 @@ func (w *window) load(rows rowSet) {
 		}
 		q.costs.read(costs[:w.width], w.first(y, q.origin), w.search.transposed)
 		open := w.cellsOf(&q.open, y, q.origin)
-		for closed := ^open; closed != 0; closed &= closed - 1 {
-			costs[simd.LowestBit(uint64(closed))%windowSide] = math.Inf(1)
-		}
-		if q.moves.Count == 8 && !q.open.Full {
-			row.slant = w.diagonal
-			for barred := barredCorners(w.cellsOf(&q.open, y-1, q.origin), open, q.moves.Sides); barred != 0; barred &= barred - 1 {
-				row.slant.Cells()[simd.LowestBit(uint64(barred))%windowSide] = math.Inf(1)
+		bar(&row.cost, ^open)
+		if row.enter == &row.gate {
+			for x, cost := range costs {
+				row.gate.Cells()[x] = cost - cost // NaN bars a step as +Inf does.
 			}
 		}
+		var barred uint32
+		if q.moves.Count == 8 && !q.open.Full {
+			barred = barredCorners(w.cellsOf(&q.open, y-1, q.origin), open, q.moves.Sides)
+			row.slant = w.diagonal
+		}
+		if !q.moves.Even() {
+			w.measure(y, barred)
+		}
+		bar(&row.slant, barred)
+	}
+}
+
+// bar makes some cells of a row +Inf.
+func bar(row *relax.Row, cells uint32) {
+	for ; cells != 0; cells &= cells - 1 {
+		row.Cells()[simd.LowestBit(uint64(cells))%windowSide] = math.Inf(1)
 	}
 }
 
@@ -188,7 +218,7 @@ func (w *window) settle(fallen rowSet, upward bool) (lowered rowSet) {
 			if (this<<1|this|this>>1)&w.allRows()&^w.loaded != 0 {
 				w.load(rowSet(uint64(0x7f) << y >> 3))
 			}
-			if row := &w.rows[y]; fallen&this != 0 && relax.Along(&row.distance, &row.cost, w.leave(y), w.across[0]) {
+			if row := &w.rows[y]; fallen&this != 0 && relax.Along(&row.distance, row.enter, row.leave, row.length[moves.East], row.length[moves.West]) {
 				lowered |= this
 			}
 			fallen &^= this
@@ -204,12 +234,16 @@ func (w *window) settle(fallen rowSet, upward bool) (lowered rowSet) {
 // relaxRow lowers row y by steps from the row beside it, and reports whether any
 // distance fell.
 func (w *window) relaxRow(y, beside int) bool {
-	to, from, leave := &w.rows[y], &w.rows[beside].distance, w.leave(beside)
-	straight := relax.Straight(&to.distance, &to.cost, from, leave, w.down[0])
-	if w.query.moves.Count == 4 {
-		return straight
+	to, from, length := &w.rows[y], &w.rows[beside], &w.rows[max(y, beside)].length
+	straight, east, west := length[moves.South], length[moves.SouthEast], length[moves.SouthWest]
+	if y < beside {
+		straight, east, west = length[moves.North], length[moves.NorthEast], length[moves.NorthWest]
 	}
-	return relax.Diagonal(&to.distance, &to.cost, from, leave, &w.rows[max(y, beside)].slant) || straight
+	fell := relax.Straight(&to.distance, to.enter, &from.distance, from.leave, straight)
+	if w.query.moves.Count == 4 {
+		return fell
+	}
+	return relax.Diagonal(&to.distance, to.enter, &from.distance, from.leave, east, west) || fell
 }
 
 // store writes rows back to the field, less what lies beyond the cap. It notes
@@ -278,14 +312,9 @@ func (w *window) markArrivals() (free bool) {
 			if uint(from) >= uint(w.height) {
 				continue
 			}
-			length := w.across.Cells()
-			if dx == 0 {
-				length = w.down.Cells()
-			} else if dy != 0 {
-				length = w.rows[max(y, from)].slant.Shifted(max(0, -dx))
-			}
-			if relax.MarkTight(&marks, 1<<d, to.distance.Cells(), to.cost.Cells(),
-				w.rows[from].distance.Shifted(-dx), w.leave(from).Shifted(-dx), length, w.slack) {
+			length := w.rows[max(y, from)].length[w.directions[d]&7].Shifted(max(0, -dx))
+			if relax.MarkTight(&marks, 1<<d, to.distance.Cells(), to.enter.Cells(),
+				w.rows[from].distance.Shifted(-dx), w.rows[from].leave.Shifted(-dx), length, w.slack) {
 				free = true
 			}
 		}

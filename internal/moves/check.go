@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -28,4 +29,14 @@ func CheckPlaces(what string, cells []image.Point, width, height int, open func(
 		}
 	}
 	return nil
+}
+
+// CheckPlaces is the function [CheckPlaces], and says if a cell is closed for lack
+// of a height.
+func (g *Ground) CheckPlaces(what string, cells []image.Point, open func(x, y int) bool) error {
+	err := CheckPlaces(what, cells, g.Width, g.Height, open)
+	if e, ok := errors.AsType[*grid.CellError](err); ok && e.Err == grid.ErrClosed && g.isVoid(e.Cell) {
+		e.Err = fmt.Errorf("%w, with no height", e.Err)
+	}
+	return err
 }

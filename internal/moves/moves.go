@@ -4,7 +4,6 @@ package moves
 
 import (
 	"fmt"
-	"image"
 	"math"
 	"slices"
 
@@ -27,11 +26,6 @@ const (
 func Delta(d int) (dx, dy int) {
 	const xs, ys = "\x02\x00\x01\x01\x02\x00\x00\x02", "\x01\x01\x02\x00\x02\x00\x02\x00"
 	return int(xs[d&7]) - 1, int(ys[d&7]) - 1
-}
-
-// Direction is the inverse of [Delta].
-func Direction(step image.Point) int {
-	return [9]int{NorthWest, North, NorthEast, West, 0, East, SouthWest, South, SouthEast}[3*step.Y+step.X+4]
 }
 
 // Set is the steps that a search may take. A step is allowed in both
@@ -79,15 +73,17 @@ func New(conn grid.Conn, corners int, diagonal, cellWidth, cellHeight float64) (
 	return s, nil
 }
 
-// length keeps lengths in a range where no sum or product of them can overflow
-// or vanish.
+// Lengths keep to a range where no sum or product of them can overflow or vanish.
+const leastLength, mostLength = 1e-30, 1e30
+
+func isLength(value float64) bool { return value >= leastLength && value <= mostLength }
+
 func length(name string, value, standard float64) (float64, error) {
-	const least, most = 1e-30, 1e30
 	if value == 0 {
 		return standard, nil
 	}
-	if !(value >= least && value <= most) {
-		return 0, fmt.Errorf("%s, %v, is not a length from %v to %v", name, value, least, most)
+	if !isLength(value) {
+		return 0, fmt.Errorf("%s, %v, is not a length from %v to %v", name, value, leastLength, mostLength)
 	}
 	return value, nil
 }
@@ -125,24 +121,17 @@ func (s *Set) Allowed(open uint8) uint8 {
 	return open
 }
 
-// From returns the steps that lead from x, y to an open cell, as bit d for
-// direction d.
-func (s *Set) From(open *grid.Mask, x, y int) uint8 {
-	var around uint8
-	for d := range s.Count {
-		if dx, dy := Delta(d); open.At(x+dx, y+dy) {
-			around |= 1 << d
-		}
-	}
-	return s.Allowed(around)
-}
-
-// Cost returns the cost of a step in direction d between cells of those costs,
+// Cost returns the cost of a step of some length between cells of those costs,
 // by the mean rule or the enter rule. Searches that add these up in the order
 // of the route agree to the last bit.
-func (s *Set) Cost(d int, from, to float64, enter bool) float64 {
+func Cost(length, from, to float64, enter bool) float64 {
 	if enter {
-		return float64(s.Length[d&7] * to)
+		return float64(length * to)
 	}
-	return float64(s.Length[d&7] / 2 * (from + to))
+	return float64(length / 2 * (from + to))
+}
+
+// Cost is the function [Cost] for a step in direction d.
+func (s *Set) Cost(d int, from, to float64, enter bool) float64 {
+	return Cost(s.Length[d&7], from, to, enter)
 }

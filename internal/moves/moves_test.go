@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"image"
 	"math"
 	"testing"
 
@@ -39,7 +40,7 @@ func TestEveryNeighbourhood(t *testing.T) {
 						want |= 1 << d
 					}
 				}
-				if got := s.From(open, 1, 1); got != want {
+				if got := (&Ground{Set: s, Surface: Surface{Width: 3, Height: 3}}).From(image.Pt(1, 1), open.At); got != want {
 					t.Fatalf("%+v, open %08b: got %08b, want %08b", s, around, got, want)
 				}
 			}

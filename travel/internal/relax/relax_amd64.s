@@ -2,8 +2,9 @@
 
 #include "textflag.h"
 
-// Throughout, DI is distance, SI is enter, AX is from and BX is leave, and
-// offsets are in bytes. A row's cells lie from 32 to 288.
+// Throughout, DI is distance, SI is enter, AX is from and BX is leave. CX has
+// the lengths, and DX those to the west.
+// Offsets are in bytes. A row's cells lie from 32 to 288.
 
 #define FOURS(do) do(32); do(64); do(96); do(128); do(160); do(192); do(224); do(256)
 
@@ -26,15 +27,15 @@
 	VPXOR   offers, Y2, Y2     \
 	VPOR    Y2, Y7, Y7
 
-#define STRAIGHT(x) OFFER(x, x, Y6, Y0); LOWER(x, Y0)
+#define STRAIGHT(x) OFFER(x, x, (x)(CX), Y0); LOWER(x, Y0)
 
-// func relaxStraightAVX2(distance, enter, from, leave *Row, length float64) bool
+// func relaxStraightAVX2(distance, enter, from, leave, length *Row) bool
 TEXT ·relaxStraightAVX2(SB), NOSPLIT, $0-41
 	MOVQ         distance+0(FP), DI
 	MOVQ         enter+8(FP), SI
 	MOVQ         from+16(FP), AX
 	MOVQ         leave+24(FP), BX
-	VBROADCASTSD length+32(FP), Y6
+	MOVQ         length+32(FP), CX
 	VPXOR        Y7, Y7, Y7
 	FOURS(STRAIGHT)
 	VPTEST       Y7, Y7
@@ -44,30 +45,31 @@ TEXT ·relaxStraightAVX2(SB), NOSPLIT, $0-41
 
 #define DIAGONAL(x) \
 	OFFER(x-8, x, (x)(CX), Y0)   \
-	OFFER(x+8, x, (x+8)(CX), Y1) \
+	OFFER(x+8, x, (x+8)(DX), Y1) \
 	VMINPD (x)(DI), Y1, Y1       \
 	VMINPD Y1, Y0, Y0            \
 	LOWER(x, Y0)
 
-// func relaxDiagonalAVX2(distance, enter, from, leave, slant *Row) bool
-TEXT ·relaxDiagonalAVX2(SB), NOSPLIT, $0-41
+// func relaxDiagonalAVX2(distance, enter, from, leave, east, west *Row) bool
+TEXT ·relaxDiagonalAVX2(SB), NOSPLIT, $0-49
 	MOVQ   distance+0(FP), DI
 	MOVQ   enter+8(FP), SI
 	MOVQ   from+16(FP), AX
 	MOVQ   leave+24(FP), BX
-	MOVQ   slant+32(FP), CX
+	MOVQ   east+32(FP), CX
+	MOVQ   west+40(FP), DX
 	VPXOR  Y7, Y7, Y7
 	FOURS(DIAGONAL)
 	VPTEST Y7, Y7
-	SETNE  ret+40(FP)
+	SETNE  ret+48(FP)
 	VZEROUPPER
 	RET
 
 // PRICE keeps on the stack the costs of the steps into four cells from the left
 // and from the right, and gathers in Y7 whether any of them lowers a distance.
 #define PRICE(x) \
-	STEP(x-8, x, Y6, Y0)        \
-	STEP(x+8, x, Y6, Y1)        \
+	STEP(x-8, x, (x)(CX), Y0)   \
+	STEP(x+8, x, (x+8)(DX), Y1) \
 	VMOVUPD Y0, (x-32)(R8)      \
 	VMOVUPD Y1, (x+224)(R8)     \
 	VADDPD  (x-8)(DI), Y0, Y0   \
@@ -88,18 +90,19 @@ TEXT ·relaxDiagonalAVX2(SB), NOSPLIT, $0-41
 
 #define CARRY4(x) CARRY(x-32); CARRY(x-24); CARRY(x-16); CARRY(x-8)
 
-// func relaxAlongAVX2(distance, enter, leave *Row, length float64) bool
-TEXT ·relaxAlongAVX2(SB), NOSPLIT, $544-33
+// func relaxAlongAVX2(distance, enter, leave, east, west *Row) bool
+TEXT ·relaxAlongAVX2(SB), NOSPLIT, $544-41
 	MOVQ         distance+0(FP), DI
 	MOVQ         enter+8(FP), SI
 	MOVQ         leave+16(FP), BX
-	VBROADCASTSD length+24(FP), Y6
+	MOVQ         east+24(FP), CX
+	MOVQ         west+32(FP), DX
 	LEAQ         31(SP), R8
 	ANDQ         $-32, R8
 	VPXOR        Y7, Y7, Y7
 	FOURS(PRICE)
 	VPTEST       Y7, Y7
-	SETNE        ret+32(FP)
+	SETNE        ret+40(FP)
 	JEQ          settled
 	VMOVSD       24(DI), X0
 	VMOVSD       288(DI), X1
@@ -146,5 +149,61 @@ TEXT ·markTightAVX2(SB), NOSPLIT, $0-65
 #define DEPOSIT(x) PDEPQ SI, DX, AX; IMULQ BX, AX; ORQ AX, (x)(DI); SHRL $8, DX
 
 	DEPOSIT(0); DEPOSIT(8); DEPOSIT(16); DEPOSIT(24)
+	VZEROUPPER
+	RET
+
+// walkAVX2 does the operations of moves.WalkBy, in the same order.
+//
+// func walkAVX2(there, back, from, to *[Width]float64, doublings, best float64, constants *[10][4]float64)
+TEXT ·walkAVX2(SB), NOSPLIT, $0-56
+	MOVQ         there+0(FP), DI
+	MOVQ         back+8(FP), SI
+	MOVQ         from+16(FP), AX
+	MOVQ         to+24(FP), BX
+	VBROADCASTSD doublings+32(FP), Y8
+	VBROADCASTSD best+40(FP), Y9
+	MOVQ         constants+48(FP), DX
+	VPCMPEQD     Y10, Y10, Y10
+	VPSRLQ       $1, Y10, Y10 // all but the sign
+	VMOVUPD      256(DX), Y11
+	XORL         CX, CX
+
+four:
+	VMOVUPD   (BX)(CX*1), Y0
+	VSUBPD    (AX)(CX*1), Y0, Y0 // rise
+	VANDPD    Y10, Y0, Y1
+	VMULPD    Y8, Y1, Y1
+	VMINPD    (DX), Y1, Y1       // steep
+	VADDPD    32(DX), Y1, Y2     // whole
+	VSUBPD    32(DX), Y2, Y3
+	VSUBPD    Y3, Y1, Y1
+	VMULPD    64(DX), Y1, Y1     // r
+	VMULPD    Y1, Y1, Y3         // z
+	VMULPD    96(DX), Y3, Y4
+	VADDPD    128(DX), Y4, Y4
+	VMULPD    Y3, Y4, Y4
+	VADDPD    160(DX), Y4, Y4    // even
+	VADDPD    192(DX), Y3, Y5
+	VMULPD    Y3, Y5, Y5
+	VADDPD    224(DX), Y5, Y5
+	VMULPD    Y1, Y5, Y5         // odd
+	VADDPD    Y5, Y4, Y1
+	VSUBPD    Y5, Y4, Y4
+	VDIVPD    Y4, Y1, Y1
+	VPSLLQ    $52, Y2, Y2
+	VPADDQ    Y2, Y1, Y1         // e
+	VDIVPD    Y1, Y11, Y3
+	VMULPD    288(DX), Y1, Y2
+	VMAXPD    Y3, Y2, Y2
+	VMULPD    Y9, Y2, Y2         // down
+	VMULPD    Y11, Y1, Y1
+	VMULPD    Y9, Y1, Y1         // up
+	VBLENDVPD Y0, Y2, Y1, Y3
+	VBLENDVPD Y0, Y1, Y2, Y4
+	VMOVUPD   Y3, (DI)(CX*1)
+	VMOVUPD   Y4, (SI)(CX*1)
+	ADDL      $32, CX
+	CMPL      CX, $256
+	JNE       four
 	VZEROUPPER
 	RET
