@@ -95,7 +95,8 @@ func (s *aStar) search(c *crowd, p person, g *exitField, most int) Route {
 		offer(ending{way{time + c.stepOut(c.point(cell)), margin}, node, false})
 		for next := c.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
-			reach(cell+c.offsets[d&7], node, time+c.step(&c.rounded, cell, d), margin, d)
+			to := c.next(cell, d)
+			reach(to, node, time+c.step(&c.rounded, cell, to, d), margin, d)
 		}
 	}
 	c.searched.Add(int64(len(s.tree.Nodes)))

@@ -133,7 +133,7 @@ func (c *crowd) dropTrapped(people []person) ([]person, error) {
 // finish finds the routes of people who are known to have one: in one search for
 // all if it can, and by exit fields for whoever is left.
 func (c *crowd) finish(people []person) ([]Route, error) {
-	if len(people) > fewPeople && c.costs == nil {
+	if len(people) > fewPeople && c.costs == nil && c.plain {
 		var err error
 		if people, err = c.routeByPareto(people); err != nil {
 			return nil, err

@@ -64,8 +64,8 @@ func (c *crowd) newExitField(earliest []float64, group []person, memory *budget.
 		onward := g.ways[cell]
 		for next := r.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
-			from := cell + r.offsets[d&7]
-			step, old := r.step(&r.rounded, from, d^1), &g.ways[from]
+			from := r.next(cell, d)
+			step, old := r.step(&r.rounded, from, cell, d^1), &g.ways[from]
 			time := onward.time + step
 			if time-r.slack(time) > old.time {
 				continue
@@ -121,7 +121,8 @@ func (c *crowd) walkFrom(group []person, setOff func(person) float64, heedHazard
 	err := w.run(func(cell int32) {
 		for next := r.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
-			to, time := cell+r.offsets[d&7], times[cell]+r.step(&r.rounded, cell, d)
+			to := r.next(cell, d)
+			time := times[cell] + r.step(&r.rounded, cell, to, d)
 			if time < times[to] && (!heedHazard || r.mayMeet(r.margins[to], time, group[0].wait)) {
 				times[to] = time
 				w.push(to, time)

@@ -73,11 +73,11 @@ func (r *Race) marginsByCells(ctx context.Context, memory *budget.Account) ([]fl
 	expand := func(cell int32) {
 		for next := r.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
-			from := cell + r.offsets[d&7]
+			from := r.next(cell, d)
 			if margins[from] >= margins[cell] {
 				continue
 			}
-			step := r.step(&r.moves, from, d^1)
+			step := r.step(&r.moves.Set, from, cell, d^1)
 			long := float64(toTightest[cell]) + step
 			m := r.spare(margins[cell], step, min(long, math.MaxFloat32))
 			if hazard := r.arrival[from]; m >= hazard {

@@ -2,6 +2,7 @@ package escape
 
 import (
 	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/internal/tiles"
 )
 
@@ -35,10 +36,13 @@ func (r *Race) begin() {
 
 func (r *Race) keptBytes() int64 {
 	bytes := 8*int64(len(r.arrival)+len(r.margins)) + int64(len(r.allowed))
+	if r.options.Moves.RowSizes != nil {
+		bytes += moves.RowBytes * int64(r.height)
+	}
 	if c := r.options.Costs; c != nil && c.Stride != r.width {
 		bytes += r.bytes(8)
 	}
-	if r.options.Costs != nil || r.options.Moves.Open != nil {
+	if r.options.closesCells() {
 		bytes += 8 * int64((r.width+63)/64) * int64(r.height)
 	}
 	return bytes

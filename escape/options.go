@@ -26,9 +26,10 @@ import (
 // of four neighbours takes one time unit, and the way out is over the border.
 // Masks and grids must be of the map's size.
 type Options struct {
-	// Moves says how people and the hazard move. Its Rule and Open apply to
-	// people alone, so the hazard passes through gaps that Open closes. Its
-	// Max, Nearest and Groups play no part, and its MaxMemory limits all that a
+	// Moves says how people and the hazard move. Its Rule, Open and Elevation
+	// apply to people alone, so the hazard passes through gaps that Open closes,
+	// and minds no slope. An edge that wraps is no border. Its Max, Nearest,
+	// Groups and Initial play no part, and its MaxMemory limits all that a
 	// call holds, with what the race keeps, but not the routes of earlier calls.
 	Moves travel.Options
 	// Costs, if not nil, is the time that a person takes for a unit of length in
@@ -95,6 +96,11 @@ func (o *Options) check(open *grid.Mask) (moves.Set, error) {
 	return set, checkOpen("hazard", o.Hazard, open)
 }
 
+// closesCells reports whether people may be kept out of cells that are open to the hazard.
+func (o *Options) closesCells() bool {
+	return o.Moves.Open != nil || o.Costs != nil || o.Moves.Elevation != nil
+}
+
 // mostTime bounds a pace, a delay and an early arrival, so that no sum can overflow.
 const mostTime = 1e200
 
@@ -136,5 +142,5 @@ func checkOpen(name string, m, open *grid.Mask) error {
 }
 
 func (g *terrain) checkPeople(cells ...image.Point) error {
-	return moves.CheckPlaces("person", cells, g.width, g.height, g.walkable.At)
+	return g.moves.CheckPlaces("person", cells, g.walkable.At)
 }

@@ -1,6 +1,7 @@
 package escape_test
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"github.com/gridflood/gridflood/escape"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/testmaps"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -35,7 +37,8 @@ func gridOf(rng *rand.Rand, like *grid.Mask, values ...float64) *grid.Grid[float
 }
 
 // drawRace returns a race in which, if whole is set, all times are whole numbers.
-func drawRace(rng *rand.Rand, side int, whole bool) *twin {
+// On earth it may wrap, and have row sizes and heights.
+func drawRace(rng *rand.Rand, side int, whole, onEarth bool) *twin {
 	open := testmaps.Random(rng, 1+rng.IntN(side), 1+rng.IntN(side), pick(rng, 0.6, 0.75, 0.9, 1))
 	o := escape.Options{Moves: travel.Options{
 		Conn: pick(rng, grid.Four, grid.Eight), Rule: pick(rng, travel.Mean, travel.Enter),
@@ -62,6 +65,15 @@ func drawRace(rng *rand.Rand, side int, whole bool) *twin {
 	if rng.IntN(4) == 0 {
 		o.Moves.Open = testmaps.Random(rng, open.Width(), open.Height(), 0.9)
 	}
+	if onEarth {
+		o.Moves.Wrap = region.Wrap(rng.IntN(4))
+		if !whole && rng.IntN(2) == 0 {
+			o.Moves.CellWidth, o.Moves.CellHeight, o.Moves.RowSizes = 0, 0, testmaps.RowSizes(rng, open.Height())
+		}
+		if !whole && rng.IntN(2) == 0 {
+			o.Moves.Elevation = testmaps.Heights(rng, open.Width(), open.Height(), 0.4*cmp.Or(o.Moves.CellWidth, 1))
+		}
+	}
 	t := newTwin(open, o)
 	if rng.IntN(2) == 0 {
 		walkable := testmaps.MaskOf(open.Width(), open.Height(), func(x, y int) bool { return t.walkable(image.Pt(x, y)) })
@@ -78,9 +90,9 @@ func must[T any](value T, err error) T {
 }
 
 func TestRoutesMatchASimulationWithWaiting(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(400) {
 		rng := rand.New(rand.NewPCG(seed, 1))
-		w := drawRace(rng, 11, true)
+		w := drawRace(rng, 11, true, seed >= 300)
 		race := must(escape.NewRace(w.open, w.Options))
 		quickest, safest := must(race.Quickest(t.Context(), w.cells)), must(race.Safest(t.Context(), w.cells))
 		for i := 0; i < len(w.cells); i += 1 + rng.IntN(12) {
@@ -120,9 +132,9 @@ func TestRoutesMatchASimulationWithWaiting(t *testing.T) {
 }
 
 func TestAnswersMatchATrialOfEveryRoute(t *testing.T) {
-	for seed := range uint64(700) {
+	for seed := range uint64(1100) {
 		rng := rand.New(rand.NewPCG(seed, 2))
-		w := drawRace(rng, pick(rng, 6, 12, 22), seed%4 == 0)
+		w := drawRace(rng, pick(rng, 6, 12, 22), seed%4 == 0, seed >= 700)
 		outcomes, race := w.outcomes(), must(escape.NewRace(w.open, w.Options))
 		people := w.cells
 		if seed%3 == 0 && len(people) > 0 { // A few people take another course than a crowd.

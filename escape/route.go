@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"github.com/gridflood/gridflood/internal/budget"
-	"github.com/gridflood/gridflood/internal/moves"
 )
 
 // Route is one person's way out.
@@ -53,7 +52,7 @@ func (r *Route) steps(yield func(from int32, d uint8) bool) {
 		if d == out || !yield(cell, d) {
 			return
 		}
-		cell += g.offsets[d&7]
+		cell = g.next(cell, int(d))
 	}
 }
 
@@ -66,7 +65,8 @@ func (r Route) Path() []image.Point {
 	}
 	path := append(make([]image.Point, 0, r.length+1), r.start)
 	for _, d := range r.steps {
-		path = append(path, path[len(path)-1].Add(image.Pt(moves.Delta(int(d)))))
+		next, _ := r.terrain.moves.Next(path[len(path)-1], int(d))
+		path = append(path, next)
 	}
 	return path
 }
@@ -78,7 +78,7 @@ func (r Route) Times() []float64 {
 	}
 	g, times := r.terrain, make([]float64, 1, r.length+1)
 	for from, d := range r.steps {
-		times = append(times, times[len(times)-1]+g.step(&g.moves, from, int(d)))
+		times = append(times, times[len(times)-1]+g.step(&g.moves.Set, from, g.next(from, int(d)), int(d)))
 	}
 	return times
 }
@@ -88,8 +88,8 @@ func (r *Race) measure(start int32, route Route) Route {
 	route.terrain, route.start = &r.terrain, r.point(start)
 	cell, time, margin := start, 0.0, r.arrival[start]
 	for from, d := range route.steps {
-		time += r.step(&r.moves, from, int(d))
-		cell = from + r.offsets[d&7]
+		cell = r.next(from, int(d))
+		time += r.step(&r.moves.Set, from, cell, int(d))
 		if spare := r.spare(r.arrival[cell], time, time); spare < margin {
 			margin = spare
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/gridflood/gridflood/internal/costs"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -20,7 +21,8 @@ type terrain struct {
 	walkable      *grid.Mask
 	costs         []float64 // nil if all are 1
 	enter         bool
-	moves         moves.Set
+	moves         moves.Ground
+	plain         bool // whether moves is
 	// rounded has the lengths cut to 36 bits. Their sums are exact in any
 	// order, so a search can tell which routes are equally quick.
 	rounded moves.Set
@@ -29,6 +31,8 @@ type terrain struct {
 
 	exits  *grid.Mask // may be nil
 	border bool
+	// sides and ends say that one can step off the left and right, and the top and bottom.
+	sides, ends bool
 
 	offsets [8]int32 // from a cell to its neighbours
 	allowed []uint8  // the steps from each cell, once listSteps has run
@@ -37,16 +41,22 @@ type terrain struct {
 func (g *terrain) init(open *grid.Mask, set moves.Set, o *Options) error {
 	*g = terrain{
 		width: open.Width(), height: open.Height(), walkable: open, enter: o.Moves.Rule == travel.Enter,
-		moves: set, rounded: set, exits: o.Exits, border: o.Border,
+		rounded: set, exits: o.Exits, border: o.Border,
+		sides: o.Border && o.Moves.Wrap&region.WrapX == 0, ends: o.Border && o.Moves.Wrap&region.WrapY == 0,
 	}
+	if err := g.moves.Reset(set, g.width, g.height, int(o.Moves.Wrap), o.Moves.RowSizes, o.Moves.Elevation, nil); err != nil {
+		return err
+	}
+	g.plain = g.moves.Even() && o.Moves.Wrap == 0
 	g.tolerance = 0x1p-34 + float64(0x1p-52*float64(g.cells()))
 	for d, length := range set.Length {
 		g.rounded.Length[d] = math.Float64frombits((math.Float64bits(length) + 1<<15) &^ (1<<16 - 1))
 		dx, dy := moves.Delta(d)
 		g.offsets[d] = int32(dy*g.width + dx)
 	}
-	if o.Moves.Open != nil || o.Costs != nil {
+	if o.closesCells() {
 		g.walkable = open.Clone()
+		g.moves.CloseVoids(g.walkable)
 	}
 	if o.Moves.Open != nil {
 		if err := g.walkable.And(o.Moves.Open); err != nil {
@@ -68,7 +78,7 @@ func (g *terrain) setCosts(cost *grid.Grid[float64]) error {
 			g.costs = append(g.costs, cost.Row(y)...)
 		}
 	}
-	_, _, err := costs.Check(context.Background(), g.walkable, cost, g.moves.Longest())
+	_, _, err := costs.Check(context.Background(), g.walkable, cost, g.moves.Longest)
 	return err
 }
 
@@ -89,12 +99,30 @@ func (g *terrain) spare(deadline, time, long float64) float64 {
 	return 0
 }
 
-// step returns the time of a step in direction d from a cell, by those lengths.
-func (g *terrain) step(lengths *moves.Set, from int32, d int) float64 {
-	if g.costs == nil {
-		return lengths.Length[d&7]
+// next returns the cell that an allowed step in direction d leads to.
+func (g *terrain) next(cell int32, d int) int32 {
+	if g.plain {
+		return cell + g.offsets[d&7]
 	}
-	return lengths.Cost(d, g.costs[from], g.costs[from+g.offsets[d&7]], g.enter)
+	return g.nextOverSeams(cell, d)
+}
+
+func (g *terrain) nextOverSeams(cell int32, d int) int32 {
+	p, _ := g.moves.Next(g.point(cell), d)
+	return g.cell(p)
+}
+
+// step returns the time of the step in direction d between two cells. On even
+// ground it goes by those lengths.
+func (g *terrain) step(lengths *moves.Set, from, to int32, d int) float64 {
+	length := lengths.Length[d&7]
+	if !g.moves.Even() {
+		length = g.moves.Step(g.point(from), g.point(to), d)
+	}
+	if g.costs == nil {
+		return length
+	}
+	return moves.Cost(length, g.costs[from], g.costs[to], g.enter)
 }
 
 // stepOut returns the time from a cell to safety, or +Inf if it is no way out.
@@ -102,7 +130,7 @@ func (g *terrain) stepOut(p image.Point) float64 {
 	switch {
 	case g.exits != nil && g.exits.At(p.X, p.Y):
 		return 0
-	case g.border && (p.X == 0 || p.Y == 0 || p.X == g.width-1 || p.Y == g.height-1):
+	case g.sides && (p.X == 0 || p.X == g.width-1), g.ends && (p.Y == 0 || p.Y == g.height-1):
 		return 1
 	}
 	return never
@@ -163,6 +191,7 @@ func (g *terrain) listSteps(memory *budget.Budget) error {
 		}
 		row[g.width-1] = table[window>>3&511]
 	}
+	g.moves.EachOnSeam(image.Rect(0, 0, g.width, g.height), func(p image.Point) { g.allowed[g.cell(p)] = g.moves.From(p, g.walkable.At) })
 	return nil
 }
 
@@ -180,6 +209,11 @@ func (g *terrain) usualSteps() (short, long float64) {
 	}
 	slices.Sort(sample)
 	lengths, n := g.rounded.Length[:g.moves.Count], len(sample)
+	if !g.moves.Even() && g.cells() > 0 {
+		const steep = 16 // times as slow as level ground
+		level := g.moves.Level(g.height / 2)
+		lengths = []float64{moves.BestPace * slices.Min(level[:]), steep * slices.Max(level[:])}
+	}
 	// Just under a step, so that rounding never leaves one inside a bucket.
 	return 0.999 * max(sample[n/64], sample[n/2]/256) * slices.Min(lengths), 2 * sample[n-1] * slices.Max(lengths)
 }

@@ -13,7 +13,7 @@ import (
 // taking one and the hazard's a whole number.
 func (r *Race) ticksEvenly() bool {
 	o := &r.options
-	return r.moves.Count == 4 && r.moves.Length[0] == r.moves.Length[3] && o.Costs == nil && o.Arrival == nil &&
+	return r.plain && r.moves.Count == 4 && r.moves.Length[0] == r.moves.Length[3] && o.Costs == nil && o.Arrival == nil &&
 		o.Pace == math.Trunc(o.Pace) && o.Pace <= 1<<20
 }
 

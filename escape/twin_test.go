@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/gridflood/gridflood/escape"
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -46,7 +48,7 @@ func newTwin(open *grid.Mask, o escape.Options) *twin {
 	for changed := o.Hazard != nil; changed; {
 		changed = false
 		for _, a := range all {
-			for _, b := range around(a) {
+			for _, b := range t.around(a) {
 				length := t.length(a, b, func(p image.Point) bool { return open.At(p.X, p.Y) })
 				if time := t.hazard[a] + cmp.Or(o.Pace, 1)*length; length < inf && time < t.hazard[b] {
 					t.hazard[b], changed = time, true
@@ -57,9 +59,15 @@ func newTwin(open *grid.Mask, o escape.Options) *twin {
 	return t
 }
 
-func around(p image.Point) (cells [8]image.Point) {
+func (t *twin) around(p image.Point) (cells [8]image.Point) {
 	for i, d := range [8]image.Point{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}} {
 		cells[i] = p.Add(d)
+		if w := t.open.Width(); t.Moves.Wrap&region.WrapX != 0 {
+			cells[i].X = (cells[i].X + w) % w
+		}
+		if h := t.open.Height(); t.Moves.Wrap&region.WrapY != 0 {
+			cells[i].Y = (cells[i].Y + h) % h
+		}
 	}
 	return cells
 }
@@ -72,16 +80,22 @@ func (t *twin) cost(p image.Point) float64 {
 }
 
 func (t *twin) walkable(p image.Point) bool {
-	return t.open.At(p.X, p.Y) && (t.Moves.Open == nil || t.Moves.Open.At(p.X, p.Y)) && t.cost(p) < inf
+	return t.open.At(p.X, p.Y) && (t.Moves.Open == nil || t.Moves.Open.At(p.X, p.Y)) && t.cost(p) < inf &&
+		(t.Moves.Elevation == nil || math.Abs(t.Moves.Elevation.At(p.X, p.Y)) < inf)
 }
 
 // length returns the length of the step from a to b, or +Inf if there is none.
 func (t *twin) length(a, b image.Point, open func(image.Point) bool) float64 {
 	m, d := t.Moves, b.Sub(a)
 	w, h := cmp.Or(m.CellWidth, 1), cmp.Or(m.CellHeight, 1)
+	otherWidth := w
+	if m.RowSizes != nil && open(a) && open(b) {
+		w, otherWidth, h = m.RowSizes(a.Y).Width, m.RowSizes(b.Y).Width, (m.RowSizes(a.Y).Height+m.RowSizes(b.Y).Height)/2
+	}
+	around := t.around(a)
 	one, other := open(image.Pt(a.X, b.Y)), open(image.Pt(b.X, a.Y))
 	switch {
-	case !open(a) || !open(b) || a == b || d.X*d.X > 1 || d.Y*d.Y > 1:
+	case !open(a) || !open(b) || a == b || !slices.Contains(around[:], b):
 		return inf
 	case d.Y == 0:
 		return w
@@ -92,12 +106,16 @@ func (t *twin) length(a, b image.Point, open func(image.Point) bool) float64 {
 	case w == h:
 		return w * cmp.Or(m.Diagonal, math.Sqrt2)
 	}
-	return math.Hypot(w, h) * cmp.Or(m.Diagonal, math.Sqrt2) / math.Sqrt2
+	return math.Sqrt(w*otherWidth+h*h) * cmp.Or(m.Diagonal, math.Sqrt2) / math.Sqrt2
 }
 
 // step returns the time that a person takes from a to b, or +Inf.
 func (t *twin) step(a, b image.Point) float64 {
 	length := t.length(a, b, t.walkable)
+	if heights := t.Moves.Elevation; heights != nil && length < inf {
+		slope := (heights.At(b.X, b.Y) - heights.At(a.X, a.Y)) / length
+		length /= 6 / 3.6 * math.Exp(-3.5*math.Abs(slope+0.05))
+	}
 	switch {
 	case length == inf:
 		return inf
@@ -112,6 +130,12 @@ func (t *twin) stepOut(p image.Point) float64 {
 		return 0
 	}
 	inner := image.Rectangle{image.Pt(1, 1), image.Pt(t.open.Width()-1, t.open.Height()-1)}
+	if t.Moves.Wrap&region.WrapX != 0 {
+		inner.Min.X, inner.Max.X = 0, t.open.Width()
+	}
+	if t.Moves.Wrap&region.WrapY != 0 {
+		inner.Min.Y, inner.Max.Y = 0, t.open.Height()
+	}
 	if (t.Exits == nil || t.Border) && !p.In(inner) {
 		return 1
 	}
@@ -129,7 +153,7 @@ func (t *twin) simulate(from image.Point, wait int) float64 {
 				continue
 			}
 			visited[p], out = true, min(out, float64(minute-wait)+t.stepOut(p))
-			for _, q := range around(p) {
+			for _, q := range t.around(p) {
 				if step := t.step(p, q); step < inf {
 					arriving[minute+int(step)] = append(arriving[minute+int(step)], q)
 				}
@@ -171,7 +195,7 @@ next:
 			}
 		}
 		best[n.at] = kept
-		for _, p := range around(n.at) {
+		for _, p := range t.around(n.at) {
 			if step := t.step(p, n.at); step < inf {
 				queue = append(queue, news{p, outcome{n.time + step, min(t.hazard[p], n.margin-step)}})
 			}

@@ -75,8 +75,8 @@ func fillMatrix(ctx context.Context, matrix *grid.Grid[float64], all *fieldQuery
 	team := make([]worker, workers)
 	for i := range team {
 		q := &team[i].query
-		*q = *all
-		q.nearest, q.distancesOnly, q.workers = false, true, cores
+		q.terrain, q.width, q.height, q.surface = all.terrain, all.width, all.height, all.surface
+		q.distancesOnly, q.workers = true, cores
 		q.memory = budget.Account{What: all.memory.What, From: all.memory.From}
 		q.begin(ctx)
 	}

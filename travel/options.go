@@ -117,12 +117,6 @@ func (o *Options) moves() (moves.Set, error) {
 	if o.MaxMemory < 0 {
 		return moves.Set{}, fmt.Errorf("the memory limit, %d, is negative", o.MaxMemory)
 	}
-	if o.Wrap&^(region.WrapX|region.WrapY) != 0 {
-		return moves.Set{}, fmt.Errorf("wrap %d is not made of WrapX and WrapY", int(o.Wrap))
-	}
-	if o.RowSizes != nil && (o.CellWidth != 0 || o.CellHeight != 0) {
-		return moves.Set{}, errors.New("RowSizes cannot be combined with CellWidth or CellHeight")
-	}
 	return moves.New(o.Conn, int(o.Corners), o.Diagonal, o.CellWidth, o.CellHeight)
 }
 

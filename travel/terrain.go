@@ -10,7 +10,6 @@ import (
 	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/internal/costs"
 	"github.com/gridflood/gridflood/internal/moves"
-	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel/internal/bitmap"
 )
 
@@ -39,8 +38,7 @@ func (t *terrain) reset(width, height int, open *grid.Mask, o *Options, memory *
 		return err
 	}
 	t.enter, t.costs, t.least, t.most = o.Rule == Enter, unitCosts{}, 1, 1
-	surface := moves.Surface{Width: width, Height: height, WrapX: o.Wrap&region.WrapX != 0, WrapY: o.Wrap&region.WrapY != 0}
-	if err := t.moves.Reset(set, surface, o.RowSizes, o.Elevation, memory); err != nil {
+	if err := t.moves.Reset(set, width, height, int(o.Wrap), o.RowSizes, o.Elevation, memory); err != nil {
 		return err
 	}
 	if err := t.open.Reset(width, height, open, o.Open, memory); err != nil {

@@ -2,6 +2,7 @@ package moves
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -33,11 +34,17 @@ const RowBytes = 24
 // Kind returns the place of direction d in a [RowLengths].
 func Kind(d int) int { return min(d/2, 2) }
 
-// Reset lays a set of steps on a map. sizes and heights may be nil. With sizes, the
-// set must be that of cells of side 1.
-func (g *Ground) Reset(set Set, s Surface, sizes grid.RowSizes, heights *grid.Grid[float64], memory *budget.Account) error {
+// Reset lays a set of steps on a map, by the like-named fields of travel.Options.
+func (g *Ground) Reset(set Set, width, height, wrap int, sizes grid.RowSizes, heights *grid.Grid[float64], memory *budget.Account) error {
+	const wrapX, wrapY = 1, 2
+	if wrap&^(wrapX|wrapY) != 0 {
+		return fmt.Errorf("wrap %d is not made of WrapX and WrapY", wrap)
+	}
+	if sizes != nil && (set.Length[East] != 1 || set.Length[South] != 1) {
+		return errors.New("RowSizes cannot be combined with CellWidth or CellHeight")
+	}
 	// Across one or two cells a seam joins none that were not neighbours.
-	s.WrapX, s.WrapY = s.WrapX && s.Width > 2, s.WrapY && s.Height > 2
+	s := Surface{width, height, wrap&wrapX != 0 && width > 2, wrap&wrapY != 0 && height > 2}
 	rows := g.Rows
 	*g = Ground{Set: set, Surface: s, Heights: heights, Shortest: slices.Min(set.Length[:set.Count]), Longest: slices.Max(set.Length[:])}
 	if sizes != nil && s.Height > 0 {

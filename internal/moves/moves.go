@@ -5,7 +5,6 @@ package moves
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 )
@@ -87,9 +86,6 @@ func length(name string, value, standard float64) (float64, error) {
 	}
 	return value, nil
 }
-
-// Longest returns the greatest of the lengths.
-func (s *Set) Longest() float64 { return slices.Max(s.Length[:]) }
 
 // Cuts reports whether a diagonal step may pass between two cells, given which
 // of them are open.
