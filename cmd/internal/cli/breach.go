@@ -44,6 +44,7 @@ that are cut off, and the exit status is 1.
 	flags.BoolVar(&req.Together, "together", false, "join the places to each other")
 	listFlag(flags, "door", "SEL[:COST]", "the cells SEL can be opened, each for COST (default 1, or what --cost-map says)", func(text string) error { return addDoor(&req.Doors, text) })
 	rasterFlag(flags, &req.CostMap, "cost-map", "take the doors' costs from `RASTER`; without --door, all but walls are doors")
+	fileFlag(flags, &req.CostTable, "cost-table", "as --cost-map, with the cost of each value of the map from the rows of `FILE`")
 	f.addChoice(cmd, "open", "the cells `SEL` are open already (default all but # in text, else non-zero)")
 	flags.BoolVar(&req.Heuristic, "heuristic", false, "skip the exact search")
 	f.add(cmd, "the doors to open, as 1s or as .geojson outlines,")

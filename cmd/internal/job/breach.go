@@ -9,7 +9,6 @@ import (
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile"
-	"github.com/gridflood/gridflood/region"
 )
 
 // BreachRequest asks for the cheapest doors to open so that places are joined.
@@ -18,6 +17,8 @@ type BreachRequest struct {
 	Doors []Door
 	// CostMap prices the doors that have no cost. Without Doors, all but walls are doors.
 	CostMap *Input
+	// CostTable names a file with a cost for each value of the CostMap, or else of the map.
+	CostTable string
 	// To defaults to the border, unless the places are to be joined Together.
 	From, To            Places
 	Together, Heuristic bool
@@ -37,6 +38,8 @@ type Breached struct {
 	Request BreachRequest
 	// To is nil for the border alone.
 	From, To []image.Point
+	// Stretches number the places as a [DistanceRequest] does its sources.
+	Stretches []breach.Stretch
 }
 
 // Breach finds the doors.
@@ -59,7 +62,11 @@ func Breach(ctx context.Context, host Host, req BreachRequest) (*Breached, error
 	if err != nil {
 		return nil, err
 	}
-	res := &Breached{Building: b, Request: req, From: cellsOf(from)}
+	sources, err := b.numberPlaces(from)
+	if err != nil {
+		return nil, b.Explain(err)
+	}
+	res := &Breached{Building: b, Request: req, From: sources.Cells}
 	if !req.To.withoutBorder().IsEmpty() { // The border alone may be all wall.
 		to, err := p.readGoals("--to", req.To)
 		if err != nil {
@@ -68,7 +75,7 @@ func Breach(ctx context.Context, host Host, req BreachRequest) (*Breached, error
 		res.To = cellsOf(to)
 	}
 
-	if err := res.search(); err != nil {
+	if err := res.search(sources.Groups); err != nil {
 		return nil, b.Explain(err)
 	}
 	if !res.Plan.Found && len(req.Doors) == 0 {
@@ -80,7 +87,7 @@ func Breach(ctx context.Context, host Host, req BreachRequest) (*Breached, error
 	return res, nil
 }
 
-func (res *Breached) search() (err error) {
+func (res *Breached) search(numbers []int32) (err error) {
 	r, req := res.run, &res.Request
 	report, end := r.host.Begin(Task{Name: "searching"})
 	defer end()
@@ -93,6 +100,9 @@ func (res *Breached) search() (err error) {
 	} else {
 		o.Walls = res.Walls
 		res.Plan, err = breach.Costs(r.ctx, res.Costs, res.From, o)
+	}
+	if err == nil {
+		res.Stretches, err = res.Plan.Stretches(res.open, res.From, numbers, o)
 	}
 	return err
 }
@@ -127,25 +137,24 @@ func (res *Breached) opened() *grid.Mask {
 // Raster offers a mask of the doors to open.
 func (res *Breached) Raster() (Raster, error) { return maskRaster(&res.Result, res.opened()), nil }
 
-// Stretch is some doors to open that are connected.
-type Stretch struct {
-	Doors int     `json:"doors"`
-	Cost  float64 `json:"cost"`
+// CostOfAll returns what it costs to open a stretch.
+func (res *Breached) CostOfAll(s breach.Stretch) (cost float64) {
+	for _, door := range s.Doors {
+		cost += res.CostOf(door)
+	}
+	return cost
 }
 
-// Stretches returns the stretches by their labels, which start at 1.
-func (res *Breached) Stretches() (*grid.Grid[uint32], []Stretch, error) {
+// StretchLabels returns a grid with the number of each stretch, from 1.
+func (res *Breached) StretchLabels() (*grid.Grid[uint32], error) {
 	if err := res.run.takeFor(res.Header, cellBytes(res.Header, 4), 0); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	labels, count, err := region.Label(res.opened(), region.Options{Conn: res.Conn, Workers: res.Workers})
-	if err != nil {
-		return nil, nil, err
+	labels := grid.New[uint32](res.Header.Width, res.Header.Height)
+	for i, s := range res.Stretches {
+		for _, door := range s.Doors {
+			labels.Set(door.X, door.Y, uint32(i+1))
+		}
 	}
-	stretches := make([]Stretch, count+1)
-	for _, door := range res.Plan.Doors {
-		stretch := &stretches[labels.At(door.X, door.Y)]
-		stretch.Doors, stretch.Cost = stretch.Doors+1, stretch.Cost+res.CostOf(door)
-	}
-	return labels, stretches, nil
+	return labels, nil
 }

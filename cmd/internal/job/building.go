@@ -31,7 +31,7 @@ func (r *run) readBuilding(req *BreachRequest) (b *Building, err error) {
 	b = new(Building)
 	b.Result, err = r.readMap(func(h *mapfile.Header) (held, engine int64) {
 		held = maskBytes(h, 6+len(req.Doors))
-		if req.CostMap != nil {
+		if req.CostMap != nil || req.CostTable != "" {
 			held += cellBytes(h, 8)
 		}
 		return held, breach.Memory(h.Width, h.Height, 0, req.Conn)
@@ -39,9 +39,14 @@ func (r *run) readBuilding(req *BreachRequest) (b *Building, err error) {
 	if err != nil {
 		return nil, err
 	}
-	byDefault, ownCosts := b.Map.DefaultSelector(), req.CostMap != nil && r.isMap(*req.CostMap)
-	if ownCosts && len(req.Doors) == 0 {
-		byDefault = b.Map.DefaultCosts() // A 0 is free ground then, not a wall.
+	byDefault, ownCosts := b.Map.DefaultSelector(), req.CostTable != ""
+	if req.CostMap != nil {
+		ownCosts = r.isMap(*req.CostMap)
+	}
+	if ownCosts && len(req.Doors) == 0 { // A 0 is no wall then.
+		if byDefault = b.Map.DefaultCosts(); req.CostTable != "" {
+			byDefault = b.Map.WithData()
+		}
 	}
 	if b.Selection, err = r.choose("--open", b.Map, byDefault); err != nil {
 		return nil, err
@@ -55,7 +60,7 @@ func (r *run) readBuilding(req *BreachRequest) (b *Building, err error) {
 	if err := b.findDoors(req); err != nil {
 		return nil, err
 	}
-	if req.CostMap != nil {
+	if req.CostMap != nil || ownCosts {
 		values := b.Map
 		if !ownCosts {
 			if values, err = r.readSecond("--cost-map", *req.CostMap, b.Header, 0); err != nil {
@@ -63,8 +68,8 @@ func (r *run) readBuilding(req *BreachRequest) (b *Building, err error) {
 			}
 			defer r.memory.Return(cellBytes(b.Header, values.CellBytes()))
 		}
-		if err := b.applyCosts(values, req.Doors); err != nil {
-			return nil, fmt.Errorf("%s: %w", values.Name, err)
+		if err := b.applyCosts(values, req.CostTable, req.Doors); err != nil {
+			return nil, err
 		}
 	}
 	b.usable = b.open.Clone()
@@ -110,10 +115,23 @@ func (b *Building) kindAt(x, y int) int {
 
 // applyCosts prices the doors that have no cost of their own or, if there is no
 // door, all open cells. Those of cost 0 are then open, and those of none walls.
-func (b *Building) applyCosts(values *mapfile.Map, doors []Door) error {
-	b.Costs, b.CostsName = values.Float64(nil), values.Name
+func (b *Building) applyCosts(values *mapfile.Map, table string, doors []Door) (err error) {
 	usable := b.open.Clone()
 	if err := usable.Or(b.Doors); err != nil {
+		return err
+	}
+	if table == "" {
+		b.Costs, b.CostsName = values.Float64(nil), values.Name
+	} else if b.CostsName = displayName(table); len(doors) == 0 {
+		b.Costs, err = b.lookUpCosts(table, values, usable)
+	} else {
+		unpriced := b.Doors.Clone()
+		for p := range b.Doors.Cells() {
+			unpriced.Set(p.X, p.Y, doors[b.kindAt(p.X, p.Y)].Cost == nil)
+		}
+		b.Costs, err = b.lookUpCosts(table, values, unpriced)
+	}
+	if err != nil {
 		return err
 	}
 	if len(doors) > 0 {
@@ -126,7 +144,7 @@ func (b *Building) applyCosts(values *mapfile.Map, doors []Door) error {
 		}
 	}
 	if err := checkCosts(b.run.ctx, usable, b.Costs, "--wall"); err != nil {
-		return err
+		return fmt.Errorf("%s: %w", values.Name, err)
 	}
 	b.open, b.Doors = grid.Where(b.Costs, func(cost float64) bool { return cost == 0 }), usable
 	return cmp.Or(b.open.And(usable), b.Doors.AndNot(b.open))

@@ -45,16 +45,21 @@ func (r *run) readCostTable(name string) (costTable, error) {
 	return table, err
 }
 
-// applyCostTable prices the chosen cells by their values in m. A cell that has no
-// data, or that is a wall in a drawing, needs no row.
 func (t *Terrain) applyCostTable(m *mapfile.Map, engine int64) error {
-	name := t.Moving.CostTable
-	table, err := t.run.readCostTable(name)
-	if err != nil {
-		return fmt.Errorf("--cost-table %s: %w", displayName(name), err)
-	}
 	if err := t.run.takeFor(t.Header, cellBytes(t.Header, 8), engine); err != nil {
 		return err
+	}
+	costs, err := t.lookUpCosts(t.Moving.CostTable, m, t.chosen)
+	t.costs = costsOf[float64]{costs}
+	return err
+}
+
+// lookUpCosts prices some cells by their values in m, with the table of that name.
+// A cell that has no data, or that is a wall in a drawing, needs no row.
+func (r *Result) lookUpCosts(name string, m *mapfile.Map, cells *grid.Mask) (*grid.Grid[float64], error) {
+	table, err := r.run.readCostTable(name)
+	if err != nil {
+		return nil, fmt.Errorf("--cost-table %s: %w", displayName(name), err)
 	}
 	const mostLacking = 30
 	var lacking []mapfile.Value
@@ -64,14 +69,14 @@ func (t *Terrain) applyCostTable(m *mapfile.Map, engine int64) error {
 		if found && !value.Missing {
 			return row.Cost
 		}
-		if !value.Missing && (value.Text != "#" || !t.Selection.IsDefault) {
+		if !value.Missing && (value.Text != "#" || !r.Selection.IsDefault) {
 			lacking = append(lacking, value)
 		}
 		return math.Inf(1)
 	}
 	costs, keyAt, known := grid.New[float64](m.Width, m.Height), sampleKeys(m), map[uint64]float64{}
 	lastKey, cost, isFirst := uint64(0), 0.0, true
-	for cell := range t.chosen.Cells() {
+	for cell := range cells.Cells() {
 		i := cell.Y*m.Width + cell.X
 		if key := keyAt(i); key != lastKey || isFirst {
 			var isKnown bool
@@ -85,8 +90,8 @@ func (t *Terrain) applyCostTable(m *mapfile.Map, engine int64) error {
 		}
 		costs.Cells[i] = cost
 	}
-	if t.costs = (costsOf[float64]{costs}); len(lacking) == 0 {
-		return nil
+	if len(lacking) == 0 {
+		return costs, nil
 	}
 	var names []string
 	for _, value := range slices.SortedFunc(slices.Values(lacking[:min(len(lacking), mostLacking)]), compareCells) {
@@ -95,5 +100,5 @@ func (t *Terrain) applyCostTable(m *mapfile.Map, engine int64) error {
 	if len(lacking) > mostLacking {
 		names = append(names, "others")
 	}
-	return fmt.Errorf("--cost-table %s has no row for %s, which %s holds; a row with an empty cost closes such cells", displayName(name), words.List(names, "and"), m.Name)
+	return nil, fmt.Errorf("--cost-table %s has no row for %s, which %s holds; a row with an empty cost closes such cells", displayName(name), words.List(names, "and"), m.Name)
 }

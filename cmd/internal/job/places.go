@@ -12,6 +12,7 @@ import (
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/travel"
 )
 
 // border is the place that is all round the map.
@@ -312,4 +313,28 @@ func borderOf(width, height int) *grid.Mask {
 		m.Set(width-1, y, true)
 	}
 	return m
+}
+
+// numberPlaces lists places as sources: each position, each patch of a selector,
+// and each row, feature or value of a file is one.
+func (r *Result) numberPlaces(list []place) (sources travel.Sources, err error) {
+	if err := r.run.takeEach(countOf(list), "source", 4, 0); err != nil {
+		return sources, err
+	}
+	sources.Cells, sources.Groups = make([]image.Point, 0, countOf(list)), make([]int32, 0, countOf(list))
+	for _, p := range list {
+		switch {
+		case p.mask != nil:
+			if err := sources.AddPatches(p.mask, travel.Options{Conn: r.Conn, Workers: r.Workers, MaxMemory: r.Memory.Left()}); err != nil {
+				return sources, err
+			}
+		case p.file != nil:
+			for cells := range p.file.sources {
+				sources.Add(cells...)
+			}
+		default:
+			sources.Add(p.position)
+		}
+	}
+	return sources, nil
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gridflood/gridflood/breach"
 	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/cmd/internal/words"
 )
@@ -23,6 +24,13 @@ func (p *Printer) Breach(res *job.Breached) error {
 		}
 		p.positions(`,"`+key+`":`, nil, cells)
 		p.worldPositions(&res.Result, key, cells)
+		if plan.Groups > 1 {
+			p.printf(`,"stretches":[`)
+			for i, s := range res.Stretches {
+				p.printf("%s%s", ","[:min(i, 1)], appendJSON(nil, stretchOf(res, s)))
+			}
+			p.printf("]")
+		}
 		p.printf("}\n")
 		return nil
 	case CSV:
@@ -37,6 +45,17 @@ func (p *Printer) Breach(res *job.Breached) error {
 	}
 	p.breachText(res)
 	return nil
+}
+
+type stretch struct {
+	Doors int     `json:"doors"`
+	Cost  float64 `json:"cost"`
+	First [2]int  `json:"first"`
+	Joins []int32 `json:"joins"`
+}
+
+func stretchOf(res *job.Breached, s breach.Stretch) stretch {
+	return stretch{len(s.Doors), res.CostOfAll(s), job.Pair(s.Doors[0]), s.Joins}
 }
 
 // firstPositions writes the first few cells as a request would name them.
@@ -86,6 +105,32 @@ func (p *Printer) breachText(res *job.Breached) {
 			words.Rounded(plan.LowerBound), math.Ceil(1000*(1-plan.LowerBound/plan.Cost))/10)
 	}
 	p.printf("open: %s\n", firstPositions(res, plan.Doors))
+	if plan.Groups < 2 { // Every stretch joins the one to the target.
+		return
+	}
+	p.printf("\n")
+	p.firstRows([]string{"stretch at", "doors", "cost", "joins"}, len(res.Stretches), func(r *row, i int) {
+		s := res.Stretches[i]
+		r.add(res.Position(s.Doors[0]))
+		r.wholes(int64(len(s.Doors)))
+		r.numbers(res.CostOfAll(s))
+		r.add(describeGroups(s.Joins, goal))
+	})
+}
+
+func describeGroups(groups []int32, goal string) string {
+	const most = 8
+	var names []string
+	for _, group := range groups[:min(len(groups), most)] {
+		names = append(names, fmt.Sprint(group))
+	}
+	if len(groups) > most {
+		names = append(names, fmt.Sprint(len(groups)-most, " more"))
+	}
+	if len(groups) > 0 && groups[0] == 0 {
+		names = append(names[1:], strings.TrimPrefix(goal, "to "))
+	}
+	return words.List(names, "and")
 }
 
 func describeDoors(res *job.Breached) string {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/cmd/internal/report/geojson"
@@ -92,11 +93,17 @@ func explainMemory(r *job.Result, err error) error {
 
 // DoorOutlines writes a polygon for each connected stretch of doors.
 func DoorOutlines(w io.Writer, res *job.Breached) error {
-	labels, stretches, err := res.Stretches()
+	labels, err := res.StretchLabels()
 	if err != nil {
 		return err
 	}
-	return explainMemory(&res.Result, geojson.WriteRegions(w, placeOf(&res.Result), labels, res.Memory, func(label uint32) any { return stretches[label] }))
+	return explainMemory(&res.Result, geojson.WriteRegions(w, placeOf(&res.Result), labels, res.Memory, func(label uint32) any {
+		s := res.Stretches[label-1]
+		return struct {
+			stretch
+			Groups string `json:"groups"`
+		}{stretchOf(res, s), strings.Trim(fmt.Sprint(s.Joins), "[]")}
+	}))
 }
 
 // writeRoutes writes so many lines, of which it holds one at a time.
