@@ -21,19 +21,19 @@ func regionsCommand(s *session) *cobra.Command {
 	var summary bool
 	f := &commonFlags{req: &req.Request, outputFlags: outputFlags{takesGeoJSON: true}}
 	cmd := &cobra.Command{
-		Use:   "regions MAP",
+		Use:   "regions MAP...",
 		Short: "Label the connected components, and tell what is in each",
 		Long: `Find the regions (connected components) of the selected cells, with the area, box,
 centroid and perimeter of each. Regions are numbered from 1 in the order of their
 first cell, after the filters have acted. A map of any height fits in memory,
-since it is read in bands.
+since it is read in bands. Several maps, or --page all, make one table.
 
 ` + rasterHelp + "\n\n" + selectorHelp,
 		Example: `  gridflood regions examples/yard.txt --count sheep=o --count wolves=v --show
   gridflood gen blobs --size 800x600 -o blobs.png
   gridflood regions blobs.png --of dark --min-area 50 --csv
   gridflood regions blobs.png --conn 8 --largest 5 -o labels.tif --picture largest.png`,
-		Args: arguments("MAP"),
+		Args: func(cmd *cobra.Command, args []string) error { return arguments("MAP")(cmd, args[:min(1, len(args))]) },
 	}
 	flags := cmd.Flags()
 	f.addChoice(cmd, "of", "regions are made of the cells `SEL` (default all but # in text, else non-zero)")
@@ -55,6 +55,9 @@ since it is read in bands.
 		}
 		if summary && f.csv && req.ByValue && len(req.Counts) > 0 {
 			s.Hint("the table of values has no column for --count; --json gives the totals too")
+		}
+		if files := flags.Args(); len(files) > 1 || req.Map.AllPages {
+			return s.severalRegions(&f.outputFlags, req, files)
 		}
 		res, err := job.FindRegions(s.ctx, s, req)
 		if err != nil {

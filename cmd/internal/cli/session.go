@@ -25,6 +25,7 @@ type session struct {
 	// out takes the report. Run flushes it, and reports a failure to write.
 	out *bufio.Writer
 
+	inputLock  sync.Mutex // guards stdinTaken and inputs
 	stdinTaken bool
 	// inputs are the files that have been opened.
 	inputs   []os.FileInfo
@@ -93,10 +94,12 @@ func (s *session) OpenFile(name string) (io.ReadCloser, error) {
 }
 
 func (s *session) takeStdin() error {
-	if s.stdinTaken {
+	s.inputLock.Lock()
+	wasTaken := s.stdinTaken
+	s.stdinTaken = true
+	if s.inputLock.Unlock(); wasTaken {
 		return errors.New("only one file can come from standard input")
 	}
-	s.stdinTaken = true
 	if file, ok := s.stdin.(*os.File); ok {
 		s.noteInput(file.Stat())
 	}
@@ -104,6 +107,8 @@ func (s *session) takeStdin() error {
 }
 
 func (s *session) noteInput(info os.FileInfo, err error) {
+	s.inputLock.Lock()
+	defer s.inputLock.Unlock()
 	if err == nil && info.Mode().IsRegular() {
 		s.inputs = append(s.inputs, info)
 	}

@@ -2,6 +2,7 @@ package job
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -21,6 +22,9 @@ func (r *run) options(in Input, spell func(field, value string) string) mapfile.
 
 // openMap reads the header of the job's map. progress may be nil.
 func (r *run) openMap(progress func(done, total int64) error) (*mapfile.Reader, error) {
+	if r.Map.AllPages && r.Map.Options.Page == 0 {
+		return nil, errors.New("--page all is for regions, which makes one table of all pages")
+	}
 	o := r.options(r.Map, func(field, value string) string {
 		if field == "Selector" && r.Select != (Choice{}) {
 			return "" // The user needs no advice on what to select.
@@ -76,6 +80,9 @@ func (r *run) openSecond(flag string, in Input, of *mapfile.Header) (*mapfile.Re
 	if same && in.Options.Format == "" && in.Options.Text == (mapfile.TextOptions{}) {
 		in.Options.Format, in.Options.Text = main.Format, main.Text // A file has one layout.
 	}
+	if in.AllPages {
+		in.Options.Page = max(main.Page, 1)
+	}
 	second, err := r.host.OpenMap(in.Name, r.options(in, in.spell))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
@@ -90,7 +97,9 @@ func (r *run) openSecond(flag string, in Input, of *mapfile.Header) (*mapfile.Re
 	notPassedOn := func(field, value string) {
 		r.warnf("%s: %s is for the map alone; %s would read that file so too", flag, Spell(field, value), in.spell(field, value))
 	}
-	if main.Page > 1 && in.Options.Page == 0 && second.Pages() > 1 {
+	if r.Map.AllPages && in.Options.Page == 0 && second.Pages() > 1 {
+		notPassedOn("Page", "all")
+	} else if main.Page > 1 && in.Options.Page == 0 && second.Pages() > 1 {
 		notPassedOn("Page", strconv.Itoa(main.Page))
 	}
 	if main.Band > 0 && in.Options.Band == 0 && second.Bands() > 1 {

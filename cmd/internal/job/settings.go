@@ -17,6 +17,8 @@ type Input struct {
 	Name string
 	// Options has the settings, and the Window and CellSize of a job's map. The job sets the rest.
 	Options mapfile.Options
+	// AllPages, for a job's map, is each page in turn. For a second raster it is the map's page.
+	AllPages bool
 }
 
 // A setting is a flag for a job's map, and a key in FILE:key=value for any other.
@@ -46,6 +48,12 @@ var settings = []setting{
 
 // Set gives a setting, such as "page", its value.
 func (in *Input) Set(key, value string) error {
+	if strings.EqualFold(key, "page") {
+		if in.AllPages = strings.EqualFold(value, "all"); in.AllPages {
+			in.Options.Page = 0
+			return nil
+		}
+	}
 	var keys []string
 	for _, s := range settings {
 		if strings.EqualFold(s.key, key) {

@@ -26,6 +26,7 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 	// Between them, these must bring out every key.
 	for _, line := range []string{
 		"regions site.asc --world --by-value --count NAME==1 --measure site.asc",
+		"regions site.asc site.asc --summary",
 		"fill site.asc --world",
 		"info site.asc --of 1",
 		"show site.asc --of 1",
@@ -35,6 +36,7 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 		"path site.asc --world --queries queries.csv",
 		"breach site.asc --world --from =4 --door 0",
 		"breach site.asc --world --from =4",
+		"breach site.asc --from =2 --from =4 --together --door 0",
 		"escape site.asc --world --from =2 --from =4 --hazard =3 -o margins.tif",
 		"stress fire --runs 5 -- gridflood solve sheep",
 	} {

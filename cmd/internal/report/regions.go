@@ -25,13 +25,18 @@ func (p *Printer) Regions(res *job.Regions) error {
 	case res.Classes != nil:
 		return p.csvRows(&res.Result, classHeadings(res), len(res.Classes), func(r *row, i int) { r.class(res, res.Classes[i]) })
 	}
-	headings := withCounts(res, []string{"width", "height", "count", "area"}, withWorld(res.World, nil, "world_area"))
-	return p.csvRows(&res.Result, headings, 1, func(r *row, _ int) {
-		r.wholes(int64(res.Header.Width), int64(res.Header.Height), res.Count, res.Area)
-		if r.wholes(res.Counts...); res.World != nil {
-			r.numbers(res.WorldArea(res.Area))
-		}
-	})
+	return p.csvRows(&res.Result, totalHeadings(res), 1, func(r *row, _ int) { r.totals(res) })
+}
+
+func totalHeadings(res *job.Regions) []string {
+	return withCounts(res, []string{"width", "height", "count", "area"}, withWorld(res.World, nil, "world_area"))
+}
+
+func (dst *row) totals(res *job.Regions) {
+	dst.wholes(int64(res.Header.Width), int64(res.Header.Height), res.Count, res.Area)
+	if dst.wholes(res.Counts...); res.World != nil {
+		dst.numbers(res.WorldArea(res.Area))
+	}
 }
 
 // withCounts puts the names of the counts between other headings. One that is

@@ -10,7 +10,7 @@ import (
 // regionsJSON gives a region, or a value, to a line.
 func (p *Printer) regionsJSON(res *job.Regions) error {
 	e := newRegionEncoder(res)
-	b := appendWhole(nil, `{"width":`, int64(res.Header.Width))
+	b := appendWhole([]byte("{"+p.leadingMembers), `"width":`, int64(res.Header.Width))
 	b = appendWhole(b, `,"height":`, int64(res.Header.Height))
 	b = appendWhole(b, `,"count":`, res.Count)
 	b = appendWhole(b, `,"area":`, res.Area)

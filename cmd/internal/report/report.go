@@ -29,6 +29,11 @@ type Printer struct {
 	Suggests bool
 	// Say takes a line for people that the format has no room for.
 	Say func(line string)
+
+	// In a report on several maps, these name the map. continues says that the table has its heading.
+	leadingMembers string
+	leadingColumns []string
+	continues      bool
 }
 
 // printf adds to the report. Text from users goes through words.Printable first.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"image"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -109,25 +110,39 @@ func csvText(text string) string {
 // A csvTable is written a row at a time.
 type csvTable struct {
 	row
-	w      *csv.Writer
-	result *job.Result
+	w       *csv.Writer
+	result  *job.Result
+	leading int // fields that every row starts with
 }
 
 // csv starts a table about a result.
 func (p *Printer) csv(result *job.Result, headings ...string) *csvTable {
 	t := &csvTable{row: row{format: CSV}, w: csv.NewWriter(p.Out), result: result}
+	if p.leadingColumns != nil {
+		for _, name := range sheetHeadings {
+			for slices.Contains(headings, name) { // A count has taken it.
+				name = "map_" + name
+			}
+			t.add(name)
+		}
+	}
 	for _, heading := range headings {
 		t.add(csvText(heading))
 	}
-	_ = t.endRow() // An error comes again.
+	if !p.continues {
+		_ = t.w.Write(t.fields) // An error comes again.
+	}
+	t.leading = len(p.leadingColumns)
+	t.reset().add(p.leadingColumns...)
 	return t
 }
 
 // endRow writes the fields that have been added. csv.Writer adds no buffer to a
 // bufio.Writer, so nothing is left to flush.
 func (t *csvTable) endRow() error {
-	defer t.reset()
-	return cmp.Or(t.w.Write(t.fields), t.result.Err())
+	err := t.w.Write(t.fields)
+	t.fields = t.fields[:t.leading]
+	return cmp.Or(err, t.result.Err())
 }
 
 // csvRows writes a table of so many rows.
