@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"sync"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/travel"
@@ -32,19 +33,25 @@ func costDistance(c *call) (err error) {
 		from, o.Groups, o.Nearest = patches.Cells, patches.Groups, true
 	}
 
-	var search travel.Searcher
+	search := searchers.Get().(*travel.Searcher)
 	var field *travel.Field[float64]
 	search.Reuse(gridOf[float64](c.array("out")).Cells)
 	if o.MaxMemory = c.memory.Left(); g.cost == nil {
 		field, err = search.Lengths(c.ctx, g.allowed, from, o)
 	} else {
-		field, err = g.cost.cells.(costSearcher).searchCosts(c.ctx, &search, from, o)
+		field, err = g.cost.cells.(costSearcher).searchCosts(c.ctx, search, from, o)
 	}
 	if err == nil && nearest != nil {
 		nearest.cells.(interface{ copyNearest(*grid.Grid[int32]) }).copyNearest(field.Nearest())
 	}
+	if search.Reuse(nil); g.shape.size() <= briefSearch {
+		searchers.Put(search)
+	}
 	return err
 }
+
+// searchers saves a small map the time of making scratch memory.
+var searchers = sync.Pool{New: func() any { return new(travel.Searcher) }}
 
 type costSearcher interface {
 	searchCosts(context.Context, *travel.Searcher, []image.Point, travel.Options) (*travel.Field[float64], error)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"sync"
 	"unsafe"
 
 	"github.com/gridflood/gridflood/grid"
@@ -13,18 +14,26 @@ func label(c *call) (err error) {
 	a := c.array("a")
 	out := c.arrayLike("out", a)
 	cells, o := c.nonZero(a), c.regionOptions()
+	finder := finders.Get().(*region.Finder)
 	var set *region.Set
 	if c.flag("by_value") && !a.isBool() {
-		set, err = new(region.Finder).FindByValue(c.ctx, a.cells.grid(), cells, o)
+		set, err = finder.FindByValue(c.ctx, a.cells.grid(), cells, o)
 	} else {
-		set, err = new(region.Finder).Find(c.ctx, cells, o)
+		set, err = finder.Find(c.ctx, cells, o)
 	}
 	if err != nil {
 		return err
 	}
 	c.returnInteger("count", set.Len())
-	return out.cells.(interface{ paint(*region.Set) error }).paint(set)
+	err = out.cells.(interface{ paint(*region.Set) error }).paint(set)
+	if a.size() <= briefScan {
+		finders.Put(finder)
+	}
+	return err
 }
+
+// finders saves a small map the time of making scratch memory.
+var finders = sync.Pool{New: func() any { return new(region.Finder) }}
 
 // regionOptions reads what all questions about regions share, after the map.
 func (c *call) regionOptions() region.Options {

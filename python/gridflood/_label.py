@@ -9,13 +9,15 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, cells, destination, empty
 from ._library import call
 
+_NO_AXES = ()
+
 
 def label(
     a: ArrayLike,
     connectivity: int = 1,
     *,
     by_value: bool = False,
-    wrap: int | Iterable[int] = (),
+    wrap: int | Iterable[int] = _NO_AXES,
     out: Array | None = None,
     workers: int | None = None,
 ) -> tuple[Array, int]:
@@ -66,7 +68,7 @@ def label(
         out=labels,
         connectivity=connectivity,
         by_value=by_value or None,
-        wrap=wrap_bits(wrap, a.ndim) or None,
+        wrap=None if wrap is _NO_AXES else wrap_bits(wrap, a.ndim),
         workers=workers,
     )["count"]
     if labels is not out:

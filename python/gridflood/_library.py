@@ -2,9 +2,12 @@
 
 import builtins
 import ctypes
+import mmap
 import os
+import shutil
 import struct
 import sys
+import tempfile
 import threading
 import warnings
 from typing import Any
@@ -19,6 +22,7 @@ _SCALAR = struct.Struct(f"32sqqd{_VALUE.size - 56}x")
 _INTEGER, _NUMBER, _TEXT, _ARRAY, _FLAG = range(5)
 _Reply = ctypes.c_char * (48 * _VALUE.size)
 _INT64_MAX = 2**63 - 1
+_INTEGERS = (int, np.integer, np.bool_)
 
 #: The types that Go takes as they are, with their codes.
 NATIVE = {
@@ -36,10 +40,25 @@ def library() -> ctypes.CDLL:
     global _library, _loads
     with _lock:
         if _library is None:
+            _check_addresses()
             loaded = _load_copy() if _loads else ctypes.CDLL(_PATH)
             loaded.gridflood_end.restype = None
             _library, _loads = loaded, _loads + 1
         return _library
+
+
+def _check_addresses() -> None:
+    """Refuse to start Go's runtime under a ulimit that it would die of."""
+    if sys.platform == "win32":
+        return
+    try:
+        for size, access in (1536 << 20, 0), (192 << 20, mmap.PROT_WRITE):
+            mmap.mmap(-1, size, mmap.MAP_PRIVATE, access).close()
+    except OSError as error:
+        raise MemoryError(
+            "gridflood needs 1.6 GB of addresses (ulimit -v) and 200 MB of data "
+            "(ulimit -d) to start"
+        ) from error
 
 
 def is_current(loaded: object) -> bool:
@@ -52,17 +71,16 @@ def _load_copy() -> ctypes.CDLL:
 
     The runtime that a child inherits has lost its threads, and would hang.
     """
-    import shutil
-    import tempfile
-
-    if sys.platform != "linux":
+    # Python's own memfd_create is missing from conda's builds.
+    in_memory = getattr(ctypes.CDLL(None), "memfd_create", None)
+    if sys.platform != "linux" or not in_memory or (fd := in_memory(b"go", 1)) < 0:
         with tempfile.TemporaryDirectory() as folder:
             return ctypes.CDLL(shutil.copy(_PATH, folder))
-    with open(os.memfd_create("libgridflood"), "wb") as copy, open(_PATH, "rb") as file:
+    with open(fd, "wb") as copy, open(_PATH, "rb") as file:
         shutil.copyfileobj(file, copy)
         copy.flush()
         # The loader knows a library by its path, so each copy needs another.
-        return ctypes.CDLL(f"/proc/self/fd{'/' * _loads}{copy.fileno()}")
+        return ctypes.CDLL(f"/proc/self/fd{'/' * _loads}{fd}")
 
 
 def _forget_library() -> None:
@@ -113,13 +131,13 @@ def call(function: str, /, **arguments: object) -> dict[str, Any]:
 def _pack(values: list[bytes], texts: list[bytes], name: str, x: object) -> None:
     """Add an argument to values. texts keeps alive what they point to."""
     key = name.encode()
-    if isinstance(x, (int, np.integer, np.bool_)):
+    if isinstance(x, _INTEGERS):
         n = int(x)
         if not -_INT64_MAX <= n <= _INT64_MAX:
             n = _INT64_MAX if n > 0 else -_INT64_MAX
         values.append(_SCALAR.pack(key, _INTEGER, n, n))
     elif isinstance(x, np.ndarray):
-        slices, rows, columns = (1, 1, 1, *x.shape)[-3:]
+        slices, rows, columns = ((1, 1, 1) + x.shape)[-3:]
         stride = x.strides[-2] // x.itemsize if rows > 1 else columns
         code, address = NATIVE.get(x.dtype), x.ctypes.data
         if code is None:
@@ -136,7 +154,7 @@ def _pack(values: list[bytes], texts: list[bytes], name: str, x: object) -> None
     elif isinstance(x, (str, bytes)):
         text = x.encode(errors="surrogateescape") if isinstance(x, str) else x
         texts.append(text)
-        start = ctypes.cast(ctypes.c_char_p(text), ctypes.c_void_p).value
+        start = ctypes.c_void_p.from_buffer(ctypes.c_char_p(text)).value
         values.append(_VALUE.pack(key, _TEXT, len(text), 0, b"", 0, 0, 0, 0, 0, start))
     else:
         raise TypeError(f"{name} cannot be of type {type(x).__name__}")

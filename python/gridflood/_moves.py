@@ -20,6 +20,8 @@ class Moves(TypedDict, total=False):
 
 def moving(ground: Array, moves: Moves) -> dict[str, Any]:
     """Return the keywords as Go takes them."""
+    if not moves:
+        return {}
     for name in moves.keys() - Moves.__optional_keys__:
         raise TypeError(f"got an unexpected keyword argument {name!r}")
     return {**moves, "spacing": cell_size(moves.get("spacing"), ground.ndim)}
