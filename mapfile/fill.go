@@ -198,7 +198,7 @@ func (f *Fill) setColour(c color.NRGBA) error {
 	if !h.Coloured && (c.R != c.G || c.G != c.B || c.A != 255) {
 		return errors.New("the picture holds only greys")
 	}
-	f.sample = h.Type.Sample(math.Round(float64(brightness(c)) * float64(h.White) / 255))
+	f.sample = sampleOfColour(h, c)
 	f.colour = packColour(c)
 	return nil
 }
@@ -242,4 +242,27 @@ func paint[T any](samples []T, cells *grid.Mask, value T) {
 	for y := range cells.Height() {
 		eachBit(cells.Row(y), y*cells.Width(), func(i int) { samples[i] = value })
 	}
+}
+
+// IsColour reports whether the cells have colours of their own, beside their samples.
+func (h *Header) IsColour() bool { return h.stored.Coloured }
+
+// RefreshSamples follows a change to some cells of [Map.Classes]. In a true-colour
+// picture it gives them the brightness of their new colours.
+func (m *Map) RefreshSamples(changed *grid.Mask) error {
+	if m == nil || changed == nil || changed.Width() != m.band.Width || changed.Height() != m.band.Rows {
+		return errors.New("the map or the mask is nil, or they differ in size")
+	}
+	if h, b := &m.stored, m.band; h.Coloured {
+		for p := range changed.Cells() {
+			i := p.Y*b.Width + p.X
+			sample := sampleOfColour(h, unpackColour(b.Colours[i]))
+			copy(b.Bytes[i*h.Type.Size():][:h.Type.Size()], raster.BytesOf([]raster.Sample{sample}))
+		}
+	}
+	return nil
+}
+
+func sampleOfColour(h *raster.Header, c color.NRGBA) raster.Sample {
+	return h.Type.Sample(math.Round(float64(brightness(c)) * float64(h.White) / 255))
 }

@@ -21,6 +21,7 @@ var commands = []struct {
 }{
 	{"regions", regionsCommand},
 	{"fill", fillCommand},
+	{"sieve", sieveCommand},
 	{"distance", distanceCommand},
 	{"path", pathCommand},
 	{"breach", breachCommand},

@@ -3,9 +3,12 @@ package job
 import (
 	"context"
 	"image"
+	"strconv"
 
 	"github.com/gridflood/gridflood/cmd/internal/job/twopass"
+	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/exact"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
 )
@@ -13,8 +16,11 @@ import (
 // FillRequest asks for the holes of a map: the regions with no cell on the border.
 type FillRequest struct {
 	Request
-	// Filters has MaxArea and Wrap.
-	Filters region.Options
+	MaxArea Area
+	Wrap    region.Wrap
+	// ByValue gives each hole the value around it, and Heights fills depressions.
+	// At most one is set, and then neither Wrap nor With.
+	ByValue, Heights bool
 	// With is the value to fill with, or "" for the default.
 	With string
 	// Writes says that the caller will ask for the Raster, and WritesText that it
@@ -24,15 +30,21 @@ type FillRequest struct {
 
 // Filled is the answer to a FillRequest. It must be closed.
 type Filled struct {
-	Result  `json:"-"`
-	Width   int          `json:"width"`
-	Height  int          `json:"height"`
-	Holes   int64        `json:"holes"`
-	Cells   int64        `json:"filled"`
+	Result `json:"-"`
+	Width  int   `json:"width"`
+	Height int   `json:"height"`
+	Holes  int64 `json:"holes"`
+	Cells  int64 `json:"filled"`
+	// Volume is the sum of the rises, and nil unless heights were filled.
+	Volume  *Amount      `json:"volume,omitempty"`
 	InWorld *FilledWorld `json:"world,omitempty"`
 	// Mask has the holes, if the request draws.
 	Mask *grid.Mask `json:"-"`
 
+	// Depressions is nil unless heights were filled.
+	Depressions *region.Depressions `json:"-"`
+
+	// bands is nil if the whole map was read, and filled where it lies.
 	bands *bands
 	fill  *mapfile.Fill
 	// mayWarn says that the value is the default, and that no fault of it has been seen.
@@ -43,11 +55,36 @@ type Filled struct {
 type FilledWorld struct {
 	Unit string  `json:"unit"`
 	Area float64 `json:"filled"`
+	// Volume is in square units times the unit of the heights.
+	Volume *Amount `json:"volume,omitempty"`
 }
 
-// Fill streams the map, so that one of any height fits in memory.
-func Fill(ctx context.Context, host Host, req FillRequest) (_ *Filled, err error) {
+// Amount is a number that JSON has as a string if it is infinite.
+type Amount float64
+
+// MarshalJSON implements json.Marshaler.
+func (a Amount) MarshalJSON() ([]byte, error) {
+	text := words.Exact(float64(a))
+	if a-a != 0 {
+		text = strconv.Quote(text)
+	}
+	return []byte(text), nil
+}
+
+// Fill fills holes or depressions.
+func Fill(ctx context.Context, host Host, req FillRequest) (*Filled, error) {
 	r := newRun(ctx, host, req.Request)
+	switch {
+	case req.ByValue:
+		return r.fillByValue(req.MaxArea)
+	case req.Heights:
+		return r.fillHeights(req.MaxArea)
+	}
+	return r.fillWithOne(req)
+}
+
+// fillWithOne streams the map, so that one of any height fits in memory.
+func (r *run) fillWithOne(req FillRequest) (_ *Filled, err error) {
 	res := &Filled{mayWarn: req.With == ""}
 	if res.bands, err = r.openBands(); err != nil {
 		return nil, err
@@ -61,6 +98,11 @@ func Fill(ctx context.Context, host Host, req FillRequest) (_ *Filled, err error
 	if res.Result, err = r.resultOn(h); err != nil {
 		return nil, err
 	}
+	o, err := res.areaOptions(Area{}, req.MaxArea)
+	if err != nil {
+		return nil, err
+	}
+	o.Wrap = req.Wrap
 	if req.Draws {
 		if err := r.takeWhole(h, maskBytes(h, 1+drawnMasks), 0); err != nil {
 			return nil, err
@@ -78,34 +120,63 @@ func Fill(ctx context.Context, host Host, req FillRequest) (_ *Filled, err error
 		}
 	}
 
-	if err := res.find(req.Filters, writes || req.Draws); err != nil {
+	found, err := res.find(o, writes || req.Draws)
+	if err != nil {
 		return nil, err
 	}
 	r.hintAtExtremes(res.Selection, h)
-	if res.Holes == 0 && res.Selection.tookAny {
-		res.hintAtFilters("hole", req.Filters)
-	}
-	if res.Width, res.Height = h.Width, h.Height; res.World != nil {
-		r.warnOfDegrees(res.World, "areas are in square degrees")
-		res.InWorld = &FilledWorld{res.World.Unit(), res.WorldArea(res.Cells)}
-	}
+	res.count(found, req.MaxArea)
 	if req.Draws {
 		err = res.holdHoles()
 	}
 	return res, err
 }
 
+// count sets the totals.
+func (res *Filled) count(done region.Changes, most Area) {
+	res.Width, res.Height, res.Holes, res.Cells = res.Header.Width, res.Header.Height, done.Regions, done.Cells
+	if res.Holes == 0 && res.Selection.tookAny {
+		res.hintAtCells("no hole is left", "--max-area", most)
+	}
+	if res.World != nil {
+		res.run.warnOfDegrees(res.World, "areas are in square degrees")
+		res.InWorld = &FilledWorld{Unit: res.UnitName(), Area: res.overGround(done.Area)}
+	}
+}
+
+// Summary counts the holes, by their proper name.
+func (res *Filled) Summary() string {
+	if res.Depressions != nil {
+		return words.Counted(res.Holes, "depression")
+	}
+	return words.Counted(res.Holes, "hole")
+}
+
 // Close frees the files that the result holds.
-func (res *Filled) Close() { res.bands.close() }
+func (res *Filled) Close() {
+	if res.bands != nil {
+		res.bands.close()
+	}
+}
 
 // find is the first pass, of one or two.
-func (res *Filled) find(o region.Options, twice bool) error {
+func (res *Filled) find(o region.Options, twice bool) (found region.Changes, err error) {
 	if err := res.bands.plan(twice); err != nil {
-		return res.Explain(err)
+		return found, res.Explain(err)
 	}
 	o.Enclosed = true
-	count := func(hole *region.Region) { res.Holes, res.Cells = res.Holes+1, res.Cells+hole.Area }
-	return res.bands.findRegions(twopass.Plan{Options: o, Complete: count, Number: twice})
+	var area exact.Sum
+	count := func(hole *region.Region) {
+		found.Regions, found.Cells = found.Regions+1, found.Cells+hole.Area
+		if o.Ground != nil {
+			area.Add(exact.Of(hole.Extent.Area))
+		}
+	}
+	err = res.bands.findRegions(twopass.Plan{Options: o, Complete: count, Number: twice})
+	if found.Area = float64(found.Cells); o.Ground != nil {
+		found.Area = area.Float()
+	}
+	return found, err
 }
 
 // eachWithHoles is the second pass.
@@ -132,6 +203,9 @@ func (res *Filled) holdHoles() error {
 
 // Raster offers the filled map. Writing it fills the result's Map too.
 func (res *Filled) Raster() (Raster, error) {
+	if res.bands == nil {
+		return Raster{Source: res.Map}, nil
+	}
 	bands := func(write func(*mapfile.Map) error) error {
 		fill := func(m *mapfile.Map, top int, holes *grid.Mask) error {
 			if err := res.fill.Apply(m, holes); err != nil {
@@ -169,7 +243,7 @@ func (res *Filled) adviseOnValue(m *mapfile.Map, top int, holes *grid.Mask) {
 		if !found {
 			return
 		}
-		res.run.warnf("%s looks like a map of labels or classes: a hole in the %s at %d,%d is filled with %s, as all holes are; --with chooses the value",
+		res.run.warnf("%s looks like a map of labels or classes: a hole in the %s at %d,%d is filled with %s, as all holes are; --by-value gives each the value around it, and --with chooses one for all",
 			m.Name, m.At(other.X, other.Y), other.X, other.Y+top, value)
 	}
 	res.mayWarn = false

@@ -28,6 +28,8 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 		"regions site.asc --world --by-value --count NAME==1 --measure site.asc",
 		"regions site.asc site.asc --summary",
 		"fill site.asc --world",
+		"fill site.asc --heights --world",
+		"sieve site.asc --min-area 2 --world",
 		"info site.asc --of 1",
 		"show site.asc --of 1",
 		"convert site.asc mask.tif --of 1",
