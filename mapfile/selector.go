@@ -132,6 +132,10 @@ func (s *Selector) Mask(dst *grid.Mask, m *Map) (*grid.Mask, error) {
 	tasks := min(b.Rows, 1+len(b.Bytes)/bytesPerTask)
 	parallel.For(parallel.Workers(m.workers), tasks, func(_, task int) {
 		from, to := parallel.Split(b.Rows, tasks, task)
+		if b.Width > 0 && b.Width < 64 {
+			s.packShortRows(dst, b, from, to)
+			return
+		}
 		for y := from; y < to; y++ {
 			row := dst.Row(y)
 			for x := 0; x < b.Width; x += pieceCells {
@@ -140,6 +144,19 @@ func (s *Selector) Mask(dst *grid.Mask, m *Map) (*grid.Mask, error) {
 		}
 	})
 	return dst, nil
+}
+
+// packShortRows tests many rows at a time, since a call for each would take longer
+// than its cells, and then deals out their bits.
+func (s *Selector) packShortRows(dst *grid.Mask, b raster.Band, from, to int) {
+	var words [pieceCells/64 + 1]uint64
+	for y := from; y < to; {
+		cells := min(pieceCells/b.Width, to-y) * b.Width
+		s.pack(words[:], b, y*b.Width, cells)
+		for at := 0; at < cells; at, y = at+b.Width, y+1 {
+			dst.Row(y)[0] = (words[at>>6]>>(at&63) | words[at>>6+1]<<(64-at&63)) & (1<<b.Width - 1)
+		}
+	}
 }
 
 // sameCells reports whether a sample means the same in both maps.

@@ -98,7 +98,7 @@ func (s *Selection) mask(dst *grid.Mask, m *mapfile.Map) (*grid.Mask, error) {
 		return nil, err
 	}
 	s.tookAny = s.tookAny || !isEmpty(dst)
-	if !s.leftAny {
+	if !s.leftAny && dst.Count() < int64(m.Width)*int64(m.Height) {
 		if s.left, err = s.Complement().Mask(s.left, m); err != nil {
 			return nil, err
 		}

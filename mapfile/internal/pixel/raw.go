@@ -154,6 +154,15 @@ func (r *rawReader) read(w *rawWorker, dst raster.Band, top int) error {
 	if got < len(stored) {
 		return Cut(err, r.Format, "row %d of %d", first+got/r.stride, r.Height)
 	}
+	// Short rows with nothing between them are decoded as one, since a call for each
+	// would take longer than its cells.
+	const manyRows = 1 << 12
+	if dst.Rows >= manyRows && !r.BottomUp && dst.Width*r.Layout.Channels*r.Layout.Bits == 8*r.stride {
+		if err := w.decoder.Decode(&dst, 0, dst.Rows*dst.Width, stored); err != nil {
+			return raster.Broken(r.Format, "rows %d to %d: %v", top, top+dst.Rows-1, err)
+		}
+		return nil
+	}
 	for y := range dst.Rows {
 		at := y
 		if r.BottomUp {
