@@ -22,8 +22,12 @@ type bands struct {
 	byValue   bool
 	marks     []*mapfile.Selector
 	marked    []bool // whether each of marks has picked a cell
-	measured  *mapfile.Reader
-	labeller  *twopass.Labeller
+	measured  []*mapfile.Reader
+	seeds     *seeds
+	// labelled, if set, makes the map a label image, and selects the cells that have one.
+	labelled *mapfile.Selector
+	nonZero  *grid.Mask
+	labeller *twopass.Labeller
 
 	rows int
 	// The memory for what is kept of each region, and for labelling a band.
@@ -32,15 +36,18 @@ type bands struct {
 	passes                    int
 	// A small map that is needed twice is held, which is quicker than reading it again.
 	hold bool
-	held []*band
-	pair [2]band
+	// rereads forbids that.
+	rereads bool
+	held    []*band
+	pair    [2]band
 }
 
 // band is some rows of a map, from row top on, ready for package region.
 type band struct {
 	region.Band
-	top         int
-	m, measured *mapfile.Map
+	top      int
+	m        *mapfile.Map
+	measured []*mapfile.Map
 }
 
 const (
@@ -70,8 +77,8 @@ func (r *run) openBands() (b *bands, err error) {
 
 func (b *bands) close() {
 	b.r.Close()
-	if b.measured != nil {
-		b.measured.Close()
+	for _, measured := range b.measured {
+		measured.Close()
 	}
 	if b.labeller != nil {
 		b.labeller.Close()
@@ -83,11 +90,15 @@ func (b *bands) close() {
 func (b *bands) plan(twice bool) error {
 	h, memory := &b.r.Header, b.run.memory
 	bytesEach := h.CellBytes()
-	if b.measured != nil {
-		bytesEach += b.measured.CellBytes() + 8
+	for _, measured := range b.measured {
+		bytesEach += measured.CellBytes() + 8
 	}
-	size, quarter := cellBytes(h, bytesEach)+maskBytes(h, 1+len(b.marks)), memory.Left()/4
-	b.hold, b.large, b.keptBytes = twice && size <= min(quarter, smallBytes), size > smallBytes, quarter
+	masks := 1 + len(b.marks)
+	if b.seeds != nil {
+		masks += 2
+	}
+	size, quarter := cellBytes(h, bytesEach)+maskBytes(h, masks), memory.Left()/4
+	b.hold, b.large, b.keptBytes = twice && !b.rereads && size <= min(quarter, smallBytes), size > smallBytes, quarter
 	if b.large {
 		b.keptBytes = min(b.keptBytes, largeKeptBytes)
 	}
@@ -108,7 +119,11 @@ func (b *bands) plan(twice bool) error {
 	if b.byValue {
 		cells = bandBytes / 4
 	}
-	work, o := region.Workload{Width: h.Width, ByValue: b.byValue, Marks: len(b.marks), Measured: b.measured != nil}, region.Options{Conn: b.run.Conn, Workers: b.run.Workers}
+	work := region.Workload{Width: h.Width, ByValue: b.byValue, Marks: len(b.marks), Measures: len(b.measured), Seeded: b.seeds != nil}
+	o := region.Options{Conn: b.run.Conn, Workers: b.run.Workers, Labels: b.labelled != nil}
+	if b.run.Geodesic {
+		o.Ground = new(region.Ground)
+	}
 	b.rows = max(1, sort.Search(cells/max(h.Width, 64), func(i int) bool {
 		work.Rows = i + 1
 		return work.Memory(o)+int64(work.Rows)*rowBytes > memory.Left()
@@ -190,15 +205,17 @@ func (b *bands) read(dst *band, top int) (err error) {
 	if b.byValue {
 		dst.Values = dst.m.Classes()
 	}
-	if b.passes > 1 {
-		dst.Mask, err = b.selection.Mask(dst.Mask, dst.m)
+	if err := b.selectCells(dst); err != nil || b.passes > 1 {
 		return err
 	}
-	if dst.Mask, err = b.selection.mask(dst.Mask, dst.m); err != nil {
-		return err
+	if b.labelled != nil {
+		if err := checkWhole(dst); err != nil {
+			return err
+		}
 	}
 	if dst.Marks == nil {
 		dst.Marks = make([]*grid.Mask, len(b.marks))
+		dst.measured, dst.Measures = make([]*mapfile.Map, len(b.measured)), make([]*grid.Grid[float64], len(b.measured))
 	}
 	for i, marks := range b.marks {
 		if dst.Marks[i], err = marks.Mask(dst.Marks[i], dst.m); err != nil {
@@ -206,13 +223,31 @@ func (b *bands) read(dst *band, top int) (err error) {
 		}
 		b.marked[i] = b.marked[i] || !isEmpty(dst.Marks[i])
 	}
-	if b.measured != nil {
-		if dst.measured, err = b.measured.ReadBand(dst.measured, b.rows); err != nil {
+	for i, measured := range b.measured {
+		if dst.measured[i], err = measured.ReadBand(dst.measured[i], b.rows); err != nil {
 			return noEarlyEnd(err)
 		}
-		dst.Measure = dst.measured.Float64(dst.Measure)
+		dst.Measures[i] = dst.measured[i].Float64(dst.Measures[i])
+	}
+	if b.seeds != nil {
+		return b.seeds.mark(dst)
 	}
 	return nil
+}
+
+func (b *bands) selectCells(dst *band) (err error) {
+	if b.passes > 1 {
+		dst.Mask, err = b.selection.Mask(dst.Mask, dst.m)
+	} else {
+		dst.Mask, err = b.selection.mask(dst.Mask, dst.m)
+	}
+	if err != nil || b.labelled == nil || b.selection.IsDefault {
+		return err
+	}
+	if b.nonZero, err = b.labelled.Mask(b.nonZero, dst.m); err != nil {
+		return err
+	}
+	return dst.Mask.And(b.nonZero)
 }
 
 func noEarlyEnd(err error) error {
@@ -228,15 +263,20 @@ func (b *bands) whole() (*mapfile.Map, error) {
 	if len(b.held) == 1 {
 		return b.held[0].m, nil
 	}
-	if err := b.r.Rewind(); err != nil {
+	return readAgain(b.r)
+}
+
+func readAgain(r *mapfile.Reader) (*mapfile.Map, error) {
+	if err := r.Rewind(); err != nil {
 		return nil, err
 	}
-	return b.r.ReadAll()
+	return r.ReadAll()
 }
 
 // findRegions is the first pass. It completes the plan.
 func (b *bands) findRegions(plan twopass.Plan) error {
 	plan.Options.Conn, plan.Options.Workers, plan.Options.MaxMemory, plan.Budget = b.run.Conn, b.run.Workers, b.labellingBytes, b.keptBytes
+	plan.Options.Labels = b.labelled != nil
 	b.labeller = twopass.New(plan)
 	if err := b.each("finding regions", func(next *band) error { return b.run.explain(&b.r.Header, b.labeller.Add(b.run.ctx, next.Band)) }); err != nil {
 		return err
@@ -247,6 +287,7 @@ func (b *bands) findRegions(plan twopass.Plan) error {
 // revisit is a later pass, which hands over each band's pieces and the number of
 // each one's region.
 func (b *bands) revisit(task string, use func(next *band, pieces *region.Set, numbers []uint64) error) error {
+	b.labeller.Rewind()
 	return b.each(task, func(next *band) error {
 		pieces, numbers, err := b.labeller.Revisit(b.run.ctx, next.Band)
 		if err != nil {

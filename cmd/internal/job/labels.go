@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -29,7 +30,7 @@ func (res *Regions) eachLabelled(use func(top int, pieces *grid.Grid[uint32], nu
 
 func (res *Regions) holdLabels() error {
 	if res.Count > math.MaxUint32 {
-		return fmt.Errorf("%d regions are too many to draw or outline", res.Count)
+		return fmt.Errorf("%d regions are too many for a label image in memory", res.Count)
 	}
 	res.Labels = grid.New[uint32](res.Header.Width, res.Header.Height)
 	return res.eachLabelled(func(top int, pieces *grid.Grid[uint32], numbers []uint64) error {
@@ -38,9 +39,12 @@ func (res *Regions) holdLabels() error {
 	})
 }
 
-// Raster offers the labels, in the narrowest type that holds them.
+// Raster offers the labels, in the narrowest type that holds them, or else the
+// map's own values.
 func (res *Regions) Raster() (Raster, error) {
 	switch {
+	case res.zero != nil:
+		return Raster{Header: &res.zero.Header, Bands: res.writeValues}, nil
 	case res.Labels != nil:
 		return gridRaster(&res.Result, res.Labels)
 	case res.Count <= math.MaxUint8:
@@ -51,6 +55,22 @@ func (res *Regions) Raster() (Raster, error) {
 		return streamedLabels[uint32](res), nil
 	}
 	return streamedLabels[uint64](res), nil
+}
+
+// writeValues writes the map with 0 in the cells that have data and are in no region.
+func (res *Regions) writeValues(write func(*mapfile.Map) error) error {
+	var others *grid.Mask
+	withData := res.Header.WithData()
+	return res.bands.revisit("labelling", func(next *band, pieces *region.Set, numbers []uint64) (err error) {
+		pieces.Keep(func(piece int) bool { return numbers[piece] != 0 })
+		if others, err = withData.Mask(others, next.m); err != nil {
+			return err
+		}
+		if err := cmp.Or(others.AndNot(pieces.Mask()), res.zero.Apply(next.m, others)); err != nil {
+			return err
+		}
+		return write(next.m)
+	})
 }
 
 func streamedLabels[T label](res *Regions) Raster {

@@ -1,12 +1,15 @@
 package job
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/gridflood/gridflood/cmd/internal/job/twopass"
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/spill"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
 )
@@ -14,11 +17,20 @@ import (
 // RegionsRequest asks for the connected regions of a map, and what is in each.
 type RegionsRequest struct {
 	Request
-	ByValue bool
-	// Filters has Enclosed, MinArea, MaxArea, Largest and Wrap.
-	Filters region.Options
-	Counts  []Count
-	Measure *Input
+	// Labels takes the map for a label image.
+	ByValue, Labels bool
+	// Filters has Enclosed, Largest and Wrap.
+	Filters          region.Options
+	MinArea, MaxArea Area
+	From             Places
+	Counts           []Count
+	Measures         []Measure
+
+	Shape, Contacts, Isolation bool
+	// Core, if set, is the depth of a region's edge.
+	Core *float64
+	// KeepValues has the Raster hold the map's own values.
+	KeepValues bool
 
 	// What the caller will ask of the result. Without them only totals are kept.
 	Lists    bool // Each
@@ -30,6 +42,37 @@ type RegionsRequest struct {
 // Count asks for the number of some cells in each region.
 type Count struct{ Name, Cells string }
 
+// Measure asks for the values of a raster in each region.
+type Measure struct {
+	Input Input
+	Name  string
+	// IsNamed says that the name is the user's, and not the file's.
+	IsNamed bool
+}
+
+// Check refuses the parts that make no sense together.
+func (req *RegionsRequest) Check() error {
+	switch wraps := req.Filters.Wrap != 0; {
+	case req.Labels && req.ByValue:
+		return errors.New("--labels makes all the cells of a value one region, and --by-value only those that touch; give one of them")
+	case req.Contacts && !req.Labels && !req.ByValue:
+		return errors.New("--contacts needs --by-value or --labels: without them, cells that share a side are in one region")
+	case req.Shape && wraps:
+		return errors.New("--shape cannot be used with --wrap, since a region that goes round the map has no axes and no hull")
+	case req.measuresDistances() && wraps:
+		return errors.New("--core and --isolation cannot be used with --wrap, since they do not measure across the map's edges")
+	case req.KeepValues && !req.Writes:
+		return errors.New("--keep-values says what -o writes to a raster, and no raster is written")
+	}
+	return nil
+}
+
+func (req *RegionsRequest) measuresDistances() bool { return req.Core != nil || req.Isolation }
+func (req *RegionsRequest) surveys() bool           { return req.Shape || req.Contacts }
+func (req *RegionsRequest) holdsLabels() bool {
+	return req.Draws || req.Outlines || req.measuresDistances()
+}
+
 // Regions is the answer to a RegionsRequest. It must be closed.
 type Regions struct {
 	Result
@@ -38,14 +81,38 @@ type Regions struct {
 	// Classes has a row for each value. It is nil unless the regions are by value
 	// and the rows fit in memory.
 	Classes []*Class
-	// Labels is nil unless the request draws or outlines.
+	// Contacts names regions by their numbers.
+	Contacts []region.Contact
+	// Labels has the regions' numbers, if the request needs them all at once.
 	Labels *grid.Grid[uint32]
+	// Measured is the last of the request's Measures, if the request draws.
+	Measured *mapfile.Map
 
 	bands *bands
+	// zero is set if the Raster has the map's own values.
+	zero *mapfile.Fill
+	// These have an entry for each region, or are nil.
+	ids        []string
+	shapes     *spill.Table
+	cores      []region.Core
+	isolations []region.Isolation
+}
+
+// Region is a region with all that the request asks of it.
+type Region struct {
+	*region.Region
+	// Number counts from 1. [Regions.ID] gives what the user knows it by.
+	Number    int64
+	Shape     region.Shape
+	Core      region.Core
+	Isolation region.Isolation
 }
 
 // FindRegions streams the map, so that one of any height fits in memory.
 func FindRegions(ctx context.Context, host Host, req RegionsRequest) (_ *Regions, err error) {
+	if err := req.Check(); err != nil {
+		return nil, err
+	}
 	r := newRun(ctx, host, req.Request)
 	res := &Regions{Request: req}
 	if res.bands, err = r.openBands(); err != nil {
@@ -56,89 +123,180 @@ func FindRegions(ctx context.Context, host Host, req RegionsRequest) (_ *Regions
 			res.Close()
 		}
 	}()
-	b, h := res.bands, &res.bands.r.Header
-	if res.Result, err = r.resultOn(h); err != nil {
+	if res.Result, err = r.resultOn(&res.bands.r.Header); err != nil {
 		return nil, err
 	}
 	r.warnOfDegrees(res.World, "areas are in square degrees")
-	holdsLabels := req.Draws || req.Outlines
-	if req.Draws {
-		err = r.takeWhole(h, cellBytes(h, 4)+maskBytes(h, drawnMasks), 0)
-	} else if req.Outlines {
-		err = r.takeFor(h, cellBytes(h, 4), maskBytes(h, 2))
-	}
-	if err != nil {
+	if res.Request.Filters, err = res.withAreas(req.Filters, req.MinArea, req.MaxArea); err != nil {
 		return nil, err
 	}
-	if req.Measure != nil {
-		if b.measured, err = r.openSecond("--measure", *req.Measure, h); err != nil {
+	for _, step := range []func() error{res.openMeasures, res.takeForWhole, res.parseSelectors, res.find, res.holdMaps} {
+		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-
-	if err := res.parseSelectors(); err != nil {
-		return nil, err
-	}
-
-	if err := res.find(req.Writes || holdsLabels); err != nil {
-		return nil, err
-	}
-	res.advise()
-	if holdsLabels {
-		if err := res.holdLabels(); err != nil {
-			return nil, err
-		}
-	}
-	if req.Draws {
-		res.Map, err = b.whole()
-	}
-	return res, err
+	return res, nil
 }
 
 // Close frees the files that the result holds.
-func (res *Regions) Close() { res.bands.close() }
+func (res *Regions) Close() {
+	res.bands.close()
+	res.shapes.Close()
+}
+
+// withAreas completes filters with limits on area, and with the true sizes of cells.
+func (r *Result) withAreas(filters region.Options, least, most Area) (region.Options, error) {
+	limits, err := r.areaLimits(least, most)
+	if filters.MinArea, filters.MaxArea = limits.MinArea, limits.MaxArea; r.Sizes != nil {
+		filters.Ground = &region.Ground{Sizes: r.Sizes, MinArea: limits.MinTrue, MaxArea: limits.MaxTrue}
+	}
+	return filters, err
+}
+
+func (res *Regions) openMeasures() error {
+	for _, m := range res.Request.Measures {
+		measured, err := res.run.openSecond("--measure", m.Input, res.Header)
+		if err != nil {
+			return err
+		}
+		res.bands.measured = append(res.bands.measured, measured)
+	}
+	return nil
+}
+
+// drawn returns the measured raster that a picture shows, or nil.
+func (res *Regions) drawn() *mapfile.Reader {
+	if all := res.bands.measured; res.Request.Draws && len(all) > 0 && !HoldsSymbols(res.Header) {
+		return all[len(all)-1]
+	}
+	return nil
+}
+
+// takeForWhole takes the memory of what cannot stream.
+func (res *Regions) takeForWhole() error {
+	req, h := &res.Request, res.Header
+	if !req.holdsLabels() {
+		return nil
+	}
+	held, engine := cellBytes(h, 4), maskBytes(h, 2)
+	if req.Core != nil {
+		engine = max(engine, region.CoresBytes(h.Width, h.Height, 0))
+	}
+	if req.Isolation {
+		engine = max(engine, region.IsolationsBytes(h.Width, h.Height, 0))
+	}
+	if under := res.drawn(); under != nil {
+		held += cellBytes(h, under.CellBytes())
+		under.Keep()
+	}
+	if req.Draws {
+		return res.run.takeWhole(h, held+maskBytes(h, drawnMasks), engine)
+	}
+	return res.run.takeFor(h, held, engine)
+}
 
 func (res *Regions) parseSelectors() (err error) {
 	r, b, req := res.run, res.bands, &res.Request
-	if res.Selection, err = r.choose("--of", b.r, b.r.DefaultSelector()); err != nil {
+	byDefault := b.r.DefaultSelector()
+	if req.Labels {
+		if b.labelled, err = labelCells(b.r); err != nil {
+			return err
+		}
+		if b.r.Kind != mapfile.Numbers {
+			byDefault = b.labelled
+		}
+	}
+	if res.Selection, err = r.choose("--of", b.r, byDefault); err != nil {
 		return err
 	}
-	b.selection, b.byValue = res.Selection, req.ByValue
+	b.selection, b.byValue = res.Selection, req.ByValue || req.Labels
 	b.marks, b.marked = make([]*mapfile.Selector, len(req.Counts)), make([]bool, len(req.Counts))
 	for i, count := range req.Counts {
 		if b.marks[i], err = r.parseSelector("--count "+count.Name, b.r, count.Cells); err != nil {
 			return err
 		}
 	}
-	return nil
+	if req.Writes && (req.KeepValues || req.Labels) {
+		if res.zero, err = mapfile.NewFill(b.r, "0"); err != nil {
+			return err
+		}
+		b.rereads = req.Draws // Writing changes the bands, and a picture needs them as they were.
+	}
+	if !req.From.IsEmpty() {
+		b.seeds, err = res.readSeeds(b.r, req.From)
+	}
+	return err
 }
 
-// find is the first pass, of one or two.
-func (res *Regions) find(twice bool) error {
+// find makes the passes that stream.
+func (res *Regions) find() error {
 	req := &res.Request
-	res.Counts = make([]int64, len(req.Counts))
+	res.Counts, res.measured = make([]int64, len(req.Counts)), make([]bool, len(req.Measures))
 	if req.ByValue {
-		const bytesPerClass = 128
-		most := min(res.Memory.Left()/4/bytesPerClass, math.MaxInt32)
+		each := bytesPerClass + bytesPerMeasure*int64(len(req.Measures))
+		most := min(res.Memory.Left()/4/each, math.MaxInt32)
 		if bytes := res.Header.CellBytes(); bytes <= 2 {
 			most = min(most, 1<<(8*bytes))
 		}
 		res.classes, res.maxClasses = map[any]*Class{}, int(most)
-		if err := res.Memory.Take("the table of values", most*bytesPerClass); err != nil {
+		if err := res.Memory.Take("the table of values", most*each); err != nil {
 			return res.Explain(err)
 		}
 	}
-	if err := res.bands.plan(twice); err != nil {
+	var surveyBytes int64
+	if req.surveys() {
+		surveyBytes = res.Memory.Left() / surveyShare
+	}
+	again := req.Writes || req.holdsLabels() || req.surveys()
+	if err := cmp.Or(res.Memory.Take("the shapes and contacts", surveyBytes), res.bands.plan(again)); err != nil {
 		return res.Explain(err)
 	}
-	plan := twopass.Plan{Options: req.Filters, Complete: res.add, List: req.Lists || req.Outlines, Number: req.Ranks || twice}
-	if err := res.bands.findRegions(plan); err != nil {
+	lists := req.Lists || req.Outlines || req.ByValue && req.measuresDistances()
+	if err := res.bands.findRegions(twopass.Plan{Options: req.Filters, Complete: res.complete, List: lists, Number: req.Ranks || again}); err != nil {
 		return err
+	}
+	if req.surveys() {
+		if err := res.survey(surveyBytes); err != nil {
+			return err
+		}
+		const bytesPerContact = 24
+		res.Memory.Return(max(0, surveyBytes-min(surveyBytes/4, res.bands.keptBytes)-bytesPerContact*int64(len(res.Contacts))))
+	}
+	res.advise()
+	return nil
+}
+
+func (res *Regions) complete(r *region.Region) {
+	if res.add(r); res.Request.Labels {
+		res.ids = append(res.ids, labelText(r.Value))
+	}
+}
+
+// holdMaps does what cannot stream, and puts the table of values in order.
+func (res *Regions) holdMaps() (err error) {
+	req := &res.Request
+	if req.holdsLabels() {
+		if err := res.holdLabels(); err != nil {
+			return err
+		}
+	}
+	if req.measuresDistances() {
+		if err := res.measureDistances(); err != nil {
+			return err
+		}
 	}
 	if res.classes != nil {
 		res.Classes, res.classes = res.sortedClasses(res.Header), nil
 	}
-	return nil
+	if under := res.drawn(); under != nil {
+		if res.Measured, err = readAgain(under); err != nil {
+			return err
+		}
+	}
+	if req.Draws {
+		res.Map, err = res.bands.whole()
+	}
+	return err
 }
 
 // advise says what may have made the answer other than the user meant.
@@ -150,77 +308,118 @@ func (res *Regions) advise() {
 		}
 	}
 	// Taking every cell is the usual thing by value.
-	if !req.ByValue || !chosen.tookAny {
+	if !res.bands.byValue || !chosen.tookAny {
 		r.hintAtExtremes(chosen, h)
-	} else if noData, has := h.NoData(); has && chosen.leavesZeros(h) {
+	} else if noData, has := h.NoData(); has && req.ByValue && chosen.leavesZeros(h) {
 		r.hintf("cells of 0 are left out, though %s has a no-data value of its own, %s; --wall nodata takes them in", h.Name, noData.Text)
 	}
-	if res.Count == 0 && chosen.tookAny {
-		res.hintAtFilters("region", req.Filters)
+	if res.bands.seeds != nil {
+		res.bands.seeds.advise(r, h)
+	} else if res.Count == 0 && chosen.tookAny {
+		res.hintAtLimits("region", req.Filters, req.MinArea, req.MaxArea)
 	}
-	if req.Measure != nil && res.Count > 0 && !res.measuredAny {
-		r.warnf("--measure: %s has no number under any region", res.bands.measured.Name)
+	if req.Labels && res.Count == 1 && (res.ids[0] == "1" || res.ids[0] == "255") && req.Filters == (region.Options{}) && req.From.IsEmpty() {
+		r.hintf("%s has one label, as a mask has; without --labels, each connected part is a region", h.Name)
 	}
-	if req.ByValue && res.Classes == nil {
+	if req.Labels && res.Conn == grid.Eight {
+		r.hintf("--conn has no effect with --labels, since a label is one region whether or not its cells touch")
+	}
+	for i, measured := range res.bands.measured {
+		if res.Count > 0 && !res.measured[i] {
+			r.warnf("--measure: %s has no number under any region", measured.Name)
+		}
+	}
+	if req.ByValue && res.classes == nil {
 		r.warnf("the table of values is left out: more than %d of them do not fit in --max-memory", res.maxClasses)
 	}
 }
 
 // hintAtFilters explains why the filters may have left no region, or no hole.
 func (r *Result) hintAtFilters(thing string, filters region.Options) {
-	flag, area := "--min-area", filters.MinArea
+	r.hintAtLimits(thing, filters, Area{Cells: filters.MinArea}, Area{Cells: filters.MaxArea})
+}
+
+func (r *Result) hintAtLimits(thing string, filters region.Options, least, most Area) {
+	flag, area := "--min-area", least.Cells
 	if area == 0 {
-		flag, area = "--max-area", filters.MaxArea
+		flag, area = "--max-area", most.Cells
 	}
 	switch {
-	case filters.MaxArea != 0 && filters.MinArea > filters.MaxArea:
+	case filters.MaxArea != 0 && filters.MinArea > filters.MaxArea && least.Cells+most.Cells > 0, most.SquareMetres != 0 && least.SquareMetres > most.SquareMetres:
 		r.run.hintf("no %s can pass, since --min-area is above --max-area", thing)
+	case area != 0 && r.Sizes != nil:
+		r.run.hintf("no %s is left; %s counts cells, also with --geodesic, unless it has a unit, as 5ha", thing, flag)
 	case area != 0 && r.World != nil:
 		r.run.hintf("no %s is left; %s counts cells, also with --world, and %s are %s %s²",
 			thing, flag, words.Counted(area, "cell"), words.Rounded(r.WorldArea(area)), r.Unit())
-	case filters.MinArea != 0:
+	case least.Cells != 0:
 		r.run.hintf("no %s is left; --min-area counts cells", thing)
-	case filters.Enclosed && area == 0:
+	case filters.Enclosed && least == Area{} && most == Area{}:
 		r.run.hintf("no %s is left, since each has a cell on the border, and --enclosed drops those", thing)
 	}
 }
 
 // Each visits the regions in the order of their numbers. A region is valid until
 // visit returns.
-func (res *Regions) Each(visit func(id int64, r *region.Region) error) error {
+func (res *Regions) Each(visit func(*Region) error) error {
 	report, end := res.run.host.Begin(Task{Name: Listing, Unit: "regions"})
 	defer end()
-	return res.bands.labeller.Each(res.run.ctx, func(id int64, r *region.Region) error {
-		if id%4096 == 0 {
-			report(id, res.Count)
+	var described Region
+	return res.bands.labeller.Each(res.run.ctx, func(number int64, r *region.Region) error {
+		if number%4096 == 0 {
+			report(number, res.Count)
 		}
-		return visit(id, r)
+		described.Region, described.Number = r, number
+		if err := res.describe(&described); err != nil {
+			return err
+		}
+		return visit(&described)
 	})
 }
 
 // Listing names the task of [Regions.Each], during which a report is being written.
 const Listing = "listing"
 
-// Numbered is a region with its number.
-type Numbered struct {
-	ID int64
-	region.Region
-}
-
 // Largest returns at most FewRegions regions, the greatest first.
-func (res *Regions) Largest() (list []Numbered, err error) {
+func (res *Regions) Largest() (list []*Region, err error) {
 	for _, r := range res.keepLargest() {
-		id, err := res.bands.labeller.NumberOf(r.Piece)
-		if err != nil {
+		described := &Region{Region: &r}
+		if described.Number, err = res.bands.labeller.NumberOf(r.Piece); err != nil {
 			return nil, err
 		}
-		list = append(list, Numbered{id, r})
+		if err := res.describe(described); err != nil {
+			return nil, err
+		}
+		list = append(list, described)
 	}
 	return list, nil
 }
 
-// WorldEdge returns the length of so many cell sides, of which some are upright.
-func (res *Regions) WorldEdge(sides, upright int64) float64 {
-	width, height := res.World.CellSize()
-	return float64(float64(sides-upright)*width) + float64(float64(upright)*height)
+// ExtentOf returns the size of a region in the world's units.
+func (r *Result) ExtentOf(one *region.Region) region.Extent {
+	if r.Sizes != nil {
+		return one.Extent
+	}
+	return r.flatExtent(one.Area, one.Perimeter, one.Upright)
+}
+
+// ExtentOfAll is ExtentOf for a sum of regions.
+func (r *Result) ExtentOfAll(all *Sum) region.Extent {
+	if r.Sizes != nil {
+		return region.Extent{Area: all.trueArea.Float(), Perimeter: all.trueEdge.Float()}
+	}
+	return r.flatExtent(all.Area, all.Edge, all.upright)
+}
+
+func (r *Result) flatExtent(cells, sides, upright int64) region.Extent {
+	width, height := r.World.CellSize()
+	return region.Extent{Area: r.WorldArea(cells), Perimeter: float64(float64(sides-upright)*width) + float64(float64(upright)*height)}
+}
+
+// CoreArea returns the area of a core, or of a sum of them, in the world's units.
+func (r *Result) CoreArea(core region.Core) float64 {
+	if r.Sizes != nil {
+		return core.Area
+	}
+	return r.WorldArea(core.Cells)
 }

@@ -6,82 +6,134 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gridflood/gridflood/internal/exact"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
 )
 
+// Sum adds up some regions.
+type Sum struct {
+	// Edge counts the sides of cells on their outlines, of which some are upright.
+	Count, Area, Edge, upright int64
+	Core                       region.Core
+	// These are their extents, if the request is geodesic.
+	trueArea, trueEdge exact.Sum
+}
+
+func (s *Sum) add(r *region.Region) {
+	s.Count, s.Area, s.Edge, s.upright = s.Count+1, s.Area+r.Area, s.Edge+r.Perimeter, s.upright+r.Upright
+	if r.Extent.Area != 0 {
+		s.trueArea.Add(exact.Of(r.Extent.Area))
+		s.trueEdge.Add(exact.Of(r.Extent.Perimeter))
+	}
+}
+
+func (s *Sum) addCore(c region.Core) {
+	s.Core = region.Core{Cells: s.Core.Cells + c.Cells, Area: s.Core.Area + c.Area}
+}
+
 // Totals is what is kept of all regions, in memory that does not grow with their number.
 type Totals struct {
-	Count, Area int64
+	Sum
 	// Counts has a sum for each of the request's.
 	Counts []int64
 
-	measuredAny bool
+	// measured says which of the request's measures have found a number.
+	measured []bool
 	// classes has a row for each value, or is nil once there are too many.
 	classes    map[any]*Class
 	maxClasses int
 	// largest holds at least the FewRegions greatest, in no set order.
 	largest []region.Region
-	// A region must beat these to be one of them.
-	leastArea, lastPiece int64
+	// A region must beat least to be one of them.
+	least region.Region
 }
 
 // Class is the regions of one value.
 type Class struct {
 	// Value is as a region's.
 	Value any
-	// Edge counts the sides of cells on their outlines, of which some are upright.
-	Patches, Area, Edge, Upright int64
+	Sum
+	// Measurements has an entry for each of the request's measures.
+	Measurements []region.Measurement
+	// sums keeps the order in which regions complete from showing in those.
+	sums []exact.Sum
 }
+
+const bytesPerClass, bytesPerMeasure = 224, 48
 
 // FewRegions is the most regions that [Regions.Largest] gives.
 const FewRegions = 30
 
-// nan stands for NaN, which as a key would never be found again.
-type nan struct{}
-
 func (t *Totals) add(r *region.Region) {
-	t.Count++
-	t.Area += r.Area
-	t.measuredAny = t.measuredAny || r.Measurement.Cells > 0
+	t.Sum.add(r)
+	for i, m := range r.Measurements {
+		t.measured[i] = t.measured[i] || m.Cells > 0
+	}
 	for i, n := range r.Counts {
 		t.Counts[i] += n
 	}
-	if r.Value != nil && t.classes != nil {
+	if t.classes != nil {
 		t.addToClass(r)
 	}
-	if r.Area > t.leastArea || r.Area == t.leastArea && r.Piece < t.lastPiece {
-		t.largest = append(t.largest, *r)
-		t.largest[len(t.largest)-1].Counts = slices.Clone(r.Counts)
-		if len(t.largest) > 8*FewRegions {
-			least := &t.keepLargest()[FewRegions-1]
-			t.leastArea, t.lastPiece = least.Area, least.Piece
+	if bySize(r, &t.least) < 0 {
+		kept := *r
+		kept.Counts, kept.Measurements = slices.Clone(r.Counts), slices.Clone(r.Measurements)
+		if t.largest = append(t.largest, kept); len(t.largest) > 8*FewRegions {
+			t.least = t.keepLargest()[FewRegions-1]
 		}
 	}
 }
 
-func (t *Totals) addToClass(r *region.Region) {
-	key := r.Value
-	if key != r.Value {
-		key = nan{}
+// nan stands for NaN, which as a key would never be found again.
+type nan struct{}
+
+func classKey(value any) any {
+	if key := value; key == value {
+		return key
 	}
+	return nan{}
+}
+
+func (t *Totals) addToClass(r *region.Region) {
+	key := classKey(r.Value)
 	c := t.classes[key]
 	if c == nil {
 		if len(t.classes) == t.maxClasses {
 			t.classes = nil
 			return
 		}
-		c = &Class{Value: r.Value}
+		c = &Class{Value: r.Value, Measurements: make([]region.Measurement, len(r.Measurements)), sums: make([]exact.Sum, len(r.Measurements))}
 		t.classes[key] = c
 	}
-	c.Patches, c.Area, c.Edge, c.Upright = c.Patches+1, c.Area+r.Area, c.Edge+r.Perimeter, c.Upright+r.Upright
+	c.add(r)
+	for i, m := range r.Measurements {
+		if m.Cells == 0 {
+			continue
+		}
+		all := &c.Measurements[i]
+		if all.Cells > 0 {
+			m.Min, m.Max = min(m.Min, all.Min), max(m.Max, all.Max)
+		}
+		c.sums[i].Add(exact.Of(m.Sum))
+		*all = region.Measurement{Cells: all.Cells + m.Cells, Sum: c.sums[i].Float(), Min: m.Min, Max: m.Max}
+	}
+}
+
+// bySize puts the greater region first: by true area, if they have one.
+func bySize(a, b *region.Region) int {
+	switch {
+	case a.Extent.Area != b.Extent.Area:
+		return cmp.Compare(b.Extent.Area, a.Extent.Area)
+	case a.Area != b.Area:
+		return cmp.Compare(b.Area, a.Area)
+	}
+	return cmp.Or(cmp.Compare(a.First.Y, b.First.Y), cmp.Compare(a.First.X, b.First.X))
 }
 
 // keepLargest returns at most FewRegions regions, the greatest first.
 func (t *Totals) keepLargest() []region.Region {
-	slices.SortFunc(t.largest, func(a, b region.Region) int {
-		return cmp.Or(cmp.Compare(b.Area, a.Area), cmp.Compare(a.Piece, b.Piece))
-	})
+	slices.SortFunc(t.largest, func(a, b region.Region) int { return bySize(&a, &b) })
 	t.largest = t.largest[:min(FewRegions, len(t.largest))]
 	return t.largest
 }

@@ -57,18 +57,6 @@ func Map(res *job.Inspection) *render.Scene {
 	return scene
 }
 
-// Regions gives each region a colour.
-func Regions(res *job.Regions) *render.Scene {
-	scene := newScene(&res.Result, words.Counted(res.Count, "region"))
-	// What a choice of cells leaves out need not be wall.
-	if scene.Base.Schematic && res.Selection.Choice.Cells == nil {
-		walls, _ := res.Selection.Complement().Mask(nil, res.Map) // It has read these cells before.
-		scene.AddCells(render.Wall, "wall", walls)
-	}
-	scene.AddRegions("region", res.Labels)
-	return scene
-}
-
 // terrainScene starts a picture that shows the closed cells.
 func terrainScene(t *job.Terrain, title string) *render.Scene {
 	scene := newScene(&t.Result, title)

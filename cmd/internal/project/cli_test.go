@@ -25,7 +25,7 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 	var keys []string
 	// Between them, these must bring out every key.
 	for _, line := range []string{
-		"regions site.asc --world --by-value --count NAME==1 --measure site.asc",
+		"regions site.asc --world --by-value --count NAME==1 --measure NAME=site.asc --shape --core 1 --isolation --contacts",
 		"regions site.asc site.asc --summary",
 		"fill site.asc --world",
 		"fill site.asc --heights --world",

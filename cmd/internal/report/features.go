@@ -13,7 +13,6 @@ import (
 	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/cmd/internal/report/geojson"
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/region"
 )
 
 // This file writes GeoJSON. A feature's properties are those of the JSON report
@@ -64,13 +63,14 @@ func (f *flattener) before(open []byte) json.RawMessage {
 // RegionOutlines writes a polygon for each region. It goes through the regions in
 // step with the outlines, which come in the same order, so that no list is held.
 func RegionOutlines(w io.Writer, res *job.Regions) error {
-	e, flat := newRegionEncoder(res), newFlattener(regionHeadings(res, regionKeys...), regionKeys...)
+	e, keys := newRegionEncoder(res), regionKeys(&res.Request)
+	flat := newFlattener(regionHeadings(res, keys...), keys...)
 	var listErr error
 	next, stop := iter.Pull(func(yield func(json.RawMessage) bool) {
 		var properties []byte
-		listErr = res.Each(func(id int64, r *region.Region) error {
-			flat.region(res, id, r)
-			if properties = append(flat.appendMembers(e.openRegion(properties[:0], id, r)), '}'); !yield(properties) {
+		listErr = res.Each(func(r *job.Region) error {
+			flat.region(res, r)
+			if properties = append(flat.appendMembers(e.openRegion(properties[:0], r)), '}'); !yield(properties) {
 				return io.ErrClosedPipe
 			}
 			return nil

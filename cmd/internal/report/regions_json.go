@@ -7,7 +7,7 @@ import (
 	"github.com/gridflood/gridflood/region"
 )
 
-// regionsJSON gives a region, or a value, to a line.
+// regionsJSON gives a region, a value or a contact to a line.
 func (p *Printer) regionsJSON(res *job.Regions) error {
 	e := newRegionEncoder(res)
 	b := appendWhole([]byte("{"+p.leadingMembers), `"width":`, int64(res.Header.Width))
@@ -15,9 +15,10 @@ func (p *Printer) regionsJSON(res *job.Regions) error {
 	b = appendWhole(b, `,"count":`, res.Count)
 	b = appendWhole(b, `,"area":`, res.Area)
 	b = e.appendCounts(b, res.Counts)
+	b = e.appendCore(b, res.Core)
 	if res.World != nil {
-		b = appendJSON(append(b, `,"world":{"unit":`...), res.World.Unit())
-		b = append(appendNumber(b, `,"area":`, res.WorldArea(res.Area)), '}')
+		b = appendJSON(append(b, `,"world":{"unit":`...), res.UnitName())
+		b = e.closeWorld(appendNumber(b, `,"area":`, res.ExtentOfAll(&res.Sum).Area), res.Core)
 	}
 	p.Out.Write(b)
 	if res.Classes != nil {
@@ -30,13 +31,21 @@ func (p *Printer) regionsJSON(res *job.Regions) error {
 	}
 	if res.Request.Lists {
 		p.printf(`,"regions":[`)
-		err := res.Each(func(id int64, r *region.Region) error {
-			b = append(e.openRegion(appendLineBreak(b[:0], id == 1), id, r), '}')
+		err := res.Each(func(r *job.Region) error {
+			b = append(e.openRegion(appendLineBreak(b[:0], r.Number == 1), r), '}')
 			_, err := p.Out.Write(b)
 			return err
 		})
 		if err != nil {
 			return err
+		}
+		p.printf("]")
+	}
+	if res.Request.Contacts {
+		p.printf(`,"contacts":[`)
+		for i, c := range res.Contacts {
+			b = e.appendID(e.appendID(appendLineBreak(b[:0], i == 0), `{"a":`, int64(c.A)), `,"b":`, int64(c.B))
+			p.Out.Write(append(appendWhole(b, `,"sides":`, c.Sides), '}'))
 		}
 		p.printf("]")
 	}
@@ -53,7 +62,7 @@ func appendLineBreak(b []byte, isFirst bool) []byte {
 
 type regionEncoder struct {
 	*job.Regions
-	countKeys [][]byte
+	countKeys, measureKeys [][]byte
 }
 
 func newRegionEncoder(res *job.Regions) regionEncoder {
@@ -61,27 +70,62 @@ func newRegionEncoder(res *job.Regions) regionEncoder {
 	for _, count := range res.Request.Counts {
 		e.countKeys = append(e.countKeys, appendJSON(nil, count.Name))
 	}
+	for _, m := range res.Request.Measures {
+		e.measureKeys = append(e.measureKeys, appendJSON(nil, m.Name))
+	}
 	return e
 }
 
-func (e regionEncoder) appendClass(b []byte, c *job.Class) []byte {
-	b = appendJSON(append(b, `{"value":`...), job.ValueOf(e.Header, c.Value))
-	b = appendWhole(b, `,"patches":`, c.Patches)
-	b = appendWhole(b, `,"area":`, c.Area)
-	b = appendWhole(b, `,"edge":`, c.Edge)
-	if e.World != nil {
-		b = appendNumber(b, `,"world":{"area":`, e.WorldArea(c.Area))
-		b = append(appendNumber(b, `,"edge":`, e.WorldEdge(c.Edge, c.Upright)), '}')
+func (e *regionEncoder) appendID(b []byte, prefix string, number int64) []byte {
+	if e.Request.Labels {
+		return append(append(b, prefix...), e.ID(number)...)
+	}
+	return appendWhole(b, prefix, number)
+}
+
+func (e *regionEncoder) appendCore(b []byte, core region.Core) []byte {
+	if e.Request.Core == nil {
+		return b
+	}
+	return appendWhole(b, `,"core":`, core.Cells)
+}
+
+// closeWorld ends the member "world" with the area of a core.
+func (e *regionEncoder) closeWorld(b []byte, core region.Core) []byte {
+	if e.Request.Core != nil {
+		b = appendNumber(b, `,"core":`, e.CoreArea(core))
 	}
 	return append(b, '}')
 }
 
-// regionKeys are those that openRegion may write.
-var regionKeys = []string{"id", "area", "box", "centroid", "perimeter", "enclosed", "value", "counts", "measure", "world"}
+func (e *regionEncoder) appendClass(b []byte, c *job.Class) []byte {
+	b = appendJSON(append(b, `{"value":`...), job.ValueOf(e.Header, c.Value))
+	b = appendWhole(b, `,"patches":`, c.Count)
+	b = appendWhole(b, `,"area":`, c.Area)
+	b = appendWhole(b, `,"edge":`, c.Edge)
+	b = e.appendCore(e.appendMeasures(b, c.Measurements), c.Core)
+	if e.World != nil {
+		extent := e.ExtentOfAll(&c.Sum)
+		b = appendNumber(b, `,"world":{"area":`, extent.Area)
+		b = e.closeWorld(appendNumber(b, `,"edge":`, extent.Perimeter), c.Core)
+	}
+	return append(b, '}')
+}
+
+// regionKeys returns those that openRegion may write.
+func regionKeys(req *job.RegionsRequest) []string {
+	keys := []string{"id", "area", "box", "centroid", "perimeter", "enclosed", "value", "counts", "measure", "world"}
+	for key, asked := range map[string]bool{"measures": req.Measures != nil, "core": req.Core != nil, "isolation": req.Isolation, "shape": req.Shape} {
+		if asked {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
 
 // openRegion appends a region, less its closing brace.
-func (e regionEncoder) openRegion(b []byte, id int64, r *region.Region) []byte {
-	b = appendWhole(b, `{"id":`, id)
+func (e *regionEncoder) openRegion(b []byte, r *job.Region) []byte {
+	b = e.appendID(b, `{"id":`, r.Number)
 	b = appendWhole(b, `,"area":`, r.Area)
 	b = appendWhole(appendWhole(b, `,"box":[`, int64(r.Box.Min.X)), ",", int64(r.Box.Min.Y))
 	b = appendWhole(appendWhole(b, ",", int64(r.Box.Max.X)), ",", int64(r.Box.Max.Y))
@@ -97,19 +141,43 @@ func (e regionEncoder) openRegion(b []byte, id int64, r *region.Region) []byte {
 		b = appendJSON(b, value)
 	}
 	b = e.appendCounts(b, r.Counts)
-	if e.Request.Measure != nil {
-		b = appendMeasurement(append(b, `,"measure":`...), r.Measurement)
+	b = e.appendCore(e.appendMeasures(b, r.Measurements), r.Core)
+	if e.Request.Isolation && r.Isolation.Nearest == 0 {
+		b = append(b, `,"isolation":{"id":null,"distance":null}`...)
+	} else if e.Request.Isolation {
+		b = e.appendID(b, `,"isolation":{"id":`, int64(r.Isolation.Nearest))
+		b = append(appendNumber(b, `,"distance":`, r.Isolation.Distance), '}')
+	}
+	if e.Request.Shape {
+		open := `,"shape":{"`
+		for i, value := range shapeValues(&r.Shape) {
+			b, open = appendNumber(append(append(b, open...), shapeKeys[i]...), `":`, value), `,"`
+		}
+		b = append(b, '}')
 	}
 	if e.World != nil {
 		box := job.WorldBox(e.World, r.Box)
 		x, y := worldCentroid(e.Regions, r)
-		b = appendNumber(b, `,"world":{"area":`, e.WorldArea(r.Area))
+		extent := e.ExtentOf(r.Region)
+		b = appendNumber(b, `,"world":{"area":`, extent.Area)
 		b = appendNumber(appendNumber(b, `,"box":[`, box[0]), ",", box[1])
 		b = appendNumber(appendNumber(b, ",", box[2]), ",", box[3])
 		b = appendNumber(appendNumber(b, `],"centroid":[`, x), ",", y)
-		b = append(appendNumber(b, `],"perimeter":`, e.WorldEdge(r.Perimeter, r.Upright)), '}')
+		b = e.closeWorld(appendNumber(b, `],"perimeter":`, extent.Perimeter), r.Core)
 	}
 	return b
+}
+
+func (e *regionEncoder) appendMeasures(b []byte, all []region.Measurement) []byte {
+	if len(all) == 0 {
+		return b
+	}
+	b = appendMeasurement(append(b, `,"measure":`...), all[len(all)-1])
+	open := `,"measures":{`
+	for i, m := range all {
+		b, open = appendMeasurement(append(append(append(b, open...), e.measureKeys[i]...), ':'), m), ","
+	}
+	return append(b, '}')
 }
 
 func appendMeasurement(b []byte, m region.Measurement) []byte {
@@ -121,7 +189,7 @@ func appendMeasurement(b []byte, m region.Measurement) []byte {
 	return append(appendNumber(appendNumber(b, `,"min":`, m.Min), `,"max":`, m.Max), '}')
 }
 
-func (e regionEncoder) appendCounts(b []byte, counts []int64) []byte {
+func (e *regionEncoder) appendCounts(b []byte, counts []int64) []byte {
 	b = append(b, `,"counts":{`...)
 	for i, n := range counts {
 		if i > 0 {

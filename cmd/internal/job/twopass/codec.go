@@ -10,21 +10,28 @@ import (
 
 // codec turns the regions of one stream into records of words, and back.
 type codec struct {
-	counts int
-	value  reflect.Value // a variable of the values' type, if there are values
+	counts, measures int
+	hasExtent        bool
+	value            reflect.Value // a variable of the values' type, if there are values
 }
 
-func codecFor(r *region.Region) codec {
-	c := codec{counts: len(r.Counts)}
+func codecFor(r *region.Region, hasExtent bool) codec {
+	c := codec{counts: len(r.Counts), measures: len(r.Measurements), hasExtent: hasExtent}
 	if r.Value != nil {
 		c.value = reflect.New(reflect.TypeOf(r.Value)).Elem()
 	}
 	return c
 }
 
-const fixedWords = 14
+const fixedWords = 10
 
-func (c codec) words() int { return fixedWords + c.counts }
+func (c codec) words() int {
+	words := fixedWords + c.counts + 4*c.measures
+	if c.hasExtent {
+		words += 2
+	}
+	return words
+}
 
 func (c codec) encode(record []uint64, r *region.Region) {
 	var value, enclosed uint64
@@ -39,15 +46,22 @@ func (c codec) encode(record []uint64, r *region.Region) {
 	if r.Enclosed {
 		enclosed = 1
 	}
-	m, bits := r.Measurement, math.Float64bits
+	bits := math.Float64bits
 	*(*[fixedWords]uint64)(record) = [...]uint64{
 		uint64(r.Area), uint64(r.Perimeter),
 		uint64(r.Box.Min.X)<<32 | uint64(r.Box.Max.X), uint64(r.Box.Min.Y), uint64(r.Box.Max.Y),
 		uint64(r.First.X)<<1 | enclosed, uint64(r.Upright), bits(r.Centroid.X), bits(r.Centroid.Y),
-		value, uint64(m.Cells), bits(m.Sum), bits(m.Min), bits(m.Max),
+		value,
 	}
-	for i, n := range r.Counts {
-		record[fixedWords+i] = uint64(n)
+	rest := record[fixedWords:fixedWords]
+	for _, n := range r.Counts {
+		rest = append(rest, uint64(n))
+	}
+	for _, m := range r.Measurements {
+		rest = append(rest, uint64(m.Cells), bits(m.Sum), bits(m.Min), bits(m.Max))
+	}
+	if c.hasExtent {
+		_ = append(rest, bits(r.Extent.Area), bits(r.Extent.Perimeter))
 	}
 }
 
@@ -68,9 +82,14 @@ func (c codec) decode(r *region.Region, w []uint64) {
 	if c.value.IsValid() {
 		r.Value = c.value.Interface()
 	}
-	r.Measurement = region.Measurement{Cells: int64(w[10]), Sum: float(w[11]), Min: float(w[12]), Max: float(w[13])}
-	r.Counts = r.Counts[:0]
-	for _, n := range w[fixedWords:] {
-		r.Counts = append(r.Counts, int64(n))
+	r.Counts, r.Measurements, w = r.Counts[:0], r.Measurements[:0], w[fixedWords:]
+	for range c.counts {
+		r.Counts, w = append(r.Counts, int64(w[0])), w[1:]
+	}
+	for range c.measures {
+		r.Measurements, w = append(r.Measurements, region.Measurement{Cells: int64(w[0]), Sum: float(w[1]), Min: float(w[2]), Max: float(w[3])}), w[4:]
+	}
+	if c.hasExtent {
+		r.Extent = region.Extent{Area: float(w[0]), Perimeter: float(w[1])}
 	}
 }

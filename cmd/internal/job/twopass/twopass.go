@@ -4,6 +4,7 @@
 package twopass
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -31,13 +32,15 @@ type Labeller struct {
 
 	// numbers has a word for each piece. At first that is 0 if its region is
 	// dropped, kept if it starts a region, or else the earlier piece plus kept.
+	// Labels come in their order, so the first piece of one has its number negated.
 	// Finish makes it the region's number.
 	numbers   *spill.Table
 	lastPiece int64
-	// recordOf has, for the first piece of a region, its index in records plus 1.
+	labels    int64
+	// recordOf has, for the first piece of a region or the number of a label, its index in records plus 1.
 	recordOf, records *spill.Table
 	codec             codec
-	// ranking is set if Options.Largest asks for more regions than the stream may
+	// ranking is set if Options.Largest asks for more regions, by their cells, than the stream may
 	// hold. The candidates then go to records, and Finish chooses among them.
 	ranking *ranking
 
@@ -55,7 +58,7 @@ const bytesPerLargest = 1024
 func New(plan Plan) *Labeller {
 	s := &Labeller{plan: plan, numbers: spill.NewTable(1, plan.Budget/4), recordOf: spill.NewTable(1, plan.Budget/4)}
 	s.stream = region.Stream{Options: plan.Options, Complete: s.complete}
-	if n := int64(plan.Options.Largest); n > plan.Budget/bytesPerLargest {
+	if n := int64(plan.Options.Largest); n > plan.Budget/bytesPerLargest && !plan.Options.Labels && plan.Options.Ground == nil {
 		s.stream.Options.Largest, s.ranking = 0, &ranking{n: n, regionsOfArea: map[int64]int64{}}
 	}
 	if plan.Number {
@@ -91,16 +94,21 @@ func (s *Labeller) complete(r *region.Region) error {
 
 func (s *Labeller) keep(r *region.Region) error {
 	s.plan.Complete(r)
+	word := int64(kept)
+	if s.plan.Options.Labels {
+		s.labels++
+		word = -s.labels
+	}
 	if !s.plan.Number {
 		return nil
 	}
-	return s.note(s.numbers, r.Piece, kept)
+	return s.note(s.numbers, r.Piece, word)
 }
 
 func (s *Labeller) record(r *region.Region) error {
 	s.count++
 	if s.records == nil {
-		s.codec = codecFor(r)
+		s.codec = codecFor(r, s.plan.Options.Ground != nil)
 		s.records = spill.NewTable(s.codec.words(), s.plan.Budget/2)
 	}
 	record, err := s.records.Change(s.count - 1)
@@ -108,7 +116,7 @@ func (s *Labeller) record(r *region.Region) error {
 		return err
 	}
 	s.codec.encode(record, r)
-	return s.note(s.recordOf, r.Piece, s.count)
+	return s.note(s.recordOf, cmp.Or(s.labels, r.Piece), s.count)
 }
 
 // Finish ends the map, and numbers its regions.
@@ -136,6 +144,8 @@ func (s *Labeller) Finish(ctx context.Context) error {
 		number := last + 1
 		if word == kept {
 			last++
+		} else if word < 0 {
+			number = -word
 		} else if number, err = s.NumberOf(word - kept); err != nil {
 			return err
 		}
@@ -186,12 +196,15 @@ func (s *Labeller) Each(ctx context.Context, visit func(number int64, r *region.
 	})
 }
 
+// Rewind has Revisit start at the first band again.
+func (s *Labeller) Rewind() { s.piecesPassed = 0 }
+
 // Revisit takes the same bands again, in order. It returns a band's pieces, and
 // the number of each one's region, with 0 for the background at index 0. Both
 // are valid until the next call.
 func (s *Labeller) Revisit(ctx context.Context, b region.Band) (pieces *region.Set, numbers []uint64, err error) {
 	all := s.plan.Options
-	o := region.Options{Conn: all.Conn, Workers: all.Workers, Wrap: all.Wrap & region.WrapX}
+	o := region.Options{Conn: all.Conn, Workers: all.Workers, Wrap: all.Wrap & region.WrapX, Labels: all.Labels}
 	if b.Values != nil {
 		pieces, err = s.finder.FindByValue(ctx, b.Values, b.Mask, o)
 	} else {
