@@ -6,6 +6,7 @@ Every function releases the GIL, and takes `workers`, the most threads to use.
 """
 
 from ._breach import Plan, breach
+from ._depressions import fill_depressions
 from ._distance import cost_distance
 from ._escape import CellCounts, Escape, Person, escape
 from ._files import Map, read, write
@@ -13,6 +14,7 @@ from ._holes import fill_holes
 from ._label import label
 from ._regionprops import regionprops_table
 from ._route import Route, Router, shortest_path
+from ._sieve import sieve
 from ._solve import solve
 
 __all__ = [
@@ -26,11 +28,13 @@ __all__ = [
     "breach",
     "cost_distance",
     "escape",
+    "fill_depressions",
     "fill_holes",
     "label",
     "read",
     "regionprops_table",
     "shortest_path",
+    "sieve",
     "solve",
     "write",
 ]
