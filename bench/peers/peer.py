@@ -22,6 +22,7 @@ LIBRARIES = {
     "cv2": "OpenCV",
     "fill_voids": "fill-voids",
     "numpy": "NumPy",
+    "osgeo": "GDAL",
     "PIL": "Pillow",
     "scipy": "SciPy",
     "skimage": "scikit-image",
