@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -89,6 +90,7 @@ func runLimits(r *harness.Run) {
 			tenth := min(answered(r, small).Time, answered(r, small).Time, answered(r, small).Time)
 			growth := harness.Ratio(large.Time, tenth)
 			table.Row("`"+strings.ReplaceAll(c.command, "@", "")+"`", shape, harness.Bytes(limit), fmt.Sprintf("%.0f MB", float64(excess)/1e6), large.Time, tenth, harness.Times(growth))
+			fmt.Fprintf(os.Stderr, "  %s, %s: %.0f MB past %s, and %s at ten times the cells\n", c.command, shape, float64(excess)/1e6, harness.Bytes(limit), harness.Times(growth))
 			worst, steepest = max(worst, excess), max(steepest, growth)
 		}
 	}

@@ -15,7 +15,12 @@ func limitGarbage(maxMemory int64) (undo func()) {
 
 // collectOften is for a long pass over a stream. The heap is mostly buffers
 // without pointers, so a collection costs little.
-func collectOften() (undo func()) {
-	before := debug.SetGCPercent(10)
+func collectOften() (undo func()) { return setGCPercent(10) }
+
+// collectSeldom is for many small jobs, each of which would fill a small heap.
+func collectSeldom() (undo func()) { return setGCPercent(400) }
+
+func setGCPercent(percent int) (undo func()) {
+	before := debug.SetGCPercent(percent)
 	return func() { debug.SetGCPercent(before) }
 }

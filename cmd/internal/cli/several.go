@@ -17,6 +17,7 @@ func (s *session) severalRegions(f *outputFlags, req job.RegionsRequest, files [
 		return errors.New("several maps make one table, so -o, --show and --picture need one map and one page")
 	}
 	req.Ranks = false
+	defer collectSeldom()()
 	sheets, all, failed := (&report.Printer{Out: s.out, Format: f.format(), Say: s.say}).Sheets(), 0, 0
 	err := job.FindRegionsOfEach(s.ctx, s, req, files, func(sheet job.Sheet) error {
 		if all++; sheet.Err == nil {

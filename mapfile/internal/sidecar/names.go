@@ -40,16 +40,13 @@ type folder struct {
 // list looks at no more than so many entries, or at all if most is 0.
 func list(path string, most int) folder {
 	dir, base := filepath.Split(path)
-	f := folder{dir: dir, partial: true}
-	if d, err := os.Open(dir + "."); err == nil {
-		defer d.Close()
-		f.names, err = d.Readdirnames(most)
-		f.partial = err != nil || most > 0 && len(f.names) == most
+	all, prefix := listingOf(dir, most), stem(base)
+	f := folder{dir: dir, partial: all.partial}
+	for _, name := range all.names {
+		if len(name) >= len(prefix) && strings.EqualFold(name[:len(prefix)], prefix) {
+			f.names = append(f.names, name)
+		}
 	}
-	prefix := stem(base)
-	f.names = slices.DeleteFunc(f.names, func(name string) bool {
-		return len(name) < len(prefix) || !strings.EqualFold(name[:len(prefix)], prefix)
-	})
 	slices.Sort(f.names)
 	return f
 }
