@@ -131,3 +131,38 @@ func TestCoresAndIsolationsRefuseBadArguments(t *testing.T) {
 		t.Error("a depth of NaN is accepted")
 	}
 }
+
+// Cells of a degree from pole to pole try the bounds by which boxes are passed over.
+func TestIsolationsOnAGlobeAreThoseOfEachPairAlone(t *testing.T) {
+	const width, height, count = 360, 180, 40
+	o := region.DistanceOptions{}
+	o.RowSizes, _ = sphereRows(math.Pi/2, math.Pi/height)
+	for seed := range uint64(3) {
+		rng, labels := rand.New(rand.NewPCG(seed, 4)), grid.New[uint32](width, height)
+		cells := rng.Perm(width * height)[:count]
+		for i, cell := range cells {
+			labels.Cells[cell] = uint32(i + 1)
+		}
+		got, err := region.Isolations(t.Context(), labels, count, nil, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := slices.Repeat([]float64{math.Inf(1)}, count)
+		for shift := range count {
+			classes := make([]uint32, count) // Each round pairs the regions otherwise.
+			for i := range classes {
+				classes[i] = uint32(min(i, (shift-i+count)%count))
+			}
+			pairs, err := region.Isolations(t.Context(), labels, count, classes, o)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i, pair := range pairs {
+				want[i] = min(want[i], pair.Distance)
+			}
+		}
+		if !slices.EqualFunc(got, want, func(a region.Isolation, b float64) bool { return a.Distance == b }) {
+			t.Fatalf("seed %d:\ngot  %v\nwant %v", seed, got, want)
+		}
+	}
+}

@@ -67,58 +67,90 @@ func (t *edgeTree) pack(room []edgeBox) {
 	}
 }
 
-// improve lowers best, whose distance is squared, to the nearest cell of another region
-// to cell i. It works outward from the cell's own leaf, where a near one is likeliest.
-func (t *edgeTree) improve(best *Isolation, i int) {
-	from, own := t.cells[i], i/leafCells
-	t.search(best, from, 0, own, own+1, -1)
-	for level := range t.depth - 1 {
-		first := own &^ (fanOut - 1)
-		t.search(best, from, level, first, first+fanOut, own)
+// gap returns no more than the squared distance between any two cells of a and b.
+func (t *edgeTree) gap(a, b *edgeBox) float64 {
+	columns := max(b.left-a.right, a.left-b.right, 0)
+	if t.parallels != nil {
+		return t.squareOnCone(columns, rowSpan{a.top, a.bottom}, rowSpan{b.top, b.bottom}) * (1 - 1e-12)
+	}
+	return t.squareOnPlane(columns, max(b.top-a.bottom, a.top-b.bottom, 0))
+}
+
+func (t *edgeTree) leaf(i int) []edgeCell {
+	return t.cells[i*leafCells : min((i+1)*leafCells, len(t.cells))]
+}
+
+// improve lowers the squared distances in found to the nearest cell of another region
+// from each cell of a leaf. It works outward from the leaf, where near ones are likeliest.
+// Most boxes are then too far for any of its cells.
+func (t *edgeTree) improve(found []Isolation, leaf int) {
+	cells, whole, reach := t.leaf(leaf), &t.levels[0][leaf], 0.0
+	searchFromEach := func(level, box int) {
+		reach = 0
+		for _, c := range cells {
+			best, from := &found[c.label-1], c.box()
+			if b := &t.levels[level][box]; b.only != c.label && t.gap(&from, b) <= best.Distance {
+				t.search(best, &from, level, box)
+			}
+			if best.Distance > reach {
+				reach = best.Distance
+			}
+		}
+	}
+	searchFromEach(0, leaf)
+	own := leaf
+	for level, boxes := range t.levels[:t.depth] {
+		for other := 1; other < fanOut; other++ {
+			if box := own ^ other; box < len(boxes) && (whole.only == 0 || boxes[box].only != whole.only) && t.gap(whole, &boxes[box]) <= reach {
+				searchFromEach(level, box)
+			}
+		}
 		own /= fanOut
 	}
 }
 
-// search looks in the boxes [first, end) of a level but for skip, the nearest first.
-func (t *edgeTree) search(best *Isolation, from edgeCell, level, first, end, skip int) {
-	type candidate struct {
-		square float64
-		box    int
+// search looks within a box for a cell nearer to from, which is one cell, than best.
+// It takes the nearest part first.
+func (t *edgeTree) search(best *Isolation, from *edgeBox, level, box int) {
+	if level == 0 {
+		t.searchLeaf(best, from, box)
+		return
 	}
-	var near [fanOut]candidate
-	n, boxes := 0, t.levels[level]
-	for i := first; i < min(end, len(boxes)); i++ {
-		b := &boxes[i]
-		if i == skip || b.only == from.label {
+	type part struct {
+		gap float64
+		box int
+	}
+	var near [fanOut]part
+	n, boxes := 0, t.levels[level-1]
+	for i := box * fanOut; i < min((box+1)*fanOut, len(boxes)); i++ {
+		if boxes[i].only == from.only {
 			continue
 		}
-		square := t.leastSquare(max(b.left-from.x, from.x-b.right, 0), from.y, b.top, b.bottom)
-		if square > best.Distance {
-			continue
+		if gap := t.gap(from, &boxes[i]); gap <= best.Distance {
+			at := n
+			for n++; at > 0 && near[at-1].gap > gap; at-- {
+				near[at] = near[at-1]
+			}
+			near[at] = part{gap, i}
 		}
-		at := n
-		for n++; at > 0 && near[at-1].square > square; at-- {
-			near[at] = near[at-1]
-		}
-		near[at] = candidate{square, i}
 	}
-	for _, c := range near[:n] {
-		switch {
-		case c.square > best.Distance:
-		case level > 0:
-			t.search(best, from, level-1, c.box*fanOut, (c.box+1)*fanOut, -1)
-		default:
-			t.searchLeaf(best, from, c.box)
+	for _, p := range near[:n] {
+		if p.gap <= best.Distance {
+			t.search(best, from, level-1, p.box)
 		}
 	}
 }
 
-func (t *edgeTree) searchLeaf(best *Isolation, from edgeCell, leaf int) {
-	for _, c := range t.cells[leaf*leafCells : min((leaf+1)*leafCells, len(t.cells))] {
-		if c.label == from.label {
+func (t *edgeTree) searchLeaf(best *Isolation, from *edgeBox, leaf int) {
+	for _, c := range t.leaf(leaf) {
+		if c.label == from.only {
 			continue
 		}
-		if square := t.square(c.x-from.x, from.y, c.y); square < best.Distance || square == best.Distance && int(c.label) < best.Nearest {
+		square := t.squareOnPlane(c.x-from.left, c.y-from.top) // inlined, as t.square is not
+		if t.parallels != nil {
+			square = t.square(c.x-from.left, from.top, c.y)
+		}
+		if square < best.Distance || square == best.Distance && int(c.label) < best.Nearest {
 			*best = Isolation{int(c.label), square}
 		}
 	}

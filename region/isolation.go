@@ -85,8 +85,8 @@ func Isolations(ctx context.Context, labels *grid.Grid[uint32], count int, class
 		n := int64(boxesFor(len(tree.cells)))
 		tree.pack(room[used.Add(n)-n:])
 		work := progress.New(ctx, nil)
-		for i := 0; i < len(tree.cells) && work.Add(leafCells) == nil; i++ {
-			tree.improve(&found[tree.cells[i].label-1], i)
+		for leaf := 0; leaf < len(tree.levels[0]) && work.Add(leafCells*leafCells) == nil; leaf++ {
+			tree.improve(found, leaf)
 		}
 	})
 	if err := ctx.Err(); err != nil {

@@ -94,36 +94,32 @@ func spacingFor(ctx context.Context, labels *grid.Grid[uint32], count int, o Dis
 	return s, nil
 }
 
-// square returns the squared distance between cells of two rows, so many columns
-// apart. Products are converted so that no CPU fuses them with the sum.
+// square returns the squared distance between cells of two rows, so many columns apart.
 func (s *spacing) square(columns, y0, y1 int32) float64 {
 	if s.parallels != nil {
-		return s.squareOnCone(columns, y0, y1, y1, y1)
+		return s.squareOnCone(columns, rowSpan{y0, y0}, rowSpan{y1, y1})
 	}
-	across, down := float64(columns), float64(y1-y0)
+	return s.squareOnPlane(columns, y1-y0)
+}
+
+// squareOnPlane converts its products so that no CPU fuses them with the sum.
+func (s *spacing) squareOnPlane(columns, rows int32) float64 {
+	across, down := float64(columns), float64(rows)
 	return float64(s.across*(across*across)) + float64(s.down*(down*down))
 }
 
-// leastSquare returns no more than the square from row y to any row from top to
-// bottom, at least so many columns away.
-func (s *spacing) leastSquare(columns, y, top, bottom int32) float64 {
-	nearest := min(max(y, top), bottom)
-	if s.parallels != nil {
-		return s.squareOnCone(columns, y, nearest, top, bottom) * (1 - 1e-12)
-	}
-	return s.square(columns, y, nearest)
-}
+// rowSpan is the rows from top to bottom, both included.
+type rowSpan struct{ top, bottom int32 }
 
-// squareOnCone is the law of cosines on an unrolled cone, from row y to the row
-// nearest. It takes the width and turn of whichever of top and bottom give less: on
-// a globe, no row between them is narrower or turns more.
-func (s *spacing) squareOnCone(columns, y, nearest, top, bottom int32) float64 {
-	from, a, b := &s.parallels[y], &s.parallels[top], &s.parallels[bottom]
-	down, chord := s.parallels[nearest].south-from.south, math.Abs(float64(columns))
-	if half := max(math.Abs(from.turn+a.turn), math.Abs(from.turn+b.turn)) / 4; half*chord > 1e-8 {
+// squareOnCone is the law of cosines on an unrolled cone. Between spans of several
+// rows it is a lower bound, since on a globe no row is narrower or turns more than both ends.
+func (s *spacing) squareOnCone(columns int32, a, b rowSpan) float64 {
+	a0, a1, b0, b1 := &s.parallels[a.top], &s.parallels[a.bottom], &s.parallels[b.top], &s.parallels[b.bottom]
+	down, chord := max(b0.south-a1.south, a0.south-b1.south, 0), math.Abs(float64(columns))
+	if half := max(math.Abs(a0.turn+b0.turn), math.Abs(a1.turn+b1.turn)) / 4; half*chord > 1e-8 {
 		chord = math.Sin(min(half*chord, math.Pi/2)) / half
 	}
-	return float64(down*down) + float64(from.width*min(a.width, b.width)*(chord*chord))
+	return float64(down*down) + float64(min(a0.width, a1.width)*min(b0.width, b1.width)*(chord*chord))
 }
 
 // cellArea returns the area of a cell in row y.
