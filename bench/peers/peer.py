@@ -20,6 +20,7 @@ T = TypeVar("T")
 # The libraries whose versions are reported if a peer imports them.
 LIBRARIES = {
     "cv2": "OpenCV",
+    "edt": "edt",
     "fill_voids": "fill-voids",
     "numpy": "NumPy",
     "osgeo": "GDAL",
