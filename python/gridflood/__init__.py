@@ -9,6 +9,7 @@ from ._breach import Plan, breach
 from ._depressions import fill_depressions
 from ._distance import cost_distance
 from ._escape import CellCounts, Escape, Person, escape
+from ._euclidean import distance_transform, expand_labels
 from ._files import Map, read, write
 from ._holes import fill_holes
 from ._label import label
@@ -27,7 +28,9 @@ __all__ = [
     "Router",
     "breach",
     "cost_distance",
+    "distance_transform",
     "escape",
+    "expand_labels",
     "fill_depressions",
     "fill_holes",
     "label",
