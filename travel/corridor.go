@@ -14,7 +14,7 @@ import (
 // within [Options.Max]. The arguments are those of FindRoute.
 //
 // It adds a field from the starts to one that is searched backward from the goals,
-// and takes 8 bytes a cell more than [CostsBytes].
+// and takes about 8 bytes a cell more than [CostsBytes].
 func Corridor[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to []image.Point, o Options) (*grid.Grid[float64], error) {
 	q := &fieldQuery{distancesOnly: true, workers: o.Workers}
 	q.begin(ctx)

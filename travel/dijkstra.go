@@ -125,7 +125,7 @@ func (d *blockDijkstra) reset(q *fieldQuery, workers int) error {
 		d.windows = append(d.windows, new(window))
 	}
 	for _, w := range d.windows[:min(workers, len(d.windows))] {
-		if !q.moves.Even() && w.uneven == nil && q.memory.Take(unevenBytes) {
+		if (q.backward || !q.moves.Even()) && w.uneven == nil && q.memory.Take(unevenBytes) {
 			w.uneven = new(unevenSteps)
 		}
 	}

@@ -49,7 +49,10 @@ func CostsBytes(width, height, sources int, o Options) int64 {
 	workers := float64(fieldWorkers(width, height, o.Workers))
 	windows := workers * float64(windowBytes)
 	if !o.plain() {
-		windows += workers*float64(unevenBytes) + moves.RowBytes*float64(height)
+		windows += workers * float64(unevenBytes)
+	}
+	if o.RowSizes != nil {
+		windows += moves.RowBytes * float64(height)
 	}
 	return budget.Bytes(fieldBytes(width, height, sources, o.Nearest) + 9*cells + blocks + queue + freeGround + windows)
 }

@@ -12,6 +12,9 @@ type unevenSteps struct {
 	// lengths is by row, and then by direction over hills, or else by kind of step.
 	lengths      [windowSide][8]relax.Row
 	above, level relax.Row // heights
+	// gates serve a backward search by the enter rule, which pays for the cell that it
+	// leaves. They are 0 in an open cell, and NaN in any other.
+	gates [windowSide]relax.Row
 }
 
 // measure fills in the lengths of row y. The corner rule bars some diagonals.

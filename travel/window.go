@@ -53,10 +53,9 @@ type windowRow struct {
 	// length has the lengths of the steps in each of the window's directions, along
 	// this row or between it and the one above. All diagonals of even ground share slant.
 	length [8]*relax.Row
-	// enter and leave are what a step pays for a cell. Either is cost, or zeros,
-	// or gate, which is 0 in an open cell and NaN in any other.
+	// enter and leave are what a step pays for a cell. Either is cost, or stands
+	// for nothing: the window's zeros, or a gate.
 	enter, leave *relax.Row
-	gate         relax.Row
 }
 
 // prepare readies the window for a search.
@@ -79,7 +78,7 @@ func (w *window) prepare(search *blockDijkstra) {
 		row.distance[relax.Margin-1], row.distance[relax.Margin+windowSide] = math.Inf(1), math.Inf(1)
 		row.slant, row.enter, row.leave = w.diagonal, &row.cost, &row.cost
 		if q.enter && q.backward {
-			row.enter = &row.gate
+			row.enter = &w.uneven.gates[y]
 		} else if q.enter {
 			row.leave = &w.zeros
 		}
@@ -162,9 +161,9 @@ func (w *window) load(rows rowSet) {
 		q.costs.read(costs[:w.width], w.first(y, q.origin), w.search.transposed)
 		open := w.cellsOf(&q.open, y, q.origin)
 		bar(&row.cost, ^open)
-		if row.enter == &row.gate {
+		if row.enter != &row.cost {
 			for x, cost := range costs {
-				row.gate.Cells()[x] = cost - cost // NaN bars a step as +Inf does.
+				row.enter.Cells()[x] = cost - cost // NaN bars a step as +Inf does.
 			}
 		}
 		var barred uint32

@@ -54,6 +54,16 @@ func Direction(from, to image.Point) int {
 	return [9]int{NorthWest, North, NorthEast, West, 0, East, SouthWest, South, SouthEast}[3*unit(to.Y-from.Y)+unit(to.X-from.X)+4]
 }
 
+// FirstPiece returns how many of a route's cells come before it first crosses a seam.
+func FirstPiece(cells []image.Point) int {
+	for i := 1; i < len(cells); i++ {
+		if step := cells[i].Sub(cells[i-1]); !step.In(image.Rect(-1, -1, 2, 2)) {
+			return i
+		}
+	}
+	return len(cells)
+}
+
 // Crossings returns the directions in which a step from p crosses a seam, as bit d
 // for direction d.
 func (s *Surface) Crossings(p image.Point) (directions uint8) {

@@ -14,6 +14,7 @@ import (
 func distanceCommand(s *session) *cobra.Command {
 	var req job.DistanceRequest
 	var nearest string
+	var euclidean bool
 	f := &commonFlags{req: &req.Request, outputFlags: outputFlags{others: map[string]*string{"--nearest": &nearest}}}
 	cmd := &cobra.Command{
 		Use:   "distance MAP",
@@ -23,7 +24,8 @@ costly ground: a cost distance, or geodesic distance transform. -o writes the
 distances, with no-data where none was reached.
 
 --nearest numbers the sources from 1: in the order of the flags, and within a
-selector one number for each connected patch. The lowest wins a tie.
+selector one number for each connected patch. The lowest wins a tie. --matrix
+numbers them likewise, and has a row for each origin.
 
 ` + movingHelp,
 		Example: `  gridflood distance examples/yard.txt --from v --show
@@ -35,17 +37,27 @@ selector one number for each connected patch. The lowest wins a tie.
 	placeFlags(flags, &req.From, "from", "start from `PLACE`")
 	amountFlag(flags, "max", "N", "leave the cells farther than N unreached, and stop there", true, func(n float64) { req.Max = &n })
 	fileFlag(flags, &nearest, "nearest", "write the number of each cell's nearest source to `FILE`, with 0 for none")
+	flags.BoolVar(&req.KeepValues, "keep-values", false, "--nearest writes the value of the nearest source cell, not its number")
+	flags.BoolVar(&req.Matrix, "matrix", false, "report the cost from each source to each other")
+	flags.BoolVar(&euclidean, "euclidean", false, "measure exact straight lines, which no wall stops")
 	f.addMoving(cmd, &req.Moving)
 	f.add(cmd, "the distances")
 	before(cmd, func() error {
 		if req.From.IsEmpty() {
 			return errors.New("--from is missing: say where to start, as X,Y, border or a selector")
 		}
+		if req.KeepValues && nearest == "" {
+			return errors.New("--keep-values needs --nearest FILE, since it changes what that writes")
+		}
 		return nil
 	})
 	cmd.RunE = s.onMap(f, func() error {
 		req.Nearest = nearest != ""
-		res, err := job.Distance(s.ctx, s, req)
+		measure := job.Distance
+		if euclidean {
+			measure = job.Euclidean
+		}
+		res, err := measure(s.ctx, s, req)
 		if err != nil {
 			return err
 		}
@@ -55,7 +67,11 @@ selector one number for each connected patch. The lowest wins a tie.
 			report: func(p *report.Printer) error { return p.Distance(res) },
 		}
 		if req.Nearest {
-			a.others = func(out *files) error { return out.writeRaster(res.NearestRaster, nearest) }
+			raster := res.NearestRaster
+			if req.KeepValues {
+				raster = res.NearestValuesRaster
+			}
+			a.others = func(out *files) error { return out.writeRaster(raster, nearest) }
 		}
 		return s.deliver(&f.outputFlags, a)
 	})

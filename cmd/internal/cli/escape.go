@@ -38,7 +38,7 @@ A step's cost is the time that a person takes for it.
 	flags := cmd.Flags()
 	placeFlags(flags, &req.From, "from", "a person stands on each cell of `PLACE`")
 	placeFlags(flags, &req.Hazard, "hazard", "the hazard starts at `PLACE`")
-	amountFlag(flags, "hazard-pace", "N", "the hazard takes so many time units a cell (default 1)", false, func(n float64) { req.Pace = n })
+	amountFlag(flags, "hazard-pace", "N", "the hazard takes so many time units a cell, or a unit of length (default 1)", false, func(n float64) { req.Pace = n })
 	funcFlag(flags, "hazard-delay", "N", "the hazard starts at this time, and people at 0 (default 0)", func(text string) (err error) {
 		if req.Delay, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(req.Delay) || math.IsInf(req.Delay, 0) {
 			return errors.New("it must be a number")

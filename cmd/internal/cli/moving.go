@@ -33,6 +33,8 @@ func (f *commonFlags) addMoving(cmd *cobra.Command, m *job.Moving) {
 	choiceFlag(cmd, &m.Corners, "cut-corners", "a diagonal step may pass no closed cell, one, or two",
 		[]string{"never", "one", "always"}, travel.CutNever, travel.CutOne, travel.CutAlways)
 	amountFlag(flags, "clearance", "R", "close the cells nearer than R to a closed one", true, func(n float64) { m.Clearance = n })
+	wrapFlag(cmd, &m.Wrap)
+	rasterFlag(flags, &m.Elevation, "elevation", "walk over the heights in `RASTER`, in metres: a step takes seconds, by Tobler's function")
 	before(cmd, func() error {
 		if m.CostValues && len(m.Prices) > 0 {
 			return errors.New("--cost values and --cost SEL:N cannot be used together")

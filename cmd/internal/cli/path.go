@@ -14,8 +14,8 @@ import (
 
 func pathCommand(s *session) *cobra.Command {
 	var req job.PathRequest
-	var queries string
-	f := &commonFlags{req: &req.Request, outputFlags: outputFlags{takesGeoJSON: true}}
+	var queries, corridor string
+	f := &commonFlags{req: &req.Request, outputFlags: outputFlags{takesGeoJSON: true, others: map[string]*string{"--corridor": &corridor}}}
 	cmd := &cobra.Command{
 		Use:   "path MAP",
 		Short: "Find the shortest path between two places, or for a file of queries",
@@ -34,12 +34,15 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 	placeFlags(cmd.Flags(), &req.From, "from", "start from `PLACE`")
 	placeFlags(cmd.Flags(), &req.To, "to", "go to the nearest cell of `PLACE`")
 	fileFlag(cmd.Flags(), &queries, "queries", "answer each query in `FILE`, a .scen or CSV file")
+	fileFlag(cmd.Flags(), &corridor, "corridor", "write the cost of the best route through each cell to `FILE`")
 	f.addMoving(cmd, &req.Moving)
 	f.add(cmd, "the route")
 	before(cmd, func() error {
 		switch {
 		case queries != "" && !(req.From.IsEmpty() && req.To.IsEmpty()):
 			return errors.New("--queries cannot be used together with --from or --to")
+		case queries != "" && corridor != "":
+			return errors.New("--corridor cannot be used with --queries, since a corridor joins one --from to one --to")
 		case queries == "" && req.From.IsEmpty():
 			return errors.New("--from is missing: say where to start, as X,Y, border or a selector; or give --queries")
 		case queries == "" && req.To.IsEmpty():
@@ -49,7 +52,7 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 	})
 	cmd.RunE = s.onMap(f, func() error {
 		if queries == "" {
-			return s.path(&f.outputFlags, req)
+			return s.path(&f.outputFlags, req, corridor)
 		}
 		return s.queries(&f.outputFlags, job.QueriesRequest{
 			Request: req.Request, Moving: req.Moving, File: queries, KeepsConn: cmd.Flags().Changed("conn"), Writes: len(f.files) > 0,
@@ -58,17 +61,22 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 	return cmd
 }
 
-func (s *session) path(f *outputFlags, req job.PathRequest) error {
+func (s *session) path(f *outputFlags, req job.PathRequest, corridor string) error {
+	req.Corridor = corridor != ""
 	res, err := job.FindPath(s.ctx, s, req)
 	if err != nil {
 		return err
 	}
-	return s.deliver(f, answer{
+	a := answer{
 		Result: &res.Result, raster: res.Raster, isNo: !res.Found(),
 		geoJSON: func(w io.Writer) error { return report.PathLine(w, res) },
 		scene:   func() *render.Scene { return picture.Path(res) },
 		report:  func(p *report.Printer) error { return p.Path(res) },
-	})
+	}
+	if req.Corridor {
+		a.others = func(out *files) error { return out.writeRaster(res.CorridorRaster, corridor) }
+	}
+	return s.deliver(f, a)
 }
 
 func (s *session) queries(f *outputFlags, req job.QueriesRequest) error {

@@ -19,6 +19,8 @@ type costGrid interface {
 	field(ctx context.Context, from []image.Point, o travel.Options) (*travel.Field[float64], error)
 	route(ctx context.Context, from, to []image.Point, o travel.Options) (travel.Route, error)
 	router(o travel.Options) (*travel.Router, error)
+	matrix(ctx context.Context, places []image.Point, o travel.Options) (*grid.Grid[float64], error)
+	corridor(ctx context.Context, from, to []image.Point, o travel.Options) (*grid.Grid[float64], error)
 }
 
 // costsOf is a costGrid. With a nil grid, every open cell costs 1.
@@ -44,6 +46,14 @@ func (c costsOf[T]) router(o travel.Options) (*travel.Router, error) {
 		return travel.NewRouter(o.Open, o)
 	}
 	return travel.NewCostRouter(c.cells, o)
+}
+
+func (c costsOf[T]) matrix(ctx context.Context, places []image.Point, o travel.Options) (*grid.Grid[float64], error) {
+	return travel.Matrix(ctx, c.cells, places, o)
+}
+
+func (c costsOf[T]) corridor(ctx context.Context, from, to []image.Point, o travel.Options) (*grid.Grid[float64], error) {
+	return travel.Corridor(ctx, c.cells, from, to, o)
 }
 
 // checkCosts closes the cells that cost NaN or +Inf, and refuses an open one

@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"math"
 
@@ -19,6 +20,10 @@ type DistanceRequest struct {
 	Max *float64
 	// Nearest asks for the number of each cell's nearest source.
 	Nearest bool
+	// KeepValues makes that the value of its nearest source cell.
+	KeepValues bool
+	// Matrix asks for the cost from each source to each other.
+	Matrix bool
 }
 
 // Distances is the answer to a DistanceRequest.
@@ -33,6 +38,10 @@ type Distances struct {
 	InWorld   *DistancesWorld `json:"world,omitempty"`
 
 	Sources []image.Point `json:"-"`
+	// IsEuclidean says that the distances are straight lines.
+	IsEuclidean bool `json:"-"`
+	// Matrix is nil unless it was asked for.
+	Matrix *Matrix `json:"-"`
 	// At returns a cell's distance, which is negative or +Inf if it was not reached.
 	At func(x, y int) float64 `json:"-"`
 
@@ -49,15 +58,22 @@ type DistancesWorld struct {
 
 // countsSteps reports whether every step costs 1, so that distances are whole.
 func (req *DistanceRequest) countsSteps() bool {
-	return !req.HasCosts() && !req.World && (req.Conn == grid.Four || req.Diagonal == 1)
+	return !req.HasCosts() && !req.World && req.Elevation == nil && (req.Conn == grid.Four || req.Diagonal == 1)
 }
 
 func (req *DistanceRequest) searchBytes(h *mapfile.Header, sources int) int64 {
-	o := travel.Options{Conn: req.Conn, Nearest: req.Nearest, Workers: req.Workers}
-	if req.countsSteps() {
+	o := req.estimated(&req.Request)
+	if o.Nearest = req.Nearest; req.countsSteps() && !req.Matrix {
 		return travel.StepsBytes(h.Width, h.Height, sources, o)
 	}
 	return travel.CostsBytes(h.Width, h.Height, sources, o)
+}
+
+func (req *DistanceRequest) checkKeepValues(m *mapfile.Map) error {
+	if _, isColours := m.Classes().(*grid.Grid[uint32]); req.KeepValues && isColours && m.Kind == mapfile.Picture && m.Bands() > 1 {
+		return fmt.Errorf("--keep-values: %s is in true colour, so a cell has no one value; choose a band with --band", m.Name)
+	}
+	return nil
 }
 
 // Distance computes a field.
@@ -67,12 +83,15 @@ func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, 
 	if err != nil {
 		return nil, err
 	}
+	if err := req.checkKeepValues(t.Map); err != nil {
+		return nil, err
+	}
 
-	from, err := t.places().listed(func(cells int) int64 { return req.searchBytes(t.Header, cells) }).read("--from", req.From)
+	from, err := t.readStarts(req.From, func(cells int) int64 { return req.searchBytes(t.Header, cells) })
 	if err != nil {
 		return nil, err
 	}
-	sources, err := t.sourcesOf(from, req.Nearest)
+	sources, err := t.sourcesOf(from, req.Nearest && !req.KeepValues)
 	if err != nil {
 		return nil, t.Explain(err)
 	}
@@ -82,6 +101,11 @@ func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, 
 	if req.Max != nil && t.World != nil {
 		// Three steps of 0.05 add up to a little more than 0.15.
 		t.options.Max = new(*req.Max * (1 + 1e-12))
+	}
+	if req.Matrix {
+		if res.Matrix, err = t.matrixOf(from, t.costMatrix); err != nil {
+			return nil, t.Explain(err)
+		}
 	}
 	o := t.moves()
 	if req.countsSteps() {
@@ -125,37 +149,51 @@ func (t *Terrain) sourcesOf(list []place, numbered bool) (sources travel.Sources
 	return sources, nil
 }
 
-// keepField sums up a field in res.
-func keepField[T grid.Number](res *Distances, field *travel.Field[T], unreached T) (err error) {
-	distances := field.Grid()
-	cells, width := distances.Cells, distances.Width
-	farthest, greatest := 0, T(0)
-	for i, d := range cells {
-		if d == unreached {
-			continue
-		}
-		if res.Reached++; d > greatest || res.Reached == 1 {
-			farthest, greatest = i, d
-		}
-	}
-	at := image.Pt(farthest%width, farthest/width)
-	res.Width, res.Height, res.OpenCells, res.Max, res.Farthest = width, distances.Height, res.Open.Count(), float64(greatest), Pair(at)
-	if res.World != nil {
-		res.InWorld = &DistancesWorld{res.World.Unit(), res.WorldArea(res.Reached), WorldPair(res.World, at)}
+// keepField keeps the result of a search in res, and takes its memory.
+func keepField[T grid.Number](res *Distances, field *travel.Field[T], unreached T) error {
+	if err := keepDistances(res, field.Grid(), unreached); err != nil {
+		return err
 	}
 	if res.Reached <= int64(len(res.Sources)) && res.Reached < res.OpenCells && res.options.Max == nil {
 		res.hintAtZeros()
-	}
-	res.At = func(x, y int) float64 { return float64(cells[y*width+x]) }
-
-	if res.field, err = mapfile.FromGrid(distances, res.Header.World); err != nil {
-		return err
 	}
 	held := cellBytes(res.Header, res.field.CellBytes())
 	if res.nearest = field.Nearest(); res.nearest != nil {
 		held += cellBytes(res.Header, 4)
 	}
-	if err := res.run.takeFor(res.Header, held, 0); err != nil || res.Reached == int64(len(cells)) {
+	return res.run.takeFor(res.Header, held, 0)
+}
+
+// keepDistances sums up a field in res.
+func keepDistances[T grid.Number](res *Distances, distances *grid.Grid[T], unreached T) (err error) {
+	cells, width := distances.Cells, distances.Width
+	farthest, greatest := 0, T(0)
+	area := 0.0
+	for y := range distances.Height {
+		before := res.Reached
+		for x, d := range distances.Row(y) {
+			if d == unreached {
+				continue
+			}
+			if res.Reached++; d > greatest || res.Reached == 1 {
+				farthest, greatest = y*width+x, d
+			}
+		}
+		if res.Sizes != nil {
+			area += float64(float64(res.Reached-before) * res.Sizes(y).Area)
+		}
+	}
+	if res.Sizes == nil {
+		area = res.WorldArea(res.Reached)
+	}
+	at := image.Pt(farthest%width, farthest/width)
+	res.Width, res.Height, res.OpenCells, res.Max, res.Farthest = width, distances.Height, res.Open.Count(), float64(greatest), Pair(at)
+	if res.World != nil {
+		res.InWorld = &DistancesWorld{res.UnitName(), area, WorldPair(res.World, at)}
+	}
+	res.At = func(x, y int) float64 { return float64(cells[y*width+x]) }
+
+	if res.field, err = mapfile.FromGrid(distances, res.Header.World); err != nil || res.Reached == int64(len(cells)) {
 		return err
 	}
 	return res.field.SetNoData(float64(unreached))

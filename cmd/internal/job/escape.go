@@ -64,7 +64,7 @@ func Escape(ctx context.Context, host Host, req EscapeRequest) (*Escapes, error)
 		return nil, err
 	}
 
-	people, err := t.places().listed(func(cells int) int64 { return escape.RaceBytes(t.Map.Width, t.Map.Height, cells) }).readAll("--from", req.From)
+	people, err := t.inland(t.places().listed(func(cells int) int64 { return escape.RaceBytes(t.Map.Width, t.Map.Height, cells) }).readAll("--from", req.From))
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func Escape(ctx context.Context, host Host, req EscapeRequest) (*Escapes, error)
 func (t *Terrain) readHazard(given Places) (*grid.Mask, error) {
 	p := t.places()
 	p.open = t.Passable // The hazard needs no clearance.
-	sources, err := p.readOptional("--hazard", given)
+	sources, err := t.inland(p.readOptional("--hazard", given))
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +155,7 @@ func (t *Terrain) readExits(given Places) (exits *grid.Mask, atBorder bool, err 
 		list, err := t.places().read("--exit", others)
 		return t.maskOf(list), slices.Contains(given.Texts, border), err
 	}
-	gaps, err := t.places().readOptional("--exit", Places{Texts: []string{border}})
+	gaps, err := t.inland(t.places().readOptional("--exit", Places{Texts: []string{border}}))
 	if err == nil && countOf(gaps) == 0 {
 		t.run.hintf("the border of %s is closed all round; --exit names other ways out", t.Map.Name)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"math"
 	"reflect"
 
@@ -15,9 +14,9 @@ import (
 )
 
 // Euclidean computes the straight-line distance to the nearest source. Every cell
-// is open. With keepValues the result offers NearestValuesRaster in place of
+// is open. With KeepValues the result offers NearestValuesRaster in place of
 // NearestRaster, and of equally near cells the first that is listed wins.
-func Euclidean(ctx context.Context, host Host, req DistanceRequest, keepValues bool) (*Distances, error) {
+func Euclidean(ctx context.Context, host Host, req DistanceRequest) (*Distances, error) {
 	if err := req.checkEuclidean(); err != nil {
 		return nil, err
 	}
@@ -27,22 +26,29 @@ func Euclidean(ctx context.Context, host Host, req DistanceRequest, keepValues b
 		return nil, err
 	}
 	h := t.Header
-	if _, isColours := t.Map.Classes().(*grid.Grid[uint32]); keepValues && isColours && h.Type() != "uint32" {
-		return nil, fmt.Errorf("--keep-values: %s is in true colour, so a cell has no one value; choose a band with --band", h.Name)
+	if err := req.checkKeepValues(t.Map); err != nil {
+		return nil, err
 	}
 	from, err := t.places().listed(func(int) int64 { return edt.Bytes(h.Width, h.Height, o) }).read("--from", req.From)
 	if err != nil {
 		return nil, err
 	}
-	sources, err := t.sourcesOf(from, req.Nearest && !keepValues)
+	sources, err := t.sourcesOf(from, req.Nearest && !req.KeepValues)
 	if err != nil {
 		return nil, t.Explain(err)
 	}
 
-	res, distances := &Distances{Terrain: t, Sources: sources.Cells}, grid.New[float64](h.Width, h.Height)
+	res, distances := &Distances{Terrain: t, Sources: sources.Cells, IsEuclidean: true}, grid.New[float64](h.Width, h.Height)
 	o.CellWidth, o.CellHeight = t.World.CellSize()
-	o.MaxMemory = t.Memory.Left()
-	if !req.Nearest {
+	if req.Matrix {
+		res.Matrix, err = t.matrixOf(from, func(sources travel.Sources) (*grid.Grid[float64], error) {
+			return t.straightMatrix(sources, distances, o)
+		})
+		if err != nil {
+			return nil, t.Explain(err)
+		}
+	}
+	if o.MaxMemory = t.Memory.Left(); !req.Nearest {
 		err = edt.Transform(ctx, t.maskOf(from), distances, o)
 	} else if res.nearest, err = numberSources(h, sources); err == nil {
 		err = edt.Spread(ctx, t.maskOf(from), res.nearest, distances, o)
@@ -50,7 +56,7 @@ func Euclidean(ctx context.Context, host Host, req DistanceRequest, keepValues b
 	if err != nil {
 		return nil, t.Explain(err)
 	}
-	return res, keepDistances(res, distances)
+	return res, keepDistances(res, distances, math.Inf(1))
 }
 
 func (req *DistanceRequest) checkEuclidean() error {
@@ -104,28 +110,6 @@ func numberSources(h *mapfile.Header, sources travel.Sources) (*grid.Grid[int32]
 		numbers.Set(p.X, p.Y, number)
 	}
 	return numbers, nil
-}
-
-// keepDistances sums up in res a field that has +Inf where it is unreached.
-func keepDistances(res *Distances, distances *grid.Grid[float64]) (err error) {
-	farthest := 0
-	for i, d := range distances.Cells {
-		if d > math.MaxFloat64 {
-			continue
-		}
-		if res.Reached++; d > res.Max || res.Reached == 1 {
-			farthest, res.Max = i, d
-		}
-	}
-	at := image.Pt(farthest%distances.Width, farthest/distances.Width)
-	res.Width, res.Height, res.OpenCells, res.Farthest, res.At = distances.Width, distances.Height, res.Open.Count(), Pair(at), distances.At
-	if res.World != nil {
-		res.InWorld = &DistancesWorld{res.UnitName(), res.WorldArea(res.Reached), WorldPair(res.World, at)}
-	}
-	if res.field, err = mapfile.FromGrid(distances, res.Header.World); err != nil || res.Reached == res.OpenCells {
-		return err
-	}
-	return res.field.SetNoData(math.Inf(1))
 }
 
 // NearestValuesRaster offers the map with the value of each cell's nearest source

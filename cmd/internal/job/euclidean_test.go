@@ -10,8 +10,8 @@ import (
 )
 
 func euclideanOn(t *testing.T, text string, req DistanceRequest, keepValues bool, from ...string) (*Distances, error) {
-	req.Map, req.From = Input{Name: "map"}, Places{Texts: from}
-	return Euclidean(t.Context(), &memoryHost{files: map[string]string{"map": text}}, req, keepValues)
+	req.Map, req.From, req.KeepValues = Input{Name: "map"}, Places{Texts: from}, keepValues
+	return Euclidean(t.Context(), &memoryHost{files: map[string]string{"map": text}}, req)
 }
 
 func TestEuclideanPassesThroughWalls(t *testing.T) {

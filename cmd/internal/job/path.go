@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/gridflood/gridflood/cmd/internal/words"
+	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/travel"
 )
@@ -16,6 +18,8 @@ type PathRequest struct {
 	Request
 	Moving
 	From, To Places
+	// Corridor asks for the cost of the best route through each cell.
+	Corridor bool
 }
 
 // Path is the answer to a PathRequest.
@@ -23,6 +27,8 @@ type Path struct {
 	*Terrain
 	Route    travel.Route
 	From, To []image.Point
+	// Corridor is nil unless it was asked for, and has +Inf where no route passes.
+	Corridor *grid.Grid[float64]
 }
 
 // Answer is what every report of a route starts with.
@@ -43,22 +49,26 @@ func AnswerOf(cost float64) Answer {
 func FindPath(ctx context.Context, host Host, req PathRequest) (*Path, error) {
 	r := newRun(ctx, host, req.Request)
 	searchBytes := func(h *mapfile.Header, ends int) int64 {
-		if req.HasCosts() {
+		o := req.estimated(&req.Request)
+		if req.Corridor {
+			return travel.CostsBytes(h.Width, h.Height, ends, o) + cellBytes(h, 8)
+		}
+		if req.HasCosts() || o.Wrap != 0 || o.Elevation != nil || o.RowSizes != nil {
 			return 0 // It takes memory only for the ground that it covers.
 		}
-		return travel.RouterBytes(h.Width, h.Height, ends, travel.Options{Conn: req.Conn})
+		return travel.RouterBytes(h.Width, h.Height, ends, o)
 	}
 	t, err := r.readTerrain(req.Moving, func(h *mapfile.Header) int64 { return searchBytes(h, 2) })
 	if err != nil {
 		return nil, err
 	}
 
-	ends := t.places().listed(func(cells int) int64 { return searchBytes(t.Header, cells) })
-	from, err := ends.read("--from", req.From)
+	engine := func(cells int) int64 { return searchBytes(t.Header, cells) }
+	from, err := t.readStarts(req.From, engine)
 	if err != nil {
 		return nil, err
 	}
-	to, err := ends.readGoals("--to", req.To)
+	to, err := t.inland(t.places().listed(engine).readGoals("--to", req.To))
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +80,13 @@ func FindPath(ctx context.Context, host Host, req PathRequest) (*Path, error) {
 	if !res.Found() {
 		t.hintAtZeros()
 	}
-	return res, t.Explain(r.takeEach(int64(len(res.Route.Cells)), "step", pointBytes, 0))
+	if err := r.takeEach(int64(len(res.Route.Cells)), "step", pointBytes, 0); err != nil || !req.Corridor {
+		return res, t.Explain(err)
+	}
+	if res.Corridor, err = t.costs.corridor(ctx, res.From, res.To, t.moves()); err != nil {
+		return nil, t.Explain(err)
+	}
+	return res, r.takeFor(t.Header, cellBytes(t.Header, 8), 0)
 }
 
 // Found reports whether there is a route.
@@ -88,4 +104,13 @@ func (res *Path) Summary() string {
 // Raster offers a mask of the route.
 func (res *Path) Raster() (Raster, error) {
 	return res.routeRaster(1, func(int) []image.Point { return res.Route.Cells })
+}
+
+// CorridorRaster offers the corridor, with no-data where no route passes.
+func (res *Path) CorridorRaster() (Raster, error) {
+	m, err := mapfile.FromGrid(res.Corridor, res.Header.World)
+	if err == nil && slices.Contains(res.Corridor.Cells, math.Inf(1)) {
+		err = m.SetNoData(math.Inf(1))
+	}
+	return Raster{Source: m}, err
 }

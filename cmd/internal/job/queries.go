@@ -55,7 +55,7 @@ func AnswerQueries(ctx context.Context, host Host, req QueriesRequest) (*Queries
 		r.Conn = grid.Eight
 	}
 	routerBytes := func(h *mapfile.Header) int64 {
-		return travel.RouterBytes(h.Width, h.Height, 2, travel.Options{Conn: r.Conn})
+		return travel.RouterBytes(h.Width, h.Height, 2, req.estimated(&r.Request))
 	}
 	t, err := r.readTerrain(req.Moving, routerBytes)
 	if err != nil {
@@ -161,7 +161,7 @@ func (res *Queries) answer(keepsCells bool, routerBytes int64) error {
 func (res *Queries) comparePublished(name string, list *tables.List) {
 	m := &res.Moving
 	if !list.Scenario || res.Conn != grid.Eight || m.Corners != travel.CutNever || m.Diagonal != 0 ||
-		res.World != nil || m.HasCosts() || m.Clearance > 0 || !res.Selection.IsDefault {
+		res.World != nil || m.HasCosts() || m.Clearance > 0 || m.Wrap != 0 || m.Elevation != nil || !res.Selection.IsDefault {
 		return
 	}
 	for i, q := range list.Queries {

@@ -7,6 +7,7 @@ import (
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -22,6 +23,9 @@ type Moving struct {
 	Rule      travel.Rule
 	Corners   travel.Corners
 	Diagonal  float64
+	Wrap      region.Wrap
+	// Elevation has heights in metres, and makes a step's length the seconds that it takes to walk.
+	Elevation *Input
 }
 
 // Price opens some cells at a cost. The last price of a cell counts.
@@ -53,10 +57,16 @@ type Terrain struct {
 // readTerrain reads a map and all that m names. engine estimates the search.
 func (r *run) readTerrain(m Moving, engine func(*mapfile.Header) int64) (*Terrain, error) {
 	t := &Terrain{Moving: m}
-	var err error
+	err := r.checkEarth(&m)
+	if err != nil {
+		return nil, err
+	}
 	t.Result, err = r.readMap(func(h *mapfile.Header) (held, search int64) {
 		held = maskBytes(h, 6) // the four of a Terrain, and two to work in
 		if len(m.Prices) > 0 {
+			held += cellBytes(h, 8)
+		}
+		if m.Elevation != nil {
 			held += cellBytes(h, 8)
 		}
 		if r.Draws {
@@ -67,9 +77,10 @@ func (r *run) readTerrain(m Moving, engine func(*mapfile.Header) int64) (*Terrai
 	if err != nil {
 		return nil, err
 	}
-	t.options = travel.Options{Conn: r.Conn, Workers: r.Workers, Rule: m.Rule, Corners: m.Corners, Diagonal: m.Diagonal}
-	t.options.CellWidth, t.options.CellHeight = t.World.CellSize()
-	r.warnOfDegrees(t.World, "lengths are in degrees")
+	t.options = travel.Options{Conn: r.Conn, Workers: r.Workers, Rule: m.Rule, Corners: m.Corners, Diagonal: m.Diagonal, Wrap: m.Wrap}
+	if err := t.measureCells(); err != nil {
+		return nil, err
+	}
 	if r.Conn == grid.Four && (m.Diagonal != 0 || m.Corners != travel.CutNever) {
 		r.hintf("--diagonal and --cut-corners do nothing without --conn 8")
 	}
@@ -80,9 +91,16 @@ func (r *run) readTerrain(m Moving, engine func(*mapfile.Header) int64) (*Terrai
 	if err := t.readCosts(engine(t.Header)); err != nil {
 		return nil, err
 	}
+	if m.Elevation != nil {
+		if err := t.readHeights(); err != nil {
+			return nil, err
+		}
+	}
 	t.Open = t.Passable
 	if m.Clearance > 0 {
-		if t.Open, err = travel.Clearance(t.Passable, m.Clearance, t.moves()); err != nil {
+		o := t.moves()
+		o.CellWidth, o.CellHeight = t.World.CellSize() // The radius is in the units of positions, even on a walk.
+		if t.Open, err = travel.Clearance(t.Passable, m.Clearance, o); err != nil {
 			return nil, fmt.Errorf("--clearance: %w", t.Explain(err))
 		}
 	}
@@ -104,7 +122,8 @@ func (t *Terrain) selectOpen() (err error) {
 	if t.chosen, err = t.Selection.mask(nil, t.Map); err != nil {
 		return err
 	}
-	if !m.HasCosts() || !t.Selection.IsDefault {
+	isHeights := m.Elevation != nil && r.isMap(*m.Elevation)
+	if !m.HasCosts() && !isHeights || !t.Selection.IsDefault {
 		r.hintAtExtremes(t.Selection, t.Header)
 	}
 	if t.isOwnCostMap() && t.Selection.IsDefault && t.Selection.leftAny && !HoldsSymbols(t.Header) {
@@ -132,6 +151,8 @@ func (t *Terrain) whyClosed(p image.Point) string {
 	switch value := t.Map.At(p.X, p.Y); {
 	case t.Passable.At(p.X, p.Y):
 		return fmt.Sprintf("but is nearer than %s to a closed cell; a smaller --clearance would open it", words.Exact(t.Moving.Clearance))
+	case t.chosen.At(p.X, p.Y) && t.options.Elevation != nil && !isHeight(t.options.Elevation.At(p.X, p.Y)):
+		return fmt.Sprintf("but %s gives it no height", displayName(t.Moving.Elevation.Name))
 	case t.chosen.At(p.X, p.Y) && t.Moving.CostTable != "":
 		return fmt.Sprintf("to which %s gives no finite cost", displayName(t.Moving.CostTable))
 	case t.chosen.At(p.X, p.Y) && t.Moving.CostMap != nil:
@@ -156,6 +177,8 @@ func (t *Terrain) hintAtZeros() {
 // Measure names what a distance on the terrain is, and its unit if it has one.
 func (t *Terrain) Measure() (name, unit string) {
 	switch {
+	case t.Moving.Elevation != nil:
+		return "time", " s"
 	case t.Moving.HasCosts():
 		return "cost", ""
 	case t.World != nil:

@@ -90,7 +90,19 @@ func Distance(res *job.Distances) *render.Scene {
 // Path shows a route and its ends.
 func Path(res *job.Path) *render.Scene {
 	scene := routeScene(res.Terrain, res.Summary())
-	scene.AddRoute("route", res.Route.Cells)
+	if res.Corridor != nil && res.Found() {
+		scene.AddField("% dearer, capped", func(x, y int) float64 {
+			const most = 20 // Long detours would take all of the ramp.
+			switch through, best := res.Corridor.At(x, y), res.Route.Cost; {
+			case math.IsInf(through, 1):
+				return through
+			case through > best:
+				return min(100*(through/best-1), most)
+			}
+			return 0
+		})
+	}
+	scene.AddRoute("route", inPieces(res.Terrain, res.Route.Cells))
 	scene.AddPoints(render.Goal, "goal", res.To...)
 	scene.AddPoints(render.Source, "start", res.From...)
 	return scene
@@ -103,7 +115,7 @@ func Queries(res *job.Queries) *render.Scene {
 	for i, q := range res.All {
 		from[i], to[i] = q.From, q.To
 	}
-	scene.AddRoutes("route", len(res.All), func(i int) []image.Point { return res.All[i].Cells }, nil)
+	scene.AddRoutes("route", len(res.All), func(i int) []image.Point { return inPieces(res.Terrain, res.All[i].Cells) }, nil)
 	scene.AddPoints(render.Goal, "goal", to...)
 	scene.AddPoints(render.Source, "start", from...)
 	return scene
@@ -138,7 +150,8 @@ func Escape(res *job.Escapes) *render.Scene {
 	scene.AddHazard("hazard arrives", func(x, y int) float64 { return max(res.Arrival.At(x, y), 0) })
 	scene.AddMargin("margin", render.Of(res.Margins))
 	scene.AddRoutes("way out", len(res.Routes),
-		func(i int) []image.Point { return res.Routes[i].Path() }, func(i int) []float64 { return res.Routes[i].Times() })
+		func(i int) []image.Point { return inPieces(res.Terrain, res.Routes[i].Path()) },
+		func(i int) []float64 { return timesInPieces(res.Terrain, res.Routes[i].Path(), res.Routes[i].Times()) })
 	saved, trapped := grid.NewMask(scene.Width, scene.Height), grid.NewMask(scene.Width, scene.Height)
 	for i, p := range res.People {
 		if res.Routes[i].Found {

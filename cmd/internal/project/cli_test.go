@@ -34,6 +34,7 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 		"show site.asc --of 1",
 		"convert site.asc mask.tif --of 1",
 		"distance site.asc --world --from =2",
+		"distance site.asc --from =2 --from =5 --matrix",
 		"path site.asc --world --from =2 --to =5",
 		"path site.asc --world --queries queries.csv",
 		"breach site.asc --world --from =4 --door 0",

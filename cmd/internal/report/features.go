@@ -107,8 +107,10 @@ func DoorOutlines(w io.Writer, res *job.Breached) error {
 }
 
 // writeRoutes writes so many lines, of which it holds one at a time.
-func writeRoutes(w io.Writer, r *job.Result, count int, route func(i int) geojson.Route) error {
-	err := geojson.WriteRoutes(w, placeOf(r), func(yield func(geojson.Route) bool) {
+func writeRoutes(w io.Writer, t *job.Terrain, count int, route func(i int) geojson.Route) error {
+	r, place := &t.Result, placeOf(&t.Result)
+	place.Wraps = t.Moving.Wrap != 0
+	err := geojson.WriteRoutes(w, place, func(yield func(geojson.Route) bool) {
 		for i := 0; i < count && r.Err() == nil && yield(route(i)); i++ {
 		}
 	})
@@ -117,7 +119,7 @@ func writeRoutes(w io.Writer, r *job.Result, count int, route func(i int) geojso
 
 // PathLine writes the route as a line.
 func PathLine(w io.Writer, res *job.Path) error {
-	return writeRoutes(w, &res.Result, 1, func(int) geojson.Route {
+	return writeRoutes(w, res.Terrain, 1, func(int) geojson.Route {
 		return geojson.Route{Cells: res.Route.Cells, Properties: job.AnswerOf(res.Route.Cost)}
 	})
 }
@@ -125,7 +127,7 @@ func PathLine(w io.Writer, res *job.Path) error {
 // QueryLines writes a line for each query.
 func QueryLines(w io.Writer, res *job.Queries) error {
 	flat := newFlattener(queryHeadings(res), "found", "cost")
-	return writeRoutes(w, &res.Result, len(res.All), func(i int) geojson.Route {
+	return writeRoutes(w, res.Terrain, len(res.All), func(i int) geojson.Route {
 		flat.query(res, i)
 		return geojson.Route{Cells: res.All[i].Cells, Properties: flat.before(openQuery(res, i))}
 	})
@@ -134,7 +136,7 @@ func QueryLines(w io.Writer, res *job.Queries) error {
 // EscapeLines writes a line for each person.
 func EscapeLines(w io.Writer, res *job.Escapes) error {
 	flat := newFlattener(personHeadings(res), "found", "time", "margin", "reason", "late_by")
-	return writeRoutes(w, &res.Result, len(res.Routes), func(i int) geojson.Route {
+	return writeRoutes(w, res.Terrain, len(res.Routes), func(i int) geojson.Route {
 		flat.person(res, i)
 		return geojson.Route{Cells: res.Routes[i].Path(), Properties: flat.before(openObject(nil, res.Outcome(i)))}
 	})

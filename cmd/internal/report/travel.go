@@ -19,6 +19,12 @@ func (p *Printer) terrain(t *job.Terrain) {
 	if m.Clearance > 0 {
 		p.printf("clearance: %s\n", words.Exact(m.Clearance))
 	}
+	if t.Sizes != nil {
+		p.printf("lengths: on the WGS 84 ellipsoid\n")
+	}
+	if m.Elevation != nil {
+		p.printf("walking: by Tobler's function, in seconds, over the heights in %s\n", words.Printable(m.Elevation.Name))
+	}
 	if !m.HasCosts() {
 		return
 	}
@@ -50,10 +56,14 @@ func (p *Printer) fourNote(t *job.Terrain) {
 // Distance sums up a field.
 func (p *Printer) Distance(res *job.Distances) error {
 	farthest := image.Pt(res.Farthest[0], res.Farthest[1])
-	switch p.Format {
-	case JSON:
+	switch {
+	case res.Matrix != nil && p.Format == JSON:
+		return p.matrixJSON(res)
+	case res.Matrix != nil && p.Format == CSV:
+		return p.matrixCSV(res)
+	case p.Format == JSON:
 		return p.json(res)
-	case CSV:
+	case p.Format == CSV:
 		headings := withWorld(res.World, []string{"open", "reached", "max", "farthest_x", "farthest_y"}, "world_reached", "world_farthest_x", "world_farthest_y")
 		return p.csvRows(&res.Result, headings, 1, func(r *row, _ int) {
 			r.wholes(res.OpenCells, res.Reached)
@@ -64,14 +74,27 @@ func (p *Printer) Distance(res *job.Distances) error {
 			r.centres(res.World, farthest)
 		})
 	}
-	p.terrain(res.Terrain)
-	p.printf("reached %d of %s", res.Reached, words.Counted(res.OpenCells, "open cell"))
-	p.area(&res.Result, res.Reached)
+	cell := "cell"
+	if res.IsEuclidean {
+		p.printf("%s: %d×%d, in straight lines\n", words.Printable(res.Header.Name), res.Width, res.Height)
+	} else {
+		p.terrain(res.Terrain)
+		cell = "open cell"
+	}
+	p.printf("reached %d of %s", res.Reached, words.Counted(res.OpenCells, cell))
+	if res.InWorld != nil {
+		p.printf(" (%s %s²)", words.Rounded(res.InWorld.Reached), res.Unit())
+	}
 	p.printf(" from %s\n", words.Counted(len(res.Sources), "source cell"))
 	name, unit := res.Measure()
 	p.printf("greatest %s %s%s, at %s", name, words.Rounded(res.Max), unit, res.Position(farthest))
 	p.endLine("-o FILE writes the field, and --show draws it")
-	p.fourNote(res.Terrain)
+	if res.Matrix != nil {
+		p.matrix(res)
+	}
+	if !res.IsEuclidean {
+		p.fourNote(res.Terrain)
+	}
 	return nil
 }
 

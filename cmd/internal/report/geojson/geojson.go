@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/gridflood/gridflood/internal/moves"
 )
 
 // Place is a map's place in the world. The zero value leaves positions in cells.
@@ -23,6 +25,8 @@ type Place struct {
 	EPSG int
 	// WKT names a system that has no code, in a way that GDAL reads.
 	WKT string
+	// Wraps says that a route which jumps has left by one edge and come back by the other.
+	Wraps bool
 }
 
 // Route is a walk through the centres of cells.
@@ -34,6 +38,7 @@ type Route struct {
 
 // WriteRoutes writes each route as a LineString of its ends and its turns. A
 // route that stays in one cell is a Point, and one with no cell has no geometry.
+// One that crosses a wrapped edge is a MultiLineString, whose parts end at the edge.
 func WriteRoutes(w io.Writer, place Place, routes iter.Seq[Route]) error {
 	c, err := newCollection(w, place)
 	if err != nil {
@@ -50,6 +55,10 @@ func WriteRoutes(w io.Writer, place Place, routes iter.Seq[Route]) error {
 			c.WriteString(`{"type":"Point","coordinates":`)
 			c.position(cells[0], centre)
 			c.WriteString("}}")
+		case place.Wraps && moves.FirstPiece(cells) < len(cells):
+			c.WriteString(`{"type":"MultiLineString","coordinates":[[`)
+			c.pieces(cells)
+			c.WriteString("]]}}")
 		default:
 			c.WriteString(`{"type":"LineString","coordinates":[`)
 			c.turns(cells)
@@ -57,6 +66,27 @@ func WriteRoutes(w io.Writer, place Place, routes iter.Seq[Route]) error {
 		}
 	}
 	return c.finish()
+}
+
+// pieces writes a route's lines between its crossings of a wrapped edge.
+func (c *collection) pieces(cells []image.Point) {
+	halfway := func(p image.Point, direction int) {
+		dx, dy := moves.Delta(direction)
+		c.point(float64(p.X)+centre+float64(dx)/2, float64(p.Y)+centre+float64(dy)/2)
+	}
+	for {
+		n := moves.FirstPiece(cells)
+		if c.turns(cells[:n]); n == len(cells) {
+			return
+		}
+		direction := moves.Direction(cells[n-1], cells[n])
+		c.WriteByte(',')
+		halfway(cells[n-1], direction)
+		c.WriteString("],[")
+		halfway(cells[n], direction^1)
+		c.WriteByte(',')
+		cells = cells[n:]
+	}
 }
 
 // turns writes a route's cells, less those that it passes straight through or waits in.
@@ -145,7 +175,11 @@ const (
 )
 
 func (c *collection) position(p image.Point, offset float64) {
-	x, y, t := float64(p.X)+offset, float64(p.Y)+offset, &c.transform
+	c.point(float64(p.X)+offset, float64(p.Y)+offset)
+}
+
+func (c *collection) point(x, y float64) {
+	t := &c.transform
 	// The conversions forbid fused multiply-adds, which some CPUs would round otherwise.
 	text := append(c.AvailableBuffer(), '[')
 	text = append(appendNumber(text, t[0]+float64(x*t[1])+float64(y*t[2])), ',')
