@@ -10,7 +10,7 @@ import (
 	"github.com/gridflood/gridflood/grid"
 )
 
-func init() { register("breach", neverBrief, findDoors) }
+func init() { register("breach", 1<<8, findDoors) }
 
 func findDoors(c *call) (err error) {
 	g := c.ground()

@@ -52,9 +52,11 @@ func (c *call) selected(a *array, s selection) *grid.Mask {
 	const cellsPerBand, cellsPerWorker = 1 << 16, 1 << 20
 	m, bands := c.newMask(a.width, a.height), min(a.height, a.size()/cellsPerBand+1)
 	parallel.For(min(parallel.Workers(c.workers()), a.size()/cellsPerWorker+1), bands, func(_, band int) {
-		y0, y1 := parallel.Split(a.height, bands, band)
-		a.cells.pack(m, y0, y1, s)
+		if y0, y1 := parallel.Split(a.height, bands, band); c.ctx.Err() == nil {
+			a.cells.pack(m, y0, y1, s)
+		}
 	})
+	check(c.ctx.Err())
 	if a.masked != nil {
 		check(m.AndNot(c.nonZero(a.masked)))
 	}

@@ -5,7 +5,7 @@ import "github.com/gridflood/gridflood/contest"
 func init() { register("solve", 1<<14, solve) }
 
 func solve(c *call) error {
-	const bytesPerCell = 64 // The solvers take no limit, and none needs more.
+	const bytesPerCell = 64 // an allowance, since the solvers take no limit
 	c.workers()
 	input := c.bytes("text")
 	check(c.memory.Take("the problem", bytesPerCell*int64(len(input))))
