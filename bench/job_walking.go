@@ -116,7 +116,7 @@ func newGRASS(r *harness.Run, like string) *grassProject {
 	r.Check(err)
 	x, y := m.World.Centre(image.Pt(r.Side/2, r.Side/2))
 	g := &grassProject{r: r, mapset: filepath.Join(project, "PERMANENT"), centre: fmt.Sprint(x, ",", y)}
-	g.session = g.run("g.region", "-p")
+	g.session = min(g.run("g.region", "-p"), g.run("g.region", "-p"), g.run("g.region", "-p"))
 	return g
 }
 
