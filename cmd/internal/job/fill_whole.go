@@ -38,7 +38,9 @@ func (r *run) fillByValue(most Area) (res *Filled, err error) {
 		return nil, res.Explain(err)
 	}
 	res.Mask = done.Mask
-	res.count(done, most)
+	if res.count(done, most); res.Holes == 0 && res.Selection.tookAny && most == (Area{}) {
+		r.hintf("nothing is filled: there is no hole, or none whose outer edge holds one value")
+	}
 	return res, m.RefreshSamples(done.Mask)
 }
 
