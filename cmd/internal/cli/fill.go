@@ -48,7 +48,7 @@ the level at which water would leave it, by the border or by no-data.
 	f.add(cmd, "the filled map")
 	before(cmd, func() error { return checkFill(cmd, &req, depth) })
 	cmd.RunE = s.onMap(f, func() error {
-		req.Writes = len(f.files) > 0
+		req.Writes, req.Depths = len(f.files) > 0, depth != ""
 		req.WritesText = len(f.outputs()) == 0 && f.format() == report.Text && !f.show
 		res, err := job.Fill(s.ctx, s, req)
 		if err != nil {
@@ -63,7 +63,7 @@ the level at which water would leave it, by the border or by no-data.
 		if req.WritesText && res.Header.IsText() {
 			f.files, a.report = []string{"-"}, nil
 		}
-		if depth != "" {
+		if req.Depths {
 			a.others = func(out *files) error { return out.writeRaster(res.DepthRaster, depth) }
 		}
 		return s.deliver(&f.outputFlags, a)

@@ -21,6 +21,8 @@ type FillRequest struct {
 	// ByValue gives each hole the value around it, and Heights fills depressions.
 	// At most one is set, and then neither Wrap nor With.
 	ByValue, Heights bool
+	// Depths says that the caller will ask for the DepthRaster.
+	Depths bool
 	// With is the value to fill with, or "" for the default.
 	With string
 	// Writes says that the caller will ask for the Raster, and WritesText that it
@@ -78,7 +80,7 @@ func Fill(ctx context.Context, host Host, req FillRequest) (*Filled, error) {
 	case req.ByValue:
 		return r.fillByValue(req.MaxArea)
 	case req.Heights:
-		return r.fillHeights(req.MaxArea)
+		return r.fillHeights(req.MaxArea, req.Depths)
 	}
 	return r.fillWithOne(req)
 }

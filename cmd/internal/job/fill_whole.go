@@ -44,10 +44,13 @@ func (r *run) fillByValue(most Area) (res *Filled, err error) {
 	return res, m.RefreshSamples(done.Mask)
 }
 
-func (r *run) fillHeights(most Area) (res *Filled, err error) {
+func (r *run) fillHeights(most Area, depths bool) (res *Filled, err error) {
 	res = new(Filled)
 	res.Result, err = r.readMap(func(h *mapfile.Header) (held, engine int64) {
-		return maskBytes(h, 1+r.masksToDraw()), cellBytes(h, h.CellBytes()) + maskBytes(h, 3)
+		if held = maskBytes(h, 1+r.masksToDraw()); depths {
+			held += maskBytes(h, 1) + 8*int64(h.Width)
+		}
+		return held, cellBytes(h, h.CellBytes()) + maskBytes(h, 3)
 	})
 	if err != nil {
 		return nil, err
