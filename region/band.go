@@ -121,12 +121,16 @@ func (s *Set) compareRow(w *worker, y int) {
 
 // runStarts writes to dst the first cell of each run in row y. v may be nil.
 func runStarts(dst []uint64, m *grid.Mask, v values, y int) {
-	cells := m.Row(y)
+	startsWithin(dst, m.Row(y), v, y, m.Width())
+}
+
+// startsWithin is runStarts for the cells of that row alone.
+func startsWithin(dst, cells []uint64, v values, y, width int) {
 	if v == nil {
 		copy(dst, cells)
 	} else if len(dst) > 0 {
 		dst[len(dst)-1] = 0
-		v.equal(dst, image.Pt(0, y), image.Pt(1, y), m.Width()-1)
+		v.equal(dst, image.Pt(0, y), image.Pt(1, y), width-1)
 	}
 	var left uint64
 	for i, c := range cells {

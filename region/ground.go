@@ -101,13 +101,10 @@ func (m *extentMeter) addRow(of layout) {
 		e.perimeter.Add(exact.Product(cells, m.size.Top+m.size.Bottom))
 		e.perimeter.Add(exact.Of(2 * m.size.Height))
 	}
-	m.walkRow(of, m)
+	m.walkRow(of, true, m)
 }
 
 func (m *extentMeter) meet(a, b *Run, sides int64, upright bool) {
-	if a.Region != b.Region {
-		return
-	}
 	length := m.seamAbove
 	if upright {
 		length = 2 * m.size.Height

@@ -1,16 +1,11 @@
 package region
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/gridflood/gridflood/internal/mem"
-)
+import "github.com/gridflood/gridflood/internal/mem"
 
 // This file is Options.Labels. The walk is that of regions by value, but runs are
 // united by a table of their keys, and not where they touch. So a band has one
 // piece for each label, and any piece may go on in another band. That takes a
-// look-up for each run that has no equal one above it, and a sort of the labels.
+// look-up for each run that has no equal one above it, and a radix sort of the labels.
 
 // Values returns the label of each region, region 1 first, as a slice of the
 // built-in type that underlies the map's cells. Without Options.Labels it is nil.
@@ -106,29 +101,25 @@ func (m *seamMerger) appendMoved(dst, runs []edgeRun) []edgeRun {
 	return dst
 }
 
-// sortable is a place in a list of keys, and a number that rises with the value there.
-type sortable struct {
-	order uint64
-	index uint32
-}
+// valueSorter holds the memory for sorting labels.
+type valueSorter struct{ list, spare []keyed }
 
-// risingValues returns the places of keys in the order of their values, in the memory of dst.
-func risingValues(dst []sortable, keys []uint64, kind values) []sortable {
-	dst = mem.Resize(dst, len(keys))
+// rising returns the places of keys, in the order of their values.
+func (s *valueSorter) rising(keys []uint64, kind values) []keyed {
+	s.list = mem.Resize(s.list, len(keys))
 	for i, key := range keys {
-		dst[i] = sortable{kind.order(key), uint32(i)}
+		s.list[i] = keyed{kind.order(key), int64(i)}
 	}
-	slices.SortFunc(dst, func(a, b sortable) int { return cmp.Compare(a.order, b.order) })
-	return dst
+	s.list, s.spare = radixSort(s.list, s.spare)
+	return s.list
 }
 
 // numberByValue numbers the regions afresh, by rising label.
 func (s *Set) numberByValue() {
 	s.keys = s.appendKeys(s.keys[:0])
-	s.rising = risingValues(s.rising, s.keys, s.kind)
 	s.renumber = mem.Resize(s.renumber, s.count+1)
-	for i, old := range s.rising {
-		s.renumber[old.index+1] = uint32(i + 1)
+	for i, old := range s.sorter.rising(s.keys, s.kind) {
+		s.renumber[old.number+1] = uint32(i + 1)
 	}
 	s.applyNumbers()
 }

@@ -44,12 +44,22 @@ func checkLabelOrder[T grid.Number](t *testing.T, background T, rising ...T) {
 	if got := set.Values().([]T); !slices.Equal(got, rising) || set.Stats()[0].Perimeter != 8 {
 		t.Errorf("the labels are %v, want %v; the first has %+v", got, rising, set.Stats()[0])
 	}
+	var want []region.ContactOf[T]
+	for i := 1; i < len(rising); i++ {
+		want = append(want, region.ContactOf[T]{A: rising[i-1], B: rising[i], Sides: 2})
+	}
+	if got := must(region.LabelContacts(t.Context(), g, nil, region.Options{})); !slices.Equal(got, want) {
+		t.Errorf("the contacts are %v, want %v", got, want)
+	}
 }
 
 func TestLabelsRiseInEveryType(t *testing.T) {
 	checkLabelOrder[int8](t, 0, -128, -1, 1, 127)
 	checkLabelOrder[uint16](t, 0, 1, 256, 65535)
 	checkLabelOrder[int64](t, 0, math.MinInt64, -1, 1<<32, 1<<53, 1<<53+1, math.MaxInt64)
+	checkLabelOrder[int64](t, 0, math.MinInt32, math.MaxInt32)
+	checkLabelOrder[uint32](t, 0, 1, 1<<31, math.MaxUint32)
+	checkLabelOrder(t, 0, 1, 1.5)
 	checkLabelOrder[uint64](t, 0, 1, 1<<32, 1<<63, math.MaxUint64)
 	checkLabelOrder(t, float32(math.NaN()), -1e20, -2, -1, 3, 1e20)
 	checkLabelOrder(t, math.Copysign(0, -1), -2, 1)

@@ -83,6 +83,14 @@ func checkSet(t *testing.T, rng *rand.Rand, c trial, set *region.Set) {
 	if got, want := must(set.Contacts()), c.plainContacts(want); !slices.Equal(got, want) {
 		t.Fatalf("the contacts are %v, want %v: %v", got, want, c)
 	}
+	if c.options.Labels {
+		same := func(a region.ContactOf[int16], b region.Contact) bool {
+			return a.A == labels[b.A-1] && a.B == labels[b.B-1] && a.Sides == b.Sides
+		}
+		if got := must(region.LabelContacts(t.Context(), c.values, c.mask, c.options)); !slices.EqualFunc(got, c.plainContacts(want), same) {
+			t.Fatalf("the contacts of the labels are %v: %v", got, c)
+		}
+	}
 	checkMask(t, set.Mask(), testmaps.MaskOf(width, height, func(x, y int) bool { return want.At(x, y) != 0 }), c)
 }
 

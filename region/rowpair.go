@@ -67,28 +67,49 @@ type layout struct {
 
 func (s *Set) layout() layout { return layout{s.cells.Width(), s.cells.Height(), s.options.Wrap} }
 
-// walkRow tells l of the sides within the row in hand, and above it.
-func (w *sideWalker) walkRow(of layout, l sideListener) {
+// walkRow tells l of the sides in the row in hand, and above it: those within
+// regions, or else those between them.
+func (w *sideWalker) walkRow(of layout, within bool, l sideListener) {
 	row := w.row
 	if len(row) == 0 {
 		return
 	}
+	beside := func(left, right *Run) {
+		if left.Region == right.Region == within {
+			l.meet(left, right, 1, true)
+		}
+	}
 	for i := 1; i < len(row); i++ {
 		if row[i-1].X1 == row[i].X0 {
-			l.meet(&row[i-1], &row[i], 1, true)
+			beside(&row[i-1], &row[i])
 		}
 	}
 	if last := &row[len(row)-1]; of.wrap&WrapX != 0 && row[0].X0 == 0 && last.X1 == of.width {
-		l.meet(last, &row[0], 1, true)
+		beside(last, &row[0])
 	}
-	between := func(upper, lower []Run) {
-		eachTouching(upper, lower, 0, func(i, j int) { l.meet(&upper[i], &lower[j], shared(&upper[i], &lower[j], 0), false) })
-	}
-	between(w.above, row)
+	walkSeam(w.above, row, within, l)
 	if of.wrap&WrapY != 0 && row[0].Y == 0 {
 		w.first = append(w.first, row...)
 	}
 	if row[0].Y == of.height-1 {
-		between(row, w.first)
+		walkSeam(row, w.first, within, l)
 	}
+}
+
+// walkSeam steps past whichever of two runs ends first, without a branch on that.
+func walkSeam(upper, lower []Run, within bool, l sideListener) {
+	for i, j := 0, 0; i < len(upper) && j < len(lower); {
+		up, low := &upper[i], &lower[j]
+		if sides := shared(up, low, 0); oneIf(sides > 0)&oneIf(up.Region == low.Region == within) != 0 {
+			l.meet(up, low, sides, false)
+		}
+		i, j = i+oneIf(up.X1 <= low.X1), j+oneIf(low.X1 <= up.X1)
+	}
+}
+
+func oneIf(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
 }

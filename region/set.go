@@ -43,7 +43,7 @@ type Set struct {
 	ranking  []float64
 	extents  []extent
 	keys     []uint64
-	rising   []sortable
+	sorter   valueSorter
 	arguments
 }
 
@@ -184,6 +184,9 @@ func (s *Set) mergeBands(l listener) {
 	}
 	m := &s.merger
 	m.width, m.conn, m.wrap, m.labels, m.listener = s.cells.Width(), s.conn, s.options.Wrap, s.options.Labels, l
+	if m.labels { // Most labels lie in one band, and all stay open.
+		s.merged.open = slices.Grow(s.merged.open[:0], len(s.regionOf))
+	}
 	for i := range s.bands {
 		m.follow(&s.merged, &s.bands[i].summary, i == 0)
 	}

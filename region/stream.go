@@ -171,8 +171,8 @@ func (s *Stream) finish() {
 		return
 	}
 	s.merger.closeEdges(&s.above)
-	for i, label := range risingValues(nil, s.above.keys, s.typed) {
-		s.handOver(&s.above.open[label.index], int64(i))
+	for i, label := range s.finder.set.sorter.rising(s.above.keys, s.typed) {
+		s.handOver(&s.above.open[label.number], int64(i))
 	}
 }
 

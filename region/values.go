@@ -69,21 +69,28 @@ func (v *valueGrid[T]) selection(m, spare *grid.Mask, labels bool) (*grid.Mask, 
 	}
 	resize(spare, g.Width, g.Height)
 	for y := range g.Height {
-		missing := spare.Row(y)
-		if clear(missing); labels {
-			markZeros(missing, g.Row(y))
-		}
-		if !v.isFloat() {
-			continue
-		}
-		for x, value := range g.Row(y) {
-			if value != value {
-				missing[x/64] |= 1 << (x % 64)
-			}
+		v.selectRow(spare.Row(y), y, labels)
+	}
+	return spare, nil
+}
+
+// selectRow writes one row of the selection that a nil mask stands for.
+func (v *valueGrid[T]) selectRow(dst []uint64, y int, labels bool) {
+	row := (*grid.Grid[T])(v).Row(y)
+	if clear(dst); labels {
+		markZeros(dst, row)
+	}
+	for x := 0; v.isFloat() && x < len(row); x++ {
+		if value := row[x]; value != value {
+			dst[x/64] |= 1 << (x % 64)
 		}
 	}
-	spare.Invert()
-	return spare, nil
+	for i := range dst {
+		dst[i] = ^dst[i]
+	}
+	if spare := 64*len(dst) - len(row); spare > 0 {
+		dst[len(dst)-1] &= math.MaxUint64 >> spare
+	}
 }
 
 // zeros is never written. It stands for as many cells of any type.

@@ -13,6 +13,7 @@ from ._euclidean import distance_transform, expand_labels
 from ._files import Map, read, write
 from ._holes import fill_holes
 from ._label import label
+from ._labels import contacts, remove_small
 from ._regionprops import regionprops_table
 from ._route import Route, Router, shortest_path
 from ._sieve import sieve
@@ -27,6 +28,7 @@ __all__ = [
     "Route",
     "Router",
     "breach",
+    "contacts",
     "cost_distance",
     "distance_transform",
     "escape",
@@ -36,6 +38,7 @@ __all__ = [
     "label",
     "read",
     "regionprops_table",
+    "remove_small",
     "shortest_path",
     "sieve",
     "solve",

@@ -18,10 +18,10 @@ func labelCells(r *mapfile.Reader) (*mapfile.Selector, error) {
 	switch {
 	case HoldsSymbols(&r.Header) || r.Kind == mapfile.Occupancy:
 		return nil, fmt.Errorf("--labels: %s holds %s, and labels are whole numbers%s", r.Name, r.Kind, remedy)
-	case r.Kind == mapfile.Picture && !mapfile.ValueOf(&r.Header, uint32(1)).IsNumber:
+	case r.IsColour():
 		return nil, fmt.Errorf("--labels: %s holds colours, and labels are whole numbers; --band 1 reads one band as numbers%s", r.Name, remedy)
 	}
-	return mapfile.ParseSelector(r, "!=0")
+	return r.DefaultSelector(), nil
 }
 
 // checkWhole refuses a band in which a selected cell is no whole number.

@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/cmd/internal/job/twopass"
-	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/spill"
 	"github.com/gridflood/gridflood/mapfile"
@@ -127,9 +126,12 @@ func FindRegions(ctx context.Context, host Host, req RegionsRequest) (_ *Regions
 		return nil, err
 	}
 	r.warnOfDegrees(res.World, "areas are in square degrees")
-	if res.Request.Filters, err = res.withAreas(req.Filters, req.MinArea, req.MaxArea); err != nil {
+	areas, err := res.areaOptions(req.MinArea, req.MaxArea)
+	if err != nil {
 		return nil, err
 	}
+	filters := &res.Request.Filters
+	filters.MinArea, filters.MaxArea, filters.Ground = areas.MinArea, areas.MaxArea, areas.Ground
 	for _, step := range []func() error{res.openMeasures, res.takeForWhole, res.parseSelectors, res.find, res.holdMaps} {
 		if err := step(); err != nil {
 			return nil, err
@@ -142,15 +144,6 @@ func FindRegions(ctx context.Context, host Host, req RegionsRequest) (_ *Regions
 func (res *Regions) Close() {
 	res.bands.close()
 	res.shapes.Close()
-}
-
-// withAreas completes filters with limits on area, and with the true sizes of cells.
-func (r *Result) withAreas(filters region.Options, least, most Area) (region.Options, error) {
-	limits, err := r.areaLimits(least, most)
-	if filters.MinArea, filters.MaxArea = limits.MinArea, limits.MaxArea; r.Sizes != nil {
-		filters.Ground = &region.Ground{Sizes: r.Sizes, MinArea: limits.MinTrue, MaxArea: limits.MaxTrue}
-	}
-	return filters, err
 }
 
 func (res *Regions) openMeasures() error {
@@ -197,16 +190,12 @@ func (res *Regions) takeForWhole() error {
 
 func (res *Regions) parseSelectors() (err error) {
 	r, b, req := res.run, res.bands, &res.Request
-	byDefault := b.r.DefaultSelector()
 	if req.Labels {
 		if b.labelled, err = labelCells(b.r); err != nil {
 			return err
 		}
-		if b.r.Kind != mapfile.Numbers {
-			byDefault = b.labelled
-		}
 	}
-	if res.Selection, err = r.choose("--of", b.r, byDefault); err != nil {
+	if res.Selection, err = r.choose("--of", b.r, b.r.DefaultSelector()); err != nil {
 		return err
 	}
 	b.selection, b.byValue = res.Selection, req.ByValue || req.Labels
@@ -316,7 +305,7 @@ func (res *Regions) advise() {
 	if res.bands.seeds != nil {
 		res.bands.seeds.advise(r, h)
 	} else if res.Count == 0 && chosen.tookAny {
-		res.hintAtLimits("region", req.Filters, req.MinArea, req.MaxArea)
+		res.hintAtFilters()
 	}
 	if req.Labels && res.Count == 1 && (res.ids[0] == "1" || res.ids[0] == "255") && req.Filters == (region.Options{}) && req.From.IsEmpty() {
 		r.hintf("%s has one label, as a mask has; without --labels, each connected part is a region", h.Name)
@@ -334,28 +323,21 @@ func (res *Regions) advise() {
 	}
 }
 
-// hintAtFilters explains why the filters may have left no region, or no hole.
-func (r *Result) hintAtFilters(thing string, filters region.Options) {
-	r.hintAtLimits(thing, filters, Area{Cells: filters.MinArea}, Area{Cells: filters.MaxArea})
-}
-
-func (r *Result) hintAtLimits(thing string, filters region.Options, least, most Area) {
-	flag, area := "--min-area", least.Cells
-	if area == 0 {
-		flag, area = "--max-area", most.Cells
-	}
+// hintAtFilters explains why the filters may have left no region.
+func (res *Regions) hintAtFilters() {
+	const outcome = "no region is left"
+	r, filters, least, most := res.run, &res.Request.Filters, res.Request.MinArea, res.Request.MaxArea
 	switch {
 	case filters.MaxArea != 0 && filters.MinArea > filters.MaxArea && least.Cells+most.Cells > 0, most.SquareMetres != 0 && least.SquareMetres > most.SquareMetres:
-		r.run.hintf("no %s can pass, since --min-area is above --max-area", thing)
-	case area != 0 && r.Sizes != nil:
-		r.run.hintf("no %s is left; %s counts cells, also with --geodesic, unless it has a unit, as 5ha", thing, flag)
-	case area != 0 && r.World != nil:
-		r.run.hintf("no %s is left; %s counts cells, also with --world, and %s are %s %s²",
-			thing, flag, words.Counted(area, "cell"), words.Rounded(r.WorldArea(area)), r.Unit())
+		r.hintf("no region can pass, since --min-area is above --max-area")
+	case least.Cells != 0 && res.World == nil:
+		r.hintf("%s; --min-area counts cells", outcome)
 	case least.Cells != 0:
-		r.run.hintf("no %s is left; --min-area counts cells", thing)
+		res.hintAtCells(outcome, "--min-area", least)
 	case filters.Enclosed && least == Area{} && most == Area{}:
-		r.run.hintf("no %s is left, since each has a cell on the border, and --enclosed drops those", thing)
+		r.hintf("%s, since each has a cell on the border, and --enclosed drops those", outcome)
+	default:
+		res.hintAtCells(outcome, "--max-area", most)
 	}
 }
 

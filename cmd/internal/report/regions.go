@@ -223,7 +223,11 @@ func (dst *row) contact(res *job.Regions, i int) {
 }
 
 func (p *Printer) regionsText(res *job.Regions) error {
-	p.heading(&res.Result)
+	if h := res.Header; res.Request.Labels {
+		p.printf("%s: %d×%d, selecting %s as labels\n", words.Printable(h.Name), h.Width, h.Height, words.Printable(res.Selection.String()))
+	} else {
+		p.heading(&res.Result)
+	}
 	p.printf("%s, %s", words.Counted(res.Count, "region"), words.Counted(res.Area, "cell"))
 	p.inUnits(&res.Result, res.ExtentOfAll(&res.Sum).Area)
 	for i, count := range res.Request.Counts {
