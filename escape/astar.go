@@ -96,7 +96,7 @@ func (s *aStar) search(c *crowd, p person, g *exitField, most int) Route {
 		for next := c.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
 			to := c.next(cell, d)
-			reach(to, node, time+c.step(&c.rounded, cell, to, d), margin, d)
+			reach(to, node, time+c.step(c.length(&c.rounded, cell, d), cell, to), margin, d)
 		}
 	}
 	c.searched.Add(int64(len(s.tree.Nodes)))

@@ -65,7 +65,7 @@ func (c *crowd) newExitField(earliest []float64, group []person, memory *budget.
 		for next := r.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
 			from := r.next(cell, d)
-			step, old := r.step(&r.rounded, from, cell, d^1), &g.ways[from]
+			step, old := r.step(r.length(&r.rounded, from, d^1), from, cell), &g.ways[from]
 			time := onward.time + step
 			if time-r.slack(time) > old.time {
 				continue
@@ -122,7 +122,7 @@ func (c *crowd) walkFrom(group []person, setOff func(person) float64, heedHazard
 		for next := r.allowed[cell]; next != 0; next &= next - 1 {
 			d := bits.TrailingZeros8(next)
 			to := r.next(cell, d)
-			time := times[cell] + r.step(&r.rounded, cell, to, d)
+			time := times[cell] + r.step(r.length(&r.rounded, cell, d), cell, to)
 			if time < times[to] && (!heedHazard || r.mayMeet(r.margins[to], time, group[0].wait)) {
 				times[to] = time
 				w.push(to, time)

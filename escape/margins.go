@@ -77,7 +77,7 @@ func (r *Race) marginsByCells(ctx context.Context, memory *budget.Account) ([]fl
 			if margins[from] >= margins[cell] {
 				continue
 			}
-			step := r.step(&r.moves.Set, from, cell, d^1)
+			step := r.step(r.length(&r.moves.Set, from, d^1), from, cell)
 			long := float64(toTightest[cell]) + step
 			m := r.spare(margins[cell], step, min(long, math.MaxFloat32))
 			if hazard := r.arrival[from]; m >= hazard {

@@ -78,7 +78,7 @@ func (r Route) Times() []float64 {
 	}
 	g, times := r.terrain, make([]float64, 1, r.length+1)
 	for from, d := range r.steps {
-		times = append(times, times[len(times)-1]+g.step(&g.moves.Set, from, g.next(from, int(d)), int(d)))
+		times = append(times, times[len(times)-1]+g.step(g.length(&g.moves.Set, from, int(d)), from, g.next(from, int(d))))
 	}
 	return times
 }
@@ -89,7 +89,7 @@ func (r *Race) measure(start int32, route Route) Route {
 	cell, time, margin := start, 0.0, r.arrival[start]
 	for from, d := range route.steps {
 		cell = r.next(from, int(d))
-		time += r.step(&r.moves.Set, from, cell, int(d))
+		time += r.step(r.length(&r.moves.Set, from, int(d)), from, cell)
 		if spare := r.spare(r.arrival[cell], time, time); spare < margin {
 			margin = spare
 		}

@@ -22,7 +22,8 @@ type terrain struct {
 	costs         []float64 // nil if all are 1
 	enter         bool
 	moves         moves.Ground
-	plain         bool // whether moves is
+	// The ground is even if lengths go by direction alone, and plain if it does not wrap either.
+	even, plain bool
 	// rounded has the lengths cut to 36 bits. Their sums are exact in any
 	// order, so a search can tell which routes are equally quick.
 	rounded moves.Set
@@ -47,7 +48,8 @@ func (g *terrain) init(open *grid.Mask, set moves.Set, o *Options) error {
 	if err := g.moves.Reset(set, g.width, g.height, int(o.Moves.Wrap), o.Moves.RowSizes, o.Moves.Elevation, nil); err != nil {
 		return err
 	}
-	g.plain = g.moves.Even() && o.Moves.Wrap == 0
+	g.even = g.moves.Even()
+	g.plain = g.even && o.Moves.Wrap == 0
 	g.tolerance = 0x1p-34 + float64(0x1p-52*float64(g.cells()))
 	for d, length := range set.Length {
 		g.rounded.Length[d] = math.Float64frombits((math.Float64bits(length) + 1<<15) &^ (1<<16 - 1))
@@ -112,13 +114,23 @@ func (g *terrain) nextOverSeams(cell int32, d int) int32 {
 	return g.cell(p)
 }
 
-// step returns the time of the step in direction d between two cells. On even
-// ground it goes by those lengths.
-func (g *terrain) step(lengths *moves.Set, from, to int32, d int) float64 {
-	length := lengths.Length[d&7]
-	if !g.moves.Even() {
-		length = g.moves.Step(g.point(from), g.point(to), d)
+// length returns that of the step in direction d from a cell. On even ground it
+// goes by those lengths.
+func (g *terrain) length(lengths *moves.Set, from int32, d int) float64 {
+	if g.even {
+		return lengths.Length[d&7]
 	}
+	return g.unevenLength(from, d)
+}
+
+func (g *terrain) unevenLength(from int32, d int) float64 {
+	p := g.point(from)
+	to, _ := g.moves.Next(p, d)
+	return g.moves.Step(p, to, d)
+}
+
+// step returns the time of a step of some length between two cells.
+func (g *terrain) step(length float64, from, to int32) float64 {
 	if g.costs == nil {
 		return length
 	}
@@ -209,7 +221,7 @@ func (g *terrain) usualSteps() (short, long float64) {
 	}
 	slices.Sort(sample)
 	lengths, n := g.rounded.Length[:g.moves.Count], len(sample)
-	if !g.moves.Even() && g.cells() > 0 {
+	if !g.even && g.cells() > 0 {
 		const steep = 16 // times as slow as level ground
 		level := g.moves.Level(g.height / 2)
 		lengths = []float64{moves.BestPace * slices.Min(level[:]), steep * slices.Max(level[:])}

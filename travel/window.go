@@ -25,16 +25,18 @@ type rowSet = uint32
 // A cell that is closed or off the field costs +Inf. Its x, y, rows and columns are
 // transposed if the search says so.
 type window struct {
-	rows          [windowSide]windowRow
+	// Rows of numbers come first and without gaps, so that vectors are aligned.
+	rows [windowSide]windowRow
+	// The length of each kind of step on even ground, times scale.
+	across, down, diagonal relax.Row
+	zeros                  relax.Row
+
+	scale  float64      // 1/2 for the mean rule, else 1
+	uneven *unevenSteps // once a search has needed it
+
 	x, y          int // of its first cell in the field
 	width, height int // of its part that is in the field
 	loaded        rowSet
-
-	// The length of each kind of step, halved for the mean rule.
-	across, down, diagonal relax.Row
-	zeros                  relax.Row
-	scale                  float64      // 1/2 for the mean rule, else 1
-	uneven                 *unevenSteps // once a search has needed it
 
 	search *blockDijkstra
 	query  *fieldQuery
@@ -56,6 +58,7 @@ type windowRow struct {
 	// enter and leave are what a step pays for a cell. Either is cost, or stands
 	// for nothing: the window's zeros, or a gate.
 	enter, leave *relax.Row
+	_            [128 - 10*bits.UintSize/8]byte // to whole cache lines
 }
 
 // prepare readies the window for a search.
