@@ -36,7 +36,7 @@ func (f *Finder) Sieve(ctx context.Context, values any, m *grid.Mask, o Options)
 }
 
 // SievePlan is the new value of each small region of a map that comes in bands of
-// rows. It holds about 25 bytes for each region of each band, and no cells.
+// rows. It holds 25 to 60 bytes for each region of each band, and no cells.
 type SievePlan struct {
 	// Regions, Cells and Area are what the plan changes, as in [Changes].
 	Regions, Cells int64
