@@ -58,10 +58,3 @@ func (p *Printer) heading(r *job.Result) {
 	}
 	p.printf("%s: %d×%d, selecting %s, %d neighbours\n", words.Printable(r.Header.Name), r.Header.Width, r.Header.Height, selected, neighbours)
 }
-
-// area follows a number of cells, if the map has units.
-func (p *Printer) area(r *job.Result, cells int64) {
-	if r.World != nil {
-		p.printf(" (%s %s²)", words.Rounded(r.WorldArea(cells)), r.Unit())
-	}
-}
