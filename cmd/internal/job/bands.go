@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridflood/gridflood/cmd/internal/job/twopass"
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
 )
@@ -124,9 +125,13 @@ func (b *bands) plan(twice bool) error {
 	if b.run.Geodesic {
 		o.Ground = new(region.Ground)
 	}
+	forBand := memory.Left()
+	if o.Labels {
+		forBand /= 4 // The rest is for the labels of the bands above.
+	}
 	b.rows = max(1, sort.Search(cells/max(h.Width, 64), func(i int) bool {
 		work.Rows = i + 1
-		return work.Memory(o)+int64(work.Rows)*rowBytes > memory.Left()
+		return work.Memory(o)+int64(work.Rows)*rowBytes > forBand
 	}))
 	b.labellingBytes = max(memory.Left()-int64(b.rows)*rowBytes, leastLabellingBytes)
 	if twice && (!b.hold || b.rows < h.Height) {
@@ -278,7 +283,16 @@ func (b *bands) findRegions(plan twopass.Plan) error {
 	plan.Options.Conn, plan.Options.Workers, plan.Options.MaxMemory, plan.Budget = b.run.Conn, b.run.Workers, b.labellingBytes, b.keptBytes
 	plan.Options.Labels = b.labelled != nil
 	b.labeller = twopass.New(plan)
-	if err := b.each("finding regions", func(next *band) error { return b.run.explain(&b.r.Header, b.labeller.Add(b.run.ctx, next.Band)) }); err != nil {
+	add := func(next *band) error {
+		err := b.labeller.Add(b.run.ctx, next.Band)
+		if e, ok := errors.AsType[*grid.MemoryError](err); ok && plan.Options.Labels {
+			// The rows below may well have labels at the same rate.
+			share := float64(next.top+next.m.Height) / float64(b.r.Height) * min(1, float64(e.Limit)/float64(b.run.MaxMemory))
+			err = &grid.MemoryError{What: "its labels", Need: budget.Bytes(float64(e.Need) / share), Limit: b.run.MaxMemory}
+		}
+		return b.run.explain(&b.r.Header, err)
+	}
+	if err := b.each("finding regions", add); err != nil {
 		return err
 	}
 	return b.run.explain(&b.r.Header, b.labeller.Finish(b.run.ctx))

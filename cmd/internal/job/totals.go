@@ -76,7 +76,7 @@ func (t *Totals) add(r *region.Region) {
 	if t.classes != nil {
 		t.addToClass(r)
 	}
-	if bySize(r, &t.least) < 0 {
+	if (r.Area >= t.least.Area || r.Extent.Area != 0) && bySize(r, &t.least) < 0 {
 		kept := *r
 		kept.Counts, kept.Measurements = slices.Clone(r.Counts), slices.Clone(r.Measurements)
 		if t.largest = append(t.largest, kept); len(t.largest) > 8*FewRegions {

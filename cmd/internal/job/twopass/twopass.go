@@ -40,8 +40,8 @@ type Labeller struct {
 	// recordOf has, for the first piece of a region or the number of a label, its index in records plus 1.
 	recordOf, records *spill.Table
 	codec             codec
-	// ranking is set if Options.Largest asks for more regions, by their cells, than the stream may
-	// hold. The candidates then go to records, and Finish chooses among them.
+	// ranking is set if Options.Largest asks for more regions, by their cells, than
+	// the stream may hold. The candidates then go to records, and Finish chooses among them.
 	ranking *ranking
 
 	finder       region.Finder
