@@ -105,7 +105,10 @@ func (c *coreSweep) measureShades(step int) {
 	c.shades = c.shades[:0]
 	y, rows := int32(c.rowAt(step)), c.labels.Height-step
 	for columns := range int32(c.labels.Width) {
-		rows = sort.Search(rows, func(on int) bool { return c.square(columns, y, int32(c.rowAt(step+on))) > c.limit })
+		isFar := func(on int) bool { return c.square(columns, y, int32(c.rowAt(step+on))) > c.limit }
+		if isFar(rows - 1) {
+			rows = sort.Search(rows-1, isFar)
+		}
 		if rows == 0 {
 			break
 		}
