@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, cells, like, numbers
+from ._holes import between
 from ._library import call
 
 
@@ -46,12 +47,3 @@ def fill_depressions(
     filled = cells("heights", heights, fresh=True)
     call("fill_depressions", heights=filled, connectivity=connectivity, workers=workers)
     return like(heights, filled)
-
-
-def between(wall: Array, row: Array) -> Array:
-    """Return a map of three rows, of the middle one's type and with its mask."""
-    rows = np.stack([wall, np.asarray(row), wall]).astype(row.dtype, copy=False)
-    if not isinstance(row, np.ma.MaskedArray):
-        return rows
-    mask = np.pad(np.ma.getmaskarray(row)[None], ((1, 1), (0, 0)))
-    return np.ma.MaskedArray(rows, mask, fill_value=row.fill_value)
