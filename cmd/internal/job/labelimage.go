@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/region"
 )
 
 // This file is for a map that is a label image already.
@@ -58,6 +59,12 @@ func labelText(value any) string {
 		return fmt.Sprintf("%.0f", value)
 	}
 	return fmt.Sprint(value)
+}
+
+// addLabel takes the labels in their order.
+func (res *Regions) addLabel(r *region.Region) {
+	res.add(r)
+	res.ids = append(res.ids, labelText(r.Value))
 }
 
 // ID returns what a region is called, by its number: its label, or else that number.

@@ -241,7 +241,11 @@ func (res *Regions) find() error {
 		return res.Explain(err)
 	}
 	lists := req.Lists || req.Outlines || req.ByValue && req.measuresDistances()
-	if err := res.bands.findRegions(twopass.Plan{Options: req.Filters, Complete: res.complete, List: lists, Number: req.Ranks || again}); err != nil {
+	plan := twopass.Plan{Options: req.Filters, Complete: res.add, List: lists, Number: req.Ranks || again}
+	if req.Labels {
+		plan.Complete = res.addLabel
+	}
+	if err := res.bands.findRegions(plan); err != nil {
 		return err
 	}
 	if req.surveys() {
@@ -253,12 +257,6 @@ func (res *Regions) find() error {
 	}
 	res.advise()
 	return nil
-}
-
-func (res *Regions) complete(r *region.Region) {
-	if res.add(r); res.Request.Labels {
-		res.ids = append(res.ids, labelText(r.Value))
-	}
 }
 
 // holdMaps does what cannot stream, and puts the table of values in order.
