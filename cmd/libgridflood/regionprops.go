@@ -1,12 +1,8 @@
 package main
 
 import (
-	"image"
 	"math"
-	"slices"
-	"unsafe"
 
-	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/region"
 )
 
@@ -17,58 +13,45 @@ func init() { register("regionprops", briefScan/4, regionProps) }
 func regionProps(c *call) error {
 	labels := c.array("labels")
 	cells := c.nonZero(labels)
-	o := region.Options{Conn: grid.Eight, Workers: c.workers(), MaxMemory: c.memory.Left()}
-	pieces := must(new(region.Finder).FindByValue(c.ctx, labels.cells.grid(), cells, o))
-	check(c.memory.Take("the statistics", 2*int64(pieces.Len())*int64(unsafe.Sizeof(region.Stats{}))))
-	stats := pieces.Stats()
-	rowOf, rows := labels.cells.(labelSorter).sortLabels(c, stats)
+	o := region.Options{Labels: true, Workers: c.workers(), MaxMemory: c.memory.Left()}
+	set := must(new(region.Finder).FindByValue(c.ctx, labels.cells.grid(), cells, o))
+	rows := set.Len()
+	check(c.memory.Take("the statistics", int64(rows)*bytesPerRow))
+	labels.cells.(interface{ returnLabels(*call, *region.Set) }).returnLabels(c, set)
 
-	areas, boxes, centroids := allocate[float64](c, "area", rows), allocate[int64](c, "bbox", 4*rows), allocate[float64](c, "centroid", 2*rows)
-	for i, s := range stats {
-		area, box, centroid := &areas[rowOf[i]], boxes[4*rowOf[i]:], centroids[2*rowOf[i]:]
-		if *area > 0 {
-			s.Box = s.Box.Union(image.Rect(int(box[1]), int(box[0]), int(box[3]), int(box[2])))
-		}
-		box[0], box[1], box[2], box[3] = int64(s.Box.Min.Y), int64(s.Box.Min.X), int64(s.Box.Max.Y), int64(s.Box.Max.X)
-		*area += float64(s.Area)
-		centroid[0] += (s.Centroid.Y - centroid[0]) * (float64(s.Area) / *area)
-		centroid[1] += (s.Centroid.X - centroid[1]) * (float64(s.Area) / *area)
+	areas, boxes, centroids := allocate[int64](c, "area", rows), allocate[int64](c, "bbox", 4*rows), allocate[float64](c, "centroid", 2*rows)
+	for i, s := range set.Stats() {
+		areas[i], centroids[2*i], centroids[2*i+1] = s.Area, s.Centroid.Y, s.Centroid.X
+		copy(boxes[4*i:], []int64{int64(s.Box.Min.Y), int64(s.Box.Min.X), int64(s.Box.Max.Y), int64(s.Box.Max.X)})
 	}
-	returnArray(c, "area", areas)
+	returnArray(c, "num_pixels", areas)
 	returnArray(c, "bbox", boxes, rows, 4)
 	returnArray(c, "centroid", centroids, rows, 2)
-
+	if c.has("cell_width") {
+		check(c.memory.Take("the shapes", int64(rows)*bytesPerShape))
+		c.returnShapes(set.Shapes(c.positive("cell_width"), c.positive("cell_height")))
+	}
 	if c.has("intensity_image") {
-		totals := allocate[region.Measurement](c, "the intensities", rows)
-		for i, m := range must(pieces.Measure(c.floats(c.arrayLike("intensity_image", labels)))) {
-			if t := &totals[rowOf[i]]; t.Cells == 0 {
-				*t = m
-			} else if m.Cells > 0 {
-				*t = region.Measurement{Cells: t.Cells + m.Cells, Sum: t.Sum + m.Sum, Min: min(t.Min, m.Min), Max: max(t.Max, m.Max)}
-			}
-		}
-		c.returnIntensities(totals)
+		c.returnIntensities(must(set.Measure(c.floats(c.arrayLike("intensity_image", labels)))))
 	}
 	return nil
 }
 
-type labelSorter interface {
-	sortLabels(*call, []region.Stats) (rowOf []int, rows int)
-}
+// These are what a label takes in package region, while it is measured.
+const bytesPerRow, bytesPerShape = 256, 600
 
-// sortLabels returns the column of labels to Python, and the row of each piece.
-func (v view[T]) sortLabels(c *call, pieces []region.Stats) (rowOf []int, rows int) {
-	labels, rowOf := allocate[T](c, "label", len(pieces)), allocate[int](c, "label", len(pieces))
-	for i, piece := range pieces {
-		labels[i] = v.At(piece.First.X, piece.First.Y)
+func (view[T]) returnLabels(c *call, set *region.Set) { returnArray(c, "label", set.Values().([]T)) }
+
+// returnShapes returns a row for each of Python's _SHAPES.
+func (c *call) returnShapes(shapes []region.Shape) {
+	const properties = 9
+	table := allocate[float64](c, "the shapes", properties*len(shapes))
+	for i, s := range shapes {
+		for j, value := range [properties]float64{s.MajorAxis, s.MinorAxis, s.Orientation, s.Eccentricity, s.ConvexArea, s.Solidity, float64(s.Euler), s.Crofton, s.Circularity} {
+			table[j*len(shapes)+i] = value
+		}
 	}
-	slices.Sort(labels)
-	labels = slices.Compact(labels)
-	for i, piece := range pieces {
-		rowOf[i], _ = slices.BinarySearch(labels, v.At(piece.First.X, piece.First.Y))
-	}
-	returnArray(c, "label", labels)
-	return rowOf, len(labels)
+	returnArray(c, "shapes", table, properties, len(shapes))
 }
 
 func (c *call) returnIntensities(totals []region.Measurement) {

@@ -33,6 +33,41 @@ def test_as_scikit_image(labels, dtype, channels, spacing):
     assert_same(regionprops_table(labels, image, ALL, spacing=spacing), want)
 
 
+SHAPES = ["area_convex", "solidity", "euler_number", "major_axis_length", "num_pixels"]
+SHAPES += ["area_bbox", "extent", "equivalent_diameter_area"]
+ELLIPSE = ["axis_minor_length", "eccentricity", "orientation"]
+
+
+@given(
+    maps((0, 1, 7, 120), INTEGERS) | maps([0] * 60 + list(range(20)), INTEGERS),
+    st.sampled_from([None, 0.65, (0.5, 3)]),
+)
+def test_shapes_as_scikit_image(labels, spacing):
+    def both(names):
+        want = measure.regionprops_table(
+            labels.astype(int), None, names, spacing=spacing
+        )
+        return regionprops_table(labels, None, names, spacing=spacing), want
+
+    assert_same(*both(SHAPES + ["perimeter_crofton"] * np.isscalar(spacing or 1)))
+
+    # Roots near 0 magnify rounding. An axis has two directions, and a circle none.
+    def well_posed(table):
+        minor, eccentricity, orientation = table.values()
+        return [minor**2, eccentricity**2 * np.exp(2j * orientation)]
+
+    assert_allclose(*map(well_posed, both(ELLIPSE)), rtol=1e-9, atol=1e-9)
+
+
+@pytest.mark.parametrize("spacing", [(1, 1), (0.25, 1)])
+def test_a_disc_is_round_in_cells_of_any_shape(spacing):
+    y, x = np.ogrid[-60 : 60 : spacing[0], -60 : 60 : spacing[1]]
+    disc = (np.hypot(y, x) < 50).astype(int)
+    names = ["perimeter_crofton", "circularity", "intensity_max"]
+    table = regionprops_table(disc, np.ones((*disc.shape, 2)), names, spacing=spacing)
+    assert_allclose(np.ravel(list(table.values())), [314, 1, 1, 1], rtol=0.01)
+
+
 @pytest.mark.parametrize("labels", [np.eye(3, dtype="u2"), np.zeros((3, 3), int)])
 def test_types_and_defaults(labels):
     assert_same(regionprops_table(labels), measure.regionprops_table(labels))
@@ -72,6 +107,7 @@ def test_no_data_is_left_out():
         (([[1.0]],), TypeError, "integers"),
         (([[True]],), TypeError, "integers"),
         (([[1]], None, ["colour"]), ValueError, "'colour' is none of"),
+        (([1], None, ["solidity"]), ValueError, "solidity needs labels of two axes"),
         (([[1]], None, ["intensity_min"]), ValueError, "needs an intensity_image"),
         (([[1]], [[1, 2]], ["intensity_min"]), ValueError, r"shape \(1, 2\)"),
     ],
