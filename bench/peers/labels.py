@@ -1,5 +1,6 @@
 """Measuring label images in scikit-image and connected-components-3d."""
 
+from functools import partial
 from importlib import import_module
 
 import numpy as np
@@ -15,13 +16,13 @@ SHAPE = [
 
 def shapes(request: Request) -> Array:
     labels = request.grid("labels")
-    table = request.time(lambda: measure.regionprops_table(labels, properties=SHAPE))
+    table = request.time(partial(measure.regionprops_table, labels, None, SHAPE))
     return np.column_stack([table[name] for name in SHAPE]).astype(np.float64)
 
 
 def contacts(request: Request) -> Array:
     cc3d, labels = import_module("cc3d"), request.grid("labels")
-    # Its arrays are in Fortran order, so the transpose saves it a copy.
+    # It works in Fortran order, so the transpose saves it a copy.
     found = request.time_quickest(
         [
             lambda: cc3d.contacts(labels, connectivity=4),

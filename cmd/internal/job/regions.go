@@ -280,6 +280,9 @@ func (res *Regions) holdMaps() (err error) {
 			return err
 		}
 	}
+	if req.Core != nil && res.Count > 0 && res.Core.Cells == 0 && res.World == nil && res.Header.World != nil {
+		res.run.hintf("no region has a core; --core counts cells, and with --world the map's own units")
+	}
 	if req.Draws {
 		res.Map, err = res.bands.whole()
 	}
