@@ -58,7 +58,7 @@ func (g *terrain) init(open *grid.Mask, set moves.Set, o *Options) error {
 	}
 	if o.closesCells() {
 		g.walkable = open.Clone()
-		g.moves.CloseVoids(g.walkable)
+		moves.CloseVoids(g.walkable, o.Moves.Elevation)
 	}
 	if o.Moves.Open != nil {
 		if err := g.walkable.And(o.Moves.Open); err != nil {

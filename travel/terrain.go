@@ -44,7 +44,7 @@ func (t *terrain) reset(width, height int, open *grid.Mask, o *Options, memory *
 	if err := t.open.Reset(width, height, open, o.Open, memory); err != nil {
 		return err
 	}
-	t.moves.CloseVoids(&t.open)
+	moves.CloseVoids(&t.open, o.Elevation)
 	return nil
 }
 

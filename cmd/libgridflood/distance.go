@@ -15,22 +15,12 @@ func init() { register("cost_distance", briefSearch, costDistance) }
 func costDistance(c *call) (err error) {
 	g := c.ground()
 	o, nearest := c.moves(g), c.arrayLike("nearest", g.shape)
-	if c.has("max") {
-		o.Max = new(c.number("max"))
-		if c.has("spacing") {
-			*o.Max *= 1 + 1e-12 // Three steps of 0.05 add up to a little more than 0.15.
-		}
-	}
+	o.Max, o.Nearest = c.limit(), nearest != nil
 	var from []image.Point
-	if nearest == nil {
-		from = c.placeList("sources", g.shape, g.open(c))
-	} else if p := c.places("sources", g.shape, g.open(c)); p.mask == nil {
-		from, o.Nearest = p.points, true
+	if o.Nearest {
+		from, o.Groups = c.numberedPlaces("sources", g, o)
 	} else {
-		var patches travel.Sources
-		o.MaxMemory = c.memory.Left()
-		check(patches.AddPatches(p.mask, o))
-		from, o.Groups, o.Nearest = patches.Cells, patches.Groups, true
+		from = c.placeList("sources", g.shape, g.open(c))
 	}
 
 	search := searchers.Get().(*travel.Searcher)
@@ -48,6 +38,18 @@ func costDistance(c *call) (err error) {
 		searchers.Put(search)
 	}
 	return err
+}
+
+// numberedPlaces reads places, and numbers the patches of a mask.
+func (c *call) numberedPlaces(name string, g *ground, o travel.Options) (cells []image.Point, groups []int32) {
+	p := c.places(name, g.shape, g.open(c))
+	if p.mask == nil {
+		return p.points, nil
+	}
+	var patches travel.Sources
+	o.MaxMemory = c.memory.Left()
+	check(patches.AddPatches(p.mask, o))
+	return patches.Cells, patches.Groups
 }
 
 // searchers saves a small map the time of making scratch memory.

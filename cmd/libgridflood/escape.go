@@ -17,6 +17,7 @@ func race(c *call) error {
 		o.Costs = c.floats(g.cost)
 		g.cost = &array{cells: view[float64]{o.Costs}} // in which masked cells are NaN
 	}
+	g.heights(c)
 	passable := g.open(c)() // The hazard needs no clearance.
 	o.Moves = c.moves(g)
 	o.Hazard = c.placeMask("hazard", a, func() *grid.Mask { return passable })

@@ -45,7 +45,7 @@ func shortestPath(c *call) (err error) {
 	return err
 }
 
-// router goes on reading its costs, which Python keeps until it drops the router.
+// router goes on reading its costs and heights, which Python keeps until it drops the router.
 type router struct {
 	*travel.Router
 	open *grid.Mask

@@ -5,6 +5,9 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/costs"
+	"github.com/gridflood/gridflood/internal/moves"
+	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -18,6 +21,8 @@ type ground struct {
 	allowed *grid.Mask
 	// known is what open has returned.
 	known *grid.Mask
+	// elevation is what heights has returned.
+	elevation *grid.Grid[float64]
 }
 
 // ground reads the argument "cost", which is numbers, or bools for open ground.
@@ -62,11 +67,52 @@ func (v view[T]) closeInfinite(ctx context.Context, open *grid.Mask) error {
 	return err
 }
 
-// moves reads the keywords that say how one moves. A clearance closes cells of g.
+// heights reads the argument "elevation", or returns nil. The first call closes the
+// cells that have no height.
+func (g *ground) heights(c *call) *grid.Grid[float64] {
+	if g.elevation != nil || !c.has("elevation") {
+		return g.elevation
+	}
+	g.elevation = c.floats(c.arrayLike("elevation", g.shape))
+	if g.known = nil; g.allowed == nil {
+		g.allowed = c.newMask(g.shape.width, g.shape.height)
+		g.allowed.Invert()
+	}
+	moves.CloseVoids(g.allowed, g.elevation)
+	return g.elevation
+}
+
+// rowSizes reads the argument "geodesic".
+func (c *call) rowSizes(on *array, wrap region.Wrap) grid.RowSizes {
+	transform := c.array("geodesic")
+	switch {
+	case transform.width != 6 || transform.height != 1:
+		refuse("ValueError", "geodesic must be the map's transform in degrees: six numbers, in GDAL's order")
+	case c.has("spacing"):
+		refuse("ValueError", "geodesic cannot be given with spacing, since it sets the size of each cell")
+	case wrap&region.WrapY != 0:
+		refuse("ValueError", "with geodesic only the last axis can wrap, since the north of the earth does not touch the south")
+	}
+	return must(must(mapfile.NewWorld([6]float64(c.floats(transform).Cells), "degree", 0)).Geodesic(on.height))
+}
+
+// limit reads the argument "max".
+func (c *call) limit() *float64 {
+	switch {
+	case !c.has("max"):
+		return nil
+	case c.has("spacing"):
+		return new(c.number("max") * (1 + 1e-12)) // Three steps of 0.05 add up to a little more than 0.15.
+	}
+	return new(c.number("max"))
+}
+
+// moves reads the keywords that say how one moves. A clearance, or a lack of
+// height, closes cells of g.
 func (c *call) moves(g *ground) travel.Options {
 	o := travel.Options{
 		Conn: c.conn(), Workers: c.workers(), Diagonal: c.positive("diagonal"),
-		Rule: travel.Rule(c.choice("rule", "mean", "enter")),
+		Rule: travel.Rule(c.choice("rule", "mean", "enter")), Wrap: region.Wrap(c.integer("wrap")),
 	}
 	if c.has("cut_corners") {
 		o.Corners = travel.Corners(c.choice("cut_corners", "never", "one", "always"))
@@ -75,7 +121,16 @@ func (c *call) moves(g *ground) travel.Options {
 		sides := gridOf[float64](spacing).Cells
 		o.CellHeight, o.CellWidth = sides[0], sides[len(sides)-1]
 	}
+	if c.has("geodesic") {
+		o.RowSizes = c.rowSizes(g.shape, o.Wrap)
+	}
+	if o.Elevation = g.heights(c); o.Elevation != nil && !c.has("spacing") && o.RowSizes == nil {
+		refuse("ValueError", "elevation needs the size of a cell in metres: give spacing or geodesic")
+	}
 	if radius := c.number("clearance"); radius != 0 {
+		if o.Wrap != 0 || o.RowSizes != nil {
+			refuse("ValueError", "clearance cannot be given with wrap or geodesic, since its disc needs a flat and bounded map")
+		}
 		open := g.open(c)()
 		o.MaxMemory = c.memory.Left()
 		g.allowed = must(travel.Clearance(open, radius, o))

@@ -88,10 +88,10 @@ func (g *Ground) measureRows(sizes grid.RowSizes) error {
 	return nil
 }
 
-// CloseVoids closes the cells that have no finite height.
-func (g *Ground) CloseVoids(open interface{ Set(x, y int, on bool) }) {
-	for y := 0; g.Heights != nil && y < g.Height; y++ {
-		for x, height := range g.Heights.Row(y) {
+// CloseVoids closes the cells that have no finite height. heights may be nil.
+func CloseVoids(open interface{ Set(x, y int, on bool) }, heights *grid.Grid[float64]) {
+	for y := 0; heights != nil && y < heights.Height; y++ {
+		for x, height := range heights.Row(y) {
 			if !isFinite(height) {
 				open.Set(x, y, false)
 			}

@@ -7,7 +7,7 @@ Every function releases the GIL, and takes `workers`, the most threads to use.
 
 from ._breach import Plan, breach
 from ._depressions import fill_depressions
-from ._distance import cost_distance
+from ._distance import corridor, cost_distance, cost_matrix
 from ._escape import CellCounts, Escape, Person, escape
 from ._euclidean import distance_transform, expand_labels
 from ._files import Map, read, write
@@ -29,7 +29,9 @@ __all__ = [
     "Router",
     "breach",
     "contacts",
+    "corridor",
     "cost_distance",
+    "cost_matrix",
     "distance_transform",
     "escape",
     "expand_labels",

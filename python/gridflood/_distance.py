@@ -54,6 +54,15 @@ def cost_distance(
         Close the cells that are nearer than this to a closed one.
     spacing : float or (float, float)
         The length of a cell along each axis.
+    geodesic : six floats
+        In place of spacing, the transform of a map in longitude and latitude, as
+        `read` gives it. Lengths are then metres on the WGS 84 ellipsoid.
+    wrap : int or ints
+        The axes whose two ends are joined.
+    elevation : array
+        Heights in metres, where NaN and masked cells are closed. A step then takes
+        the seconds of a walk, by Tobler's function, times its cost. It needs
+        spacing in metres, or geodesic.
 
     Returns
     -------
@@ -83,3 +92,78 @@ def cost_distance(
     if nearest is not None and numbers is not nearest:
         nearest[...] = numbers
     return field
+
+
+def cost_matrix(
+    cost: ArrayLike,
+    places: ArrayLike,
+    connectivity: int = 1,
+    *,
+    rule: Rule = "mean",
+    max: float | None = None,
+    workers: int | None = None,
+    **moves: "Unpack[Moves]",
+) -> NDArray[np.float64]:
+    """Return the cost of the cheapest route from each place to each other.
+
+    There is a row for each origin, with infinity where no route leads. A place is
+    a (row, column), or a patch of a mask. The arguments are those of
+    `cost_distance`.
+
+    Examples
+    --------
+    >>> gridflood.cost_matrix([[1, 4, 9]], [(0, 0), (0, 2)], rule="enter")
+    array([[ 0., 13.],
+           [ 5.,  0.]])
+    """
+    cost = cells("cost", cost)
+    matrix: NDArray[np.float64] = call(
+        "cost_matrix",
+        cost=cost,
+        places=locate("places", places),
+        connectivity=connectivity,
+        rule=rule,
+        max=max,
+        workers=workers,
+        **moving(cost, moves),
+    )["matrix"]
+    return matrix
+
+
+def corridor(
+    cost: ArrayLike,
+    start: ArrayLike,
+    goal: ArrayLike,
+    connectivity: int = 1,
+    *,
+    rule: Rule = "mean",
+    max: float | None = None,
+    workers: int | None = None,
+    **moves: "Unpack[Moves]",
+) -> NDArray[np.float64]:
+    """Return for every cell the cost of the best route through it, start to goal.
+
+    It is infinite where no route passes within max. The arguments are those of
+    `cost_distance`.
+
+    Examples
+    --------
+    >>> gridflood.corridor([[1, 1, 1], [1, 3, 1]], (0, 0), (0, 2))
+    array([[2., 2., 2.],
+           [4., 6., 4.]])
+    """
+    cost = cells("cost", cost)
+    through = empty(cost.shape, np.float64)
+    call(
+        "corridor",
+        cost=cost,
+        start=locate("start", start),
+        goal=locate("goal", goal),
+        out=through,
+        connectivity=connectivity,
+        rule=rule,
+        max=max,
+        workers=workers,
+        **moving(cost, moves),
+    )
+    return through

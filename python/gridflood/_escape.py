@@ -84,7 +84,8 @@ def escape(
     people, hazard
         Where they start: one (row, column), an array of them, or a mask.
     hazard_pace
-        The time that the hazard takes for a unit of length; 1 unless given.
+        The time that the hazard takes for a unit of length; 1 unless given. It
+        minds no slope.
     hazard_delay
         The time at which it starts. People start at 0.
     arrival
@@ -92,7 +93,7 @@ def escape(
         NaN, infinity and masked cells mean never.
     exit
         The cells in which one is out. Without them, people leave over the border,
-        which takes one more unit of time.
+        which takes one more unit of time. An edge that wraps is no border.
     border
         Let people leave over the border as well as by the exits.
     safest

@@ -1,10 +1,12 @@
 """The keywords that say how one moves, which all questions of travel share."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, cell_size
+from ._arrays import Array, cell_size, cells
+from ._label import wrap_bits
 
 Rule = Literal["mean", "enter"]
 
@@ -16,12 +18,21 @@ class Moves(TypedDict, total=False):
     cut_corners: Literal["never", "one", "always"]
     clearance: float
     spacing: ArrayLike | None
+    geodesic: Sequence[float] | None
+    wrap: int | Iterable[int]
+    elevation: ArrayLike | None
 
 
-def moving(ground: Array, moves: Moves) -> dict[str, Any]:
-    """Return the keywords as Go takes them."""
+def moving(ground: Array, moves: Moves, *, fresh: bool = False) -> dict[str, Any]:
+    """Return the keywords as Go takes them, with copies of arrays if `fresh`."""
     if not moves:
         return {}
     for name in moves.keys() - Moves.__optional_keys__:
         raise TypeError(f"got an unexpected keyword argument {name!r}")
-    return {**moves, "spacing": cell_size(moves.get("spacing"), ground.ndim)}
+    arrays = {"geodesic": moves.get("geodesic"), "elevation": moves.get("elevation")}
+    return {
+        **moves,
+        **{k: cells(k, a, fresh=fresh) for k, a in arrays.items() if a is not None},
+        "spacing": cell_size(moves.get("spacing"), ground.ndim),
+        "wrap": wrap_bits(moves.get("wrap", ()), ground.ndim),
+    }

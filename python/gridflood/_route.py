@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Array, cells, locate
+from ._arrays import Array, cells, locate, optional_cells
 from ._library import call, is_current, library
 from ._moves import Moves, Rule, moving
 
@@ -75,7 +75,7 @@ def _route(
 class Router:
     """A map prepared for many routes. The arguments are those of `cost_distance`.
 
-    It keeps a copy of cost. Threads may share it, and it can be pickled or
+    It keeps copies of its arrays. Threads may share it, and it can be pickled or
     inherited by a forked child, which then prepares the map again.
 
     Examples
@@ -95,7 +95,7 @@ class Router:
         **moves: "Unpack[Moves]",
     ) -> None:
         self._cost = cells("cost", cost, fresh=True)
-        self._options = moving(self._cost, moves)
+        self._options = moving(self._cost, moves, fresh=True)
         self._options.update(connectivity=connectivity, rule=rule, workers=workers)
         self._prepared: _Prepared | None = _Prepared(self._cost, self._options)
 
@@ -111,11 +111,14 @@ class Router:
 
 
 class _Prepared:
-    """Owns a router in one process's library, and the costs that it reads."""
+    """Owns a router in one process's library, and the arrays that it reads."""
 
     def __init__(self, cost: Array, options: dict[str, Any]) -> None:
         self.cost, self.library = cells("cost", cost), library()
-        self.handle = call("new_router", cost=self.cost, **options)["handle"]
+        self.options = options | {
+            "elevation": optional_cells("elevation", options.get("elevation"))
+        }
+        self.handle = call("new_router", cost=self.cost, **self.options)["handle"]
         weakref.finalize(self, _drop, self.library, self.handle)
 
 
