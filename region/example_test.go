@@ -97,3 +97,21 @@ func ExampleStream() {
 	// 1 cells from (2,0)
 	// 4 cells from (0,0)
 }
+
+func ExampleSet_Shapes() {
+	labels := &grid.Grid[int16]{Width: 4, Height: 2, Stride: 4, Cells: []int16{
+		40, 40, 40, 7,
+		7, 0, 0, 0,
+	}}
+	set, err := region.FindByValue(labels, nil, region.Options{Labels: true})
+	if err != nil {
+		panic(err)
+	}
+	ids := set.Values().([]int16)
+	for i, shape := range set.Shapes(1, 1) {
+		fmt.Printf("label %d: major axis %.2f, Euler number %d\n", ids[i], shape.MajorAxis, shape.Euler)
+	}
+	// Output:
+	// label 7: major axis 6.32, Euler number 2
+	// label 40: major axis 3.27, Euler number 1
+}

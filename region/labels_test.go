@@ -71,6 +71,20 @@ func TestLabelsNeedValues(t *testing.T) {
 	}
 }
 
+func TestFindChargesForLabelsAndNotForTheirPieces(t *testing.T) {
+	few, many := grid.New[int](100, 100), grid.New[int](100, 100)
+	for i := range few.Cells {
+		few.Cells[i], many.Cells[i] = 1+i%3, 1+i
+	}
+	o := region.Options{Labels: true, Workers: 1, MaxMemory: 2 << 20}
+	if _, err := region.FindByValue(few, nil, o); err != nil {
+		t.Error(err)
+	}
+	if _, err := region.FindByValue(many, nil, o); !errors.As(err, new(*grid.MemoryError)) {
+		t.Errorf("with many labels the error is %v", err)
+	}
+}
+
 func TestWhatGrowsWithTheLabelsKeepsToTheLimit(t *testing.T) {
 	const width, limit = 1000, 4 << 20
 	stream := region.Stream{Options: region.Options{Labels: true, MaxMemory: limit}, Complete: func(*region.Region) error { return nil }}

@@ -54,9 +54,10 @@ func (w Workload) memory(o Options, runs runCount, withStats bool) int64 {
 		}
 	}
 	if o.Labels {
-		perRun += 80
-		if bands > 1 || o.Wrap&WrapY != 0 {
-			perRun += 360
+		// Each worker has the keys of one band. Find counts the labels' own bytes once it knows them.
+		perRun, perRowRun = perRun+16, perRowRun+64*float64(workers)*float64(w.Rows/bands+1)
+		if withStats {
+			perRun += bytesPerLabel
 		}
 	}
 	if bands > 1 || o.Wrap&WrapY != 0 {
@@ -101,6 +102,21 @@ func (w Workload) extrasBytes(o Options) float64 {
 
 // bytesPerHeld is what a stream takes for a region that waits for its end.
 func (w Workload) bytesPerHeld(o Options) int64 { return 400 + int64(w.extrasBytes(o)/2) }
+
+// bytesPerLabel is what a label takes, for each band that it lies in, while bands are merged.
+const bytesPerLabel = 360
+
+// checkLabelMemory comes after the pieces of a label image have been found.
+func (s *Set) checkLabelMemory() error {
+	if !s.options.Labels || s.options.MaxMemory == 0 {
+		return nil
+	}
+	var pieces int64
+	for i := range s.bands {
+		pieces += int64(s.bands[i].pieces)
+	}
+	return budget.New(s.options.MaxMemory).Take("the labels", pieces*bytesPerLabel)
+}
 
 // checkMemory counts the runs only if a checkerboard would pass the limit, beside
 // what is held already.

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -74,7 +75,7 @@ func (s *Set) find(ctx context.Context, m *grid.Mask, v values, o Options) error
 	s.cutBands()
 	s.hasSeams = s.merges() || s.streamed
 	s.eachBand((*Set).findPieces, arguments{ctx: ctx, values: v})
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), s.checkLabelMemory()); err != nil {
 		return err
 	}
 	if err := s.joinPieces(); err != nil {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math/bits"
-
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/region"
 )
@@ -54,12 +52,7 @@ func removeSmall(c *call) error {
 }
 
 func (v view[T]) erase(cells *grid.Mask) {
-	for y := range v.Height {
-		row := v.Row(y)
-		for i, word := range cells.Row(y) {
-			for ; word != 0; word &= word - 1 {
-				row[i*64+bits.TrailingZeros64(word)] = 0
-			}
-		}
+	for p := range cells.Cells() {
+		v.Set(p.X, p.Y, 0)
 	}
 }

@@ -32,6 +32,35 @@ func (s *Sum) addCore(c region.Core) {
 	s.Core = region.Core{Cells: s.Core.Cells + c.Cells, Area: s.Core.Area + c.Area}
 }
 
+// ExtentOf returns the size of a region in the world's units.
+func (r *Result) ExtentOf(one *region.Region) region.Extent {
+	if r.Sizes != nil {
+		return one.Extent
+	}
+	return r.flatExtent(one.Area, one.Perimeter, one.Upright)
+}
+
+// ExtentOfAll is ExtentOf for a sum of regions.
+func (r *Result) ExtentOfAll(all *Sum) region.Extent {
+	if r.Sizes != nil {
+		return region.Extent{Area: all.trueArea.Float(), Perimeter: all.trueEdge.Float()}
+	}
+	return r.flatExtent(all.Area, all.Edge, all.upright)
+}
+
+func (r *Result) flatExtent(cells, sides, upright int64) region.Extent {
+	width, height := r.World.CellSize()
+	return region.Extent{Area: r.WorldArea(cells), Perimeter: float64(float64(sides-upright)*width) + float64(float64(upright)*height)}
+}
+
+// CoreArea returns the area of a core, or of a sum of them, in the world's units.
+func (r *Result) CoreArea(core region.Core) float64 {
+	if r.Sizes != nil {
+		return core.Area
+	}
+	return r.WorldArea(core.Cells)
+}
+
 // Totals is what is kept of all regions, in memory that does not grow with their number.
 type Totals struct {
 	Sum
