@@ -33,7 +33,10 @@ func (c *drawnField) roughen(rng *rand.Rand) {
 		c.o.CellWidth, c.o.CellHeight, c.o.RowSizes = 0, 0, testmaps.RowSizes(rng, c.cost.Height)
 	}
 	if rng.IntN(2) == 0 {
-		c.o.Elevation = testmaps.Heights(rng, c.cost.Width, c.cost.Height, oneOf(rng, 0, 0.02, 0.1))
+		top := oneOf(rng, 0, 0.02, 0.1, 0.1, 300)
+		c.o.Elevation = testmaps.Heights(rng, c.cost.Width, c.cost.Height, top)
+		// The time up a cliff swallows every other step's, so that all sources tie.
+		c.o.Nearest = c.o.Nearest && top < 1
 		for _, p := range c.from {
 			c.o.Elevation.Set(p.X, p.Y, 0)
 		}

@@ -1,6 +1,8 @@
 package travel
 
 import (
+	"math/bits"
+
 	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/travel/internal/relax"
 )
@@ -10,22 +12,37 @@ import (
 // cell from memory would be.
 type unevenSteps struct {
 	// lengths is by row, and then by direction over hills, or else by kind of step.
-	lengths      [windowSide][8]relax.Row
-	above, level relax.Row // heights
+	lengths [windowSide][8]relax.Row
+	heights [windowSide]relax.Row
 	// gates serve a backward search by the enter rule, which pays for the cell that it
 	// leaves. They are 0 in an open cell, and NaN in any other.
 	gates [windowSide]relax.Row
 }
 
-// measure fills in the lengths of row y. The corner rule bars some diagonals.
-func (w *window) measure(y int, barred uint32) {
+// measure fills in the lengths of some rows.
+func (w *window) measure(rows rowSet) {
+	// All heights come first, so that they wait for memory together.
+	heights := (*costGrid[float64])(w.query.moves.Heights)
+	for needed := rows | rows>>1; heights != nil && needed != 0; needed &= needed - 1 {
+		y := bits.TrailingZeros32(needed)
+		heights.read(w.uneven.heights[y].Cells()[:w.width], w.first(y, w.query.origin), w.search.transposed)
+	}
+	for ; rows != 0; rows &= rows - 1 {
+		w.measureRow(bits.TrailingZeros32(rows))
+	}
+}
+
+func (w *window) measureRow(y int) {
 	q, u, row := w.query, w.uneven, &w.rows[y]
-	first := w.first(y, q.origin)
-	level := q.moves.Level(first.Y)
+	level, barred := q.moves.Level(w.first(y, q.origin).Y), uint32(0)
+	if q.moves.Count == 8 && !q.open.Full {
+		barred = barredCorners(w.cellsOf(&q.open, y-1, q.origin), w.cellsOf(&q.open, y, q.origin), q.moves.Sides)
+	}
 	if q.moves.Heights == nil {
 		for kind, d := range [...]int{moves.East, moves.South, moves.SouthEast} {
 			fillCells(row.length[d][:], w.scale*level[kind])
 		}
+		bar(&row.slant, barred)
 		return
 	}
 	if w.search.transposed {
@@ -42,15 +59,13 @@ func (w *window) measure(y int, barred uint32) {
 			bar(back, barred)
 		}
 	}
-	heights := (*costGrid[float64])(q.moves.Heights)
-	heights.read(u.level.Cells()[:w.width], first, w.search.transposed)
+	above, here := &u.heights[max(y-1, 0)], &u.heights[y]
 	if y > 0 {
-		heights.read(u.above.Cells()[:w.width], w.first(y-1, q.origin), w.search.transposed)
-		walk(moves.South, u.above.Cells(), u.level.Cells())
+		walk(moves.South, above.Cells(), here.Cells())
 	}
-	walk(moves.East, u.level.Shifted(-1), u.level.Cells())
+	walk(moves.East, here.Shifted(-1), here.Cells())
 	if y > 0 && q.moves.Count == 8 {
-		walk(moves.SouthEast, u.above.Shifted(-1), u.level.Cells())
-		walk(moves.SouthWest, u.above.Cells(), u.level.Shifted(-1))
+		walk(moves.SouthEast, above.Shifted(-1), here.Cells())
+		walk(moves.SouthWest, above.Cells(), here.Shifted(-1))
 	}
 }

@@ -153,8 +153,8 @@ func (w *window) load(rows rowSet) {
 	rows &= w.allRows() &^ w.loaded
 	w.loaded |= rows
 	q := w.query
-	for ; rows != 0; rows &= rows - 1 {
-		y := bits.TrailingZeros32(rows)
+	for left := rows; left != 0; left &= left - 1 {
+		y := bits.TrailingZeros32(left)
 		row := &w.rows[y]
 		distances, costs := row.distance.Cells(), row.cost.Cells()
 		gather(distances[:w.width], w.field.distance.Cells[w.start(y):], w.nextColumn)
@@ -169,15 +169,13 @@ func (w *window) load(rows rowSet) {
 				row.enter.Cells()[x] = cost - cost // NaN bars a step as +Inf does.
 			}
 		}
-		var barred uint32
-		if q.moves.Count == 8 && !q.open.Full {
-			barred = barredCorners(w.cellsOf(&q.open, y-1, q.origin), open, q.moves.Sides)
+		if q.moves.Count == 8 && !q.open.Full && q.moves.Even() {
 			row.slant = w.diagonal
+			bar(&row.slant, barredCorners(w.cellsOf(&q.open, y-1, q.origin), open, q.moves.Sides))
 		}
-		if !q.moves.Even() {
-			w.measure(y, barred)
-		}
-		bar(&row.slant, barred)
+	}
+	if !q.moves.Even() {
+		w.measure(rows)
 	}
 }
 

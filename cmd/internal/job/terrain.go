@@ -122,8 +122,7 @@ func (t *Terrain) selectOpen() (err error) {
 	if t.chosen, err = t.Selection.mask(nil, t.Map); err != nil {
 		return err
 	}
-	isHeights := m.Elevation != nil && r.isMap(*m.Elevation)
-	if !m.HasCosts() && !isHeights || !t.Selection.IsDefault {
+	if !m.HasCosts() && m.Elevation == nil || !t.Selection.IsDefault {
 		r.hintAtExtremes(t.Selection, t.Header)
 	}
 	if t.isOwnCostMap() && t.Selection.IsDefault && t.Selection.leftAny && !HoldsSymbols(t.Header) {
