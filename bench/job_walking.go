@@ -20,7 +20,7 @@ import (
 func init() {
 	register(harness.Job{Name: "walking", Order: 220, Title: "Walking time, the ellipsoid and wrapping", Run: runWalking,
 		About: "`travel.Costs` from the centre of smooth terrain with 8 neighbours, with each option, beside the same call without it. The heights are another such terrain, from 4 to 400 m on cells of 30 m. The tests compare these fields with a plain Dijkstra's search."})
-	register(harness.Job{Name: "grass", Order: 230, Title: "Cost distance and walking time, from file to file", Run: runGRASS, Packages: []string{"grass"},
+	register(harness.Job{Name: "grass", Order: 230, Title: "Cost distance and walking time, from file to file", Run: runGRASS,
 		About: "The whole process of `gridflood distance` on one thread, from GeoTIFFs to a GeoTIFF of 64-bit floats, with 8 neighbours. GRASS links its inputs with `r.external`, searches with the whole map in memory, and writes with `r.out.gdal`, uncompressed. It runs once, and the start of its sessions is not counted. The cells of `r.cost` must agree to 6 digits. `r.walk` goes by Langmuir's rule and not Tobler's, so its times need only be within a factor of two."})
 }
 
@@ -107,7 +107,7 @@ type grassProject struct {
 }
 
 func newGRASS(r *harness.Run, like string) *grassProject {
-	project, grass := r.Path("project"), r.Program("grass")
+	project, grass := r.Path("project"), r.ProgramApart("grass")
 	version, _, _ := strings.Cut(string(r.Exec(harness.Command{Path: grass, Args: []string{"--config", "version"}}).Stdout), "\n")
 	r.Version("GRASS", version)
 	r.Check(os.RemoveAll(project))
@@ -122,7 +122,7 @@ func newGRASS(r *harness.Run, like string) *grassProject {
 
 func (g *grassProject) run(module string, args ...string) time.Duration {
 	args = append([]string{g.mapset, "--exec", module, "--overwrite", "--quiet"}, args...)
-	return max(g.r.Exec(harness.Command{Path: g.r.Program("grass"), Args: args}).Time-g.session, 0)
+	return max(g.r.Exec(harness.Command{Path: g.r.ProgramApart("grass"), Args: args}).Time-g.session, 0)
 }
 
 func (g *grassProject) link(path, name string) time.Duration {

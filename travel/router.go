@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -217,6 +218,8 @@ func (r *Router) returnSearch(s *routerSearch) (again bool) {
 		return false
 	}
 	memory.Return(memory.Held())
+	*s = routerSearch{alone: s.alone}
+	runtime.GC() // or the next search would take as much again beside the garbage
 	r.searches--
 	r.mostSearches = max(r.searches, 1)
 	return !s.alone

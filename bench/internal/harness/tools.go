@@ -33,20 +33,28 @@ func newToolbox(scratch, env string, jobs []Job) *toolbox {
 
 // Program returns the path of a program of the conda environment, such as "python".
 func (r *Run) Program(name string) string {
-	if r.tools.env == "" {
-		r.tools.env = r.installPeers()
+	return r.programOf(r.tools.packages, name)
+}
+
+// ProgramApart is Program for a package that cannot share an environment with the others.
+func (r *Run) ProgramApart(name string) string { return r.programOf([]string{name}, name) }
+
+func (r *Run) programOf(packages []string, name string) string {
+	env := r.tools.env
+	if env == "" {
+		env = r.installPeers(packages)
 	}
-	path, err := exec.LookPath(filepath.Join(r.tools.env, "bin", name))
+	path, err := exec.LookPath(filepath.Join(env, "bin", name))
 	r.Check(err)
 	return path
 }
 
 // installPeers returns an environment in the user's cache. Its name follows the
 // list of packages, so that a change to the list makes a new one.
-func (r *Run) installPeers() string {
+func (r *Run) installPeers(packages []string) string {
 	cache, err := os.UserCacheDir()
 	r.Check(err)
-	env := filepath.Join(cache, "gridflood-bench", fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, r.tools.packages))))
+	env := filepath.Join(cache, "gridflood-bench", fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, packages))))
 	stamp := filepath.Join(env, "complete")
 	if _, err := os.Stat(stamp); err == nil {
 		return env
@@ -54,7 +62,7 @@ func (r *Run) installPeers() string {
 	conda := r.firstProgram("to install the peers (or pass -env)", "micromamba", "mamba", "conda")
 	fmt.Fprintf(os.Stderr, "installing the peers into %s\n", env)
 	r.Check(os.RemoveAll(env))
-	r.tool("", conda, append([]string{"create", "--yes", "--quiet", "--prefix", env, "--override-channels", "--channel", "conda-forge"}, r.tools.packages...)...)
+	r.tool("", conda, append([]string{"create", "--yes", "--quiet", "--prefix", env, "--override-channels", "--channel", "conda-forge"}, packages...)...)
 	r.Check(os.WriteFile(stamp, nil, 0o644))
 	return env
 }

@@ -61,7 +61,11 @@ func createTable(separator string) func(io.WriteSeeker, *raster.Header, raster.O
 
 func tableStyle(h *raster.Header, layout raster.Layout) Style {
 	layout.DecimalComma = layout.DecimalComma && !strings.HasPrefix(layout.Separator, ",")
-	return Style{Layout: layout, RowEnd: "\n", Missing: "NaN", Symbols: quoted(h.Symbols, layout.Separator)}
+	style := Style{Layout: layout, RowEnd: "\n", Missing: "NaN", Symbols: quoted(h.Symbols, layout.Separator)}
+	if at := int(h.Type.Float(h.NoData)); h.Kind == raster.Characters && h.HasNoData && at < len(style.Symbols) {
+		style.Missing = style.Symbols[at] // NaN would be three cells.
+	}
+	return style
 }
 
 func quoted(symbols []string, separator string) (spelled []string) {
