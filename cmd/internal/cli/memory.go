@@ -7,7 +7,7 @@ import "runtime/debug"
 // limitGarbage has the collector work harder as the process nears maxMemory. The
 // function returned undoes that.
 func limitGarbage(maxMemory int64) (undo func()) {
-	const runtimeBytes, leastBytes = 8 << 20, 3 << 20
+	const runtimeBytes, leastBytes = 5 << 20, 5 << 20
 	before := debug.SetMemoryLimit(-1)
 	debug.SetMemoryLimit(min(before-runtimeBytes, max(maxMemory, leastBytes)) + runtimeBytes)
 	return func() { debug.SetMemoryLimit(before) }
