@@ -17,7 +17,7 @@ import (
 // Shape is a family of maps of one problem, which can be drawn at any size.
 type Shape struct {
 	Name string
-	draw func(*canvas)
+	draw func(*draft)
 	// heavy shapes are the worst cases for time, depth or range of numbers.
 	heavy bool
 }
@@ -53,7 +53,7 @@ func LookupShape(p judge.Problem, name string) (Shape, error) {
 func (s Shape) Draw(p judge.Problem, rng *rand.Rand, width, height int) *judge.Map {
 	// Shapes are drawn one way round and then turned, so that no side is favoured.
 	transpose, flipX, flipY := rng.IntN(2) == 0, rng.IntN(2) == 0, rng.IntN(2) == 0
-	c := &canvas{rng: rng}
+	c := &draft{rng: rng}
 	if transpose {
 		c.Map = grid.New[judge.Cell](height, width)
 	} else {
@@ -86,7 +86,7 @@ func (s Shape) Draw(p judge.Problem, rng *rand.Rand, width, height int) *judge.M
 
 // addHeroes places those that the shape left to chance, mostly off the border,
 // where getting out is too easy to show a fault.
-func (c *canvas) addHeroes(wanted int) {
+func (c *draft) addHeroes(wanted int) {
 	for _, cell := range c.Cells {
 		if cell == hero {
 			wanted--
@@ -105,7 +105,7 @@ func (c *canvas) addHeroes(wanted int) {
 }
 
 // walledIn returns the walls and the cells from which they leave no way out.
-func (c *canvas) walledIn() *grid.Mask {
+func (c *draft) walledIn() *grid.Mask {
 	walls := grid.NewMask(c.Width, c.Height)
 	c.each(func(at image.Point) { walls.Set(at.X, at.Y, c.at(at) == wall) })
 	filled, err := region.FillHoles(walls, region.Options{Workers: 1})
@@ -116,7 +116,7 @@ func (c *canvas) walledIn() *grid.Mask {
 }
 
 // removeStrays keeps sheep's guarantee that every animal is in a pen.
-func (c *canvas) removeStrays() {
+func (c *draft) removeStrays() {
 	penned := c.walledIn()
 	c.each(func(at image.Point) {
 		if !penned.At(at.X, at.Y) {
@@ -127,7 +127,7 @@ func (c *canvas) removeStrays() {
 
 // digOut keeps jailbreak's guarantee that both prisoners can get out, by turning
 // walls into doors along a straight line.
-func (c *canvas) digOut() {
+func (c *draft) digOut() {
 	trapped := c.walledIn()
 	c.each(func(at image.Point) {
 		if c.at(at) != hero || !trapped.At(at.X, at.Y) {

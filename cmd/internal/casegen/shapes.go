@@ -7,13 +7,13 @@ import (
 )
 
 func sheepShapes() []Shape {
-	stock := func(c *canvas) {
+	stock := func(c *draft) {
 		c.scatter(hero, c.oneOf(0.1, 0.3, 0.5))
 		c.scatter(foe, c.oneOf(0.1, 0.3, 0.6))
 	}
 	return []Shape{
-		{Name: "random", heavy: true, draw: func(c *canvas) { c.rubble(); stock(c) }},
-		{Name: "tie", draw: func(c *canvas) {
+		{Name: "random", heavy: true, draw: func(c *draft) { c.rubble(); stock(c) }},
+		{Name: "tie", draw: func(c *draft) {
 			c.fence(0)
 			var ground []image.Point
 			c.each(func(p image.Point) {
@@ -29,22 +29,22 @@ func sheepShapes() []Shape {
 				}
 			}
 		}},
-		{Name: "pens", heavy: true, draw: func(c *canvas) { c.rooms(); stock(c) }},
-		{Name: "nested", draw: func(c *canvas) { c.rings(wall); stock(c) }},
-		{Name: "diagonal", draw: func(c *canvas) { c.diamonds(); stock(c) }},
-		{Name: "empty", draw: func(c *canvas) { c.scatter(wall, c.oneOf(0, 0.5, 1)) }},
-		{Name: "one-pen", heavy: true, draw: func(c *canvas) {
+		{Name: "pens", heavy: true, draw: func(c *draft) { c.rooms(); stock(c) }},
+		{Name: "nested", draw: func(c *draft) { c.rings(wall); stock(c) }},
+		{Name: "diagonal", draw: func(c *draft) { c.diamonds(); stock(c) }},
+		{Name: "empty", draw: func(c *draft) { c.scatter(wall, c.oneOf(0, 0.5, 1)) }},
+		{Name: "one-pen", heavy: true, draw: func(c *draft) {
 			c.fence(0)
 			for range 5 {
 				c.put(c.inside(), hero+judge.Cell(c.rng.IntN(2)))
 			}
 		}},
-		{Name: "crowded", heavy: true, draw: func(c *canvas) {
+		{Name: "crowded", heavy: true, draw: func(c *draft) {
 			c.fence(0)
 			c.scatter(hero, c.oneOf(0.1, 0.9))
 			c.scatter(foe, 1)
 		}},
-		{Name: "corridor", heavy: true, draw: func(c *canvas) {
+		{Name: "corridor", heavy: true, draw: func(c *draft) {
 			way := c.corridor()
 			c.put(way[1], hero)
 			c.put(way[len(way)/2], hero)
@@ -55,33 +55,33 @@ func sheepShapes() []Shape {
 
 func surroundedShapes() []Shape {
 	return []Shape{
-		{Name: "random", heavy: true, draw: (*canvas).rubble},
-		{Name: "one-gap", draw: func(c *canvas) { c.scatter(wall, c.oneOf(0, 0.2)); c.fence(1) }},
-		{Name: "pens", draw: func(c *canvas) { c.rooms(); c.drop(floor, 3) }},
-		{Name: "nested", draw: func(c *canvas) { c.rings(wall); c.drop(floor, c.rng.IntN(3)) }},
-		{Name: "diagonal", draw: (*canvas).diamonds},
-		{Name: "solid", draw: func(c *canvas) { c.scatter(wall, 1) }},
-		{Name: "open", heavy: true, draw: func(*canvas) {}},
-		{Name: "one-pen", heavy: true, draw: func(c *canvas) { c.fence(0) }},
-		{Name: "corridor", heavy: true, draw: func(c *canvas) { c.put(c.corridor()[0], floor) }},
+		{Name: "random", heavy: true, draw: (*draft).rubble},
+		{Name: "one-gap", draw: func(c *draft) { c.scatter(wall, c.oneOf(0, 0.2)); c.fence(1) }},
+		{Name: "pens", draw: func(c *draft) { c.rooms(); c.drop(floor, 3) }},
+		{Name: "nested", draw: func(c *draft) { c.rings(wall); c.drop(floor, c.rng.IntN(3)) }},
+		{Name: "diagonal", draw: (*draft).diamonds},
+		{Name: "solid", draw: func(c *draft) { c.scatter(wall, 1) }},
+		{Name: "open", heavy: true, draw: func(*draft) {}},
+		{Name: "one-pen", heavy: true, draw: func(c *draft) { c.fence(0) }},
+		{Name: "corridor", heavy: true, draw: func(c *draft) { c.put(c.corridor()[0], floor) }},
 	}
 }
 
 func jailbreakShapes() []Shape {
-	random := func(c *canvas) { c.rubble(); c.scatter(foe, c.oneOf(0.2, 0.5, 0.8)) }
+	random := func(c *draft) { c.rubble(); c.scatter(foe, c.oneOf(0.2, 0.5, 0.8)) }
 	return []Shape{
 		{Name: "random", heavy: true, draw: random},
-		{Name: "sealed", draw: func(c *canvas) {
+		{Name: "sealed", draw: func(c *draft) {
 			random(c)
 			c.fence(0)
 			c.seal(c.inside(), []judge.Cell{floor, foe}[c.rng.IntN(2)])
 		}},
-		{Name: "shared-door", draw: func(c *canvas) {
+		{Name: "shared-door", draw: func(c *draft) {
 			c.scatter(foe, c.oneOf(0, 0.3, 0.7))
 			c.fence(0)
 			c.put(c.onTop(), foe)
 		}},
-		{Name: "apart", draw: func(c *canvas) {
+		{Name: "apart", draw: func(c *draft) {
 			// Two cells with a way out each: the prisoners need not meet inside.
 			c.scatter(foe, c.oneOf(0, 0.4))
 			c.paint(wall, func(p image.Point) bool { return p.X == c.Width/2 })
@@ -89,14 +89,14 @@ func jailbreakShapes() []Shape {
 			c.put(image.Pt(min(1, c.Width/2-1), c.inside().Y), hero)
 			c.put(image.Pt(c.Width-2, c.inside().Y), hero)
 		}},
-		{Name: "border", draw: func(c *canvas) {
+		{Name: "border", draw: func(c *draft) {
 			random(c)
 			c.put(image.Pt(c.rng.IntN(c.Width), 0), hero)
 		}},
-		{Name: "nested", draw: func(c *canvas) { c.rings(foe); c.scatter(wall, 0.1) }},
-		{Name: "open", heavy: true, draw: func(*canvas) {}},
-		{Name: "all-doors", heavy: true, draw: func(c *canvas) { c.scatter(foe, 1) }},
-		{Name: "corridor", heavy: true, draw: func(c *canvas) {
+		{Name: "nested", draw: func(c *draft) { c.rings(foe); c.scatter(wall, 0.1) }},
+		{Name: "open", heavy: true, draw: func(*draft) {}},
+		{Name: "all-doors", heavy: true, draw: func(c *draft) { c.scatter(foe, 1) }},
+		{Name: "corridor", heavy: true, draw: func(c *draft) {
 			way := c.corridor()
 			c.scatter(foe, 1)
 			c.put(way[0], foe)
@@ -108,8 +108,8 @@ func jailbreakShapes() []Shape {
 
 func fireShapes() []Shape {
 	return []Shape{
-		{Name: "random", heavy: true, draw: func(c *canvas) { c.rubble(); c.drop(foe, c.between(1, 3)) }},
-		{Name: "tie", draw: func(c *canvas) {
+		{Name: "random", heavy: true, draw: func(c *draft) { c.rubble(); c.drop(foe, c.between(1, 3)) }},
+		{Name: "tie", draw: func(c *draft) {
 			// One exit, and a fire as far from it as the person, or a step farther.
 			c.fence(0)
 			exit, start := c.onTop(), c.inside()
@@ -127,21 +127,21 @@ func fireShapes() []Shape {
 				c.put(places[c.rng.IntN(len(places))], foe)
 			}
 		}},
-		{Name: "no-fire", draw: (*canvas).rubble},
-		{Name: "many-fires", heavy: true, draw: func(c *canvas) { c.rubble(); c.scatter(foe, c.oneOf(0.05, 0.15, 0.4)) }},
-		{Name: "border", draw: func(c *canvas) {
+		{Name: "no-fire", draw: (*draft).rubble},
+		{Name: "many-fires", heavy: true, draw: func(c *draft) { c.rubble(); c.scatter(foe, c.oneOf(0.05, 0.15, 0.4)) }},
+		{Name: "border", draw: func(c *draft) {
 			c.scatter(foe, c.oneOf(0, 0.3, 1))
 			c.drop(wall, 3)
 			c.put(image.Pt(c.rng.IntN(c.Width), 0), hero)
 		}},
-		{Name: "sealed", draw: func(c *canvas) { c.fence(3); c.seal(c.anywhere(), foe) }},
-		{Name: "diagonal", draw: func(c *canvas) { c.diamonds(); c.drop(floor, c.Width); c.drop(foe, 2) }},
-		{Name: "open", heavy: true, draw: func(c *canvas) {
+		{Name: "sealed", draw: func(c *draft) { c.fence(3); c.seal(c.anywhere(), foe) }},
+		{Name: "diagonal", draw: func(c *draft) { c.diamonds(); c.drop(floor, c.Width); c.drop(foe, 2) }},
+		{Name: "open", heavy: true, draw: func(c *draft) {
 			c.put(image.Pt(0, 0), foe)
 			c.put(image.Pt(c.Width/2, c.Height/2), hero)
 		}},
-		{Name: "no-exit", heavy: true, draw: func(c *canvas) { c.fence(0); c.drop(foe, 1) }},
-		{Name: "corridor", heavy: true, draw: func(c *canvas) {
+		{Name: "no-exit", heavy: true, draw: func(c *draft) { c.fence(0); c.drop(foe, 1) }},
+		{Name: "corridor", heavy: true, draw: func(c *draft) {
 			way := c.corridor()
 			c.put(way[0], floor)
 			c.put(way[len(way)-1], foe)

@@ -122,31 +122,12 @@ func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, 
 	return res, keepField(res, field, math.Inf(1))
 }
 
-// sourcesOf lists places, and may number them: each position, each patch of a
-// selector, and each source of a file.
-func (t *Terrain) sourcesOf(list []place, numbered bool) (sources travel.Sources, err error) {
-	if !numbered {
-		return travel.Sources{Cells: cellsOf(list)}, nil
+// sourcesOf lists places, and may number them.
+func (t *Terrain) sourcesOf(list []place, numbered bool) (travel.Sources, error) {
+	if numbered {
+		return t.numberPlaces(list)
 	}
-	if err := t.run.takeEach(countOf(list), "source", 4, 0); err != nil {
-		return sources, err
-	}
-	sources.Cells, sources.Groups = make([]image.Point, 0, countOf(list)), make([]int32, 0, countOf(list))
-	for _, p := range list {
-		switch {
-		case p.mask != nil:
-			if err := sources.AddPatches(p.mask, t.moves()); err != nil {
-				return sources, err
-			}
-		case p.file != nil:
-			for cells := range p.file.sources {
-				sources.Add(cells...)
-			}
-		default:
-			sources.Add(p.position)
-		}
-	}
-	return sources, nil
+	return travel.Sources{Cells: cellsOf(list)}, nil
 }
 
 // keepField keeps the result of a search in res, and takes its memory.

@@ -99,10 +99,13 @@ func (v *view) regionLegend() []entry {
 	if v.lastLabel == 0 {
 		return nil
 	}
-	e := entry{name: clean(v.regions.name) + " " + v.regions.id(1), symbol: "1"}
+	e := entry{name: clean(v.regions.name) + " " + v.regions.id(1), symbol: regionSymbol(v.symbolNumber(1))}
 	if v.lastLabel > 1 {
 		e.name += " to " + v.regions.id(v.lastLabel)
-		e.symbol = symbolRange(v.lastLabel)
+		e.symbol = symbolRange(v.symbolNumber(v.lastLabel))
+	}
+	if !v.showsIDs() {
+		e.symbol += " (in order)"
 	}
 	if v.outlines {
 		e.shape, e.colours = line, []rgb{outlineColour}

@@ -38,6 +38,17 @@ func TestAScaleBarIsTrue(t *testing.T) {
 	}
 }
 
+func TestPlainTextShowsSmallIDs(t *testing.T) {
+	for factor, want := range map[uint32]string{4: "4.8\n1-8", 700: "1.2\n1-2 (in order)"} {
+		s := &Scene{Width: 3, Height: 1}
+		s.AddRegions("label", row[uint32](1, 0, 2)).ID = func(label uint32) string { return fmt.Sprint(factor * label) }
+		var text strings.Builder
+		if err := s.WriteText(&text, Terminal{}); err != nil || !strings.HasPrefix(text.String(), want) {
+			t.Errorf("got %q, %v, want %q", text.String(), err, want)
+		}
+	}
+}
+
 func TestOutlinesLeaveTheBaseAndShowIDs(t *testing.T) {
 	s := &Scene{Width: 3, Height: 1}
 	regions := s.AddRegions("label", row[uint32](1, 0, 2))

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/rivo/uniseg"
 )
@@ -21,6 +22,22 @@ const (
 func regionSymbol(label uint32) string {
 	i := (label - 1) % uint32(len(regionSymbols))
 	return regionSymbols[i : i+1]
+}
+
+// showsIDs reports whether each region's id has a symbol of its own. If not, the
+// symbols count the regions in order.
+func (v *view) showsIDs() bool {
+	first, _ := strconv.Atoi(v.regions.id(1))
+	last, err := strconv.Atoi(v.regions.id(v.lastLabel))
+	return v.regions.ID == nil || err == nil && first >= 1 && last <= len(regionSymbols)
+}
+
+func (v *view) symbolNumber(label uint32) uint32 {
+	if v.regions.ID == nil || !v.showsIDs() {
+		return label
+	}
+	id, _ := strconv.Atoi(v.regions.ID(label))
+	return uint32(id)
 }
 
 // symbolRange lists the symbols of the regions 1 to last.
@@ -119,7 +136,7 @@ func (v *view) answerSymbol(at int) (string, rank) {
 	case v.cover[at] == 0:
 		return "", noSymbol
 	case v.label != nil:
-		return regionSymbol(v.label[at]), groundRank
+		return regionSymbol(v.symbolNumber(v.label[at])), groundRank
 	case math.IsInf(v.value[at], 1):
 		return unboundedSymbol, groundRank
 	case v.shown.kind == margins && v.value[at] <= 0:
