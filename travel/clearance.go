@@ -2,6 +2,7 @@ package travel
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/gridflood/gridflood/edt"
@@ -13,7 +14,8 @@ import (
 // Clearance returns the cells of open that are at least radius from every
 // closed cell: those where a round robot fits. Distances are Euclidean, from
 // centre to centre, and the edge of the map is no wall. Of the options,
-// CellWidth, CellHeight, Open, Workers and MaxMemory apply.
+// CellWidth, CellHeight, Open, Workers and MaxMemory apply, and Wrap and RowSizes
+// are an error.
 //
 // It takes O(cells) time, whatever the radius.
 func Clearance(open *grid.Mask, radius float64, o Options) (*grid.Mask, error) {
@@ -23,6 +25,9 @@ func Clearance(open *grid.Mask, radius float64, o Options) (*grid.Mask, error) {
 	}
 	if !(radius >= 0) {
 		return nil, fmt.Errorf("the clearance, %v, is not a number from 0 up", radius)
+	}
+	if o.Wrap != 0 || o.RowSizes != nil {
+		return nil, errors.New("a clearance is measured on a flat map, so it takes neither Wrap nor RowSizes")
 	}
 	if open == nil {
 		return nil, errNilMask

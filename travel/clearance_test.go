@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/testmaps"
+	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
 )
 
@@ -45,5 +46,11 @@ func TestClearanceRefusesBadRadii(t *testing.T) {
 		if _, err := travel.Clearance(grid.NewMask(2, 2), radius, travel.Options{}); err == nil {
 			t.Errorf("the radius %v is accepted", radius)
 		}
+	}
+}
+
+func TestClearanceNeedsAFlatMap(t *testing.T) {
+	if _, err := travel.Clearance(grid.NewMask(3, 3), 1, travel.Options{Wrap: region.WrapX}); err == nil {
+		t.Error("a wrapped edge was ignored")
 	}
 }

@@ -1,20 +1,23 @@
 """Euclidean distances in edt, OpenCV and scikit-image."""
 
 from functools import partial
+from importlib import import_module
 
 import cv2
-import edt  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import numpy as np
 from skimage import segmentation
 
 from peer import Array, Request, serve
+
+# A type checker would take the Go package of that name for this one.
+peer_transform = import_module("edt").edt
 
 
 def transform(request: Request) -> Array:
     mask = request.grid("mask")
     calls = [
         partial(cv2.distanceTransform, mask, cv2.DIST_L2, cv2.DIST_MASK_PRECISE),
-        partial(edt.edt, mask.view(bool), parallel=request.threads),
+        partial(peer_transform, mask.view(bool), parallel=request.threads),
     ]
     return np.asarray(request.time_quickest(calls))
 

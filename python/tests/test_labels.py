@@ -1,4 +1,5 @@
 from collections import Counter
+from inspect import signature
 
 import numpy as np
 import pytest
@@ -46,9 +47,10 @@ def test_contacts_of_any_id_or_of_none():
 )
 def test_remove_small_as_scikit_image(a, min_area, connectivity):
     plain, before = a.astype(bool if a.dtype == bool else int), a.copy()
-    want = morphology.remove_small_objects(
-        plain, max_size=max(min_area - 1, 0), connectivity=connectivity
-    )
+    size = {"max_size": max(min_area - 1, 0)}
+    if "max_size" not in signature(morphology.remove_small_objects).parameters:
+        size = {"min_size": min_area}  # before scikit-image 0.26
+    want = morphology.remove_small_objects(plain, connectivity=connectivity, **size)
     got = remove_small(a, min_area, connectivity)
     assert_array_equal(got, want.astype(a.dtype), strict=True)
     assert_array_equal(a, before)

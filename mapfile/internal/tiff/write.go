@@ -122,6 +122,9 @@ func (w *writer) writeBlocks(rows []byte) error {
 		if w.tiled {
 			block = w.cutTile(c, block, i%w.across)
 		}
+		if len(block) > 4*stripBytes { // One long row, whose buffer must not grow by doubling.
+			w.blocks[i] = slices.Grow(w.blocks[i][:0], len(block)+len(block)/128)
+		}
 		w.blocks[i] = c.AppendStream(w.blocks[i][:0], block)
 	})
 	for _, block := range w.blocks[:count] {
