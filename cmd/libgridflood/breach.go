@@ -58,7 +58,29 @@ func findDoors(c *call) (err error) {
 	c.returnInteger("groups", plan.Groups)
 	c.returnPoints("doors", plan.Doors)
 	c.returnPoints("cut_off", plan.CutOff)
+
+	free := g.allowed
+	if g.cost != nil {
+		free = c.selected(g.cost, zeroCells)
+	} else if doors != nil {
+		check(free.AndNot(doors[0].Cells))
+	}
+	c.returnStretches(must(plan.Stretches(free, from, nil, o)))
 	return nil
+}
+
+// returnStretches returns all their doors, all that they join, and how many of the two each has.
+func (c *call) returnStretches(stretches []breach.Stretch) {
+	var doors []image.Point
+	var joins []int32
+	var counts []int64
+	for _, s := range stretches {
+		doors, joins = append(doors, s.Doors...), append(joins, s.Joins...)
+		counts = append(counts, int64(len(s.Doors)), int64(len(s.Joins)))
+	}
+	c.returnPoints("stretch_doors", doors)
+	returnArray(c, "joins", joins)
+	returnArray(c, "counts", counts, len(stretches), 2)
 }
 
 type costBreacher interface {

@@ -5,7 +5,7 @@ side, and 2 for those that share a corner too. NaN and masked cells have no data
 Every function releases the GIL, and takes `workers`, the most threads to use.
 """
 
-from ._breach import Plan, breach
+from ._breach import Plan, Stretch, breach
 from ._depressions import fill_depressions
 from ._distance import corridor, cost_distance, cost_matrix
 from ._escape import CellCounts, Escape, Person, escape
@@ -27,6 +27,7 @@ __all__ = [
     "Plan",
     "Route",
     "Router",
+    "Stretch",
     "breach",
     "contacts",
     "corridor",

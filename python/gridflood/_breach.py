@@ -9,6 +9,21 @@ from ._arrays import cells, locate
 from ._library import call
 
 
+@dataclass(frozen=True)
+class Stretch:
+    """Some of a plan's doors that are connected."""
+
+    #: How many there are.
+    doors: int
+    #: The sum of their costs.
+    cost: float
+    #: The (row, column) of the first.
+    first: tuple[int, ...]
+    #: The groups that it joins. Places count from 1, a group has the least number of
+    #: its places, and the target is 0.
+    joins: tuple[int, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     """The answer of `breach`."""
@@ -27,6 +42,8 @@ class Plan:
     doors: NDArray[np.int64]
     #: A (row, column) for each place that walls keep from the target.
     cut_off: NDArray[np.int64]
+    #: The doors, split into connected stretches.
+    stretches: list[Stretch]
 
 
 def breach(
@@ -72,9 +89,10 @@ def breach(
     >>> plan.cost, plan.doors.tolist(), plan.optimal
     (4.0, [[1, 1]], True)
     """
+    cost = cells("cost", cost)
     plan = call(
         "breach",
-        cost=cells("cost", cost),
+        cost=cost,
         places=locate("places", places),
         connectivity=connectivity,
         to=locate("to", to),
@@ -83,4 +101,11 @@ def breach(
         heuristic=heuristic,
         workers=workers,
     )
-    return Plan(**plan)
+    doors, joins = plan.pop("stretch_doors"), plan.pop("joins")
+    stretches = []
+    for n, joined in plan.pop("counts").tolist():
+        price = n if cost.dtype == bool else cost[tuple(doors[:n].T)].sum(dtype=float)
+        first, groups = doors[0].tolist(), joins[:joined].tolist()
+        stretches.append(Stretch(n, float(price), tuple(first), tuple(groups)))
+        doors, joins = doors[n:], joins[joined:]
+    return Plan(**plan, stretches=stretches)

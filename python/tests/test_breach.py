@@ -4,7 +4,7 @@ from hypothesis import given
 from maps import INTEGERS, cells, connectivities, maps
 from skimage.graph import MCP
 
-from gridflood import breach
+from gridflood import Stretch, breach
 
 CELL = cells("0000/0110/0000") == 1
 
@@ -25,6 +25,17 @@ def test_walls_stay_shut_unless_they_are_doors():
     plan = breach(CELL, CELL, door=(1, 3))
     assert (plan.cost, plan.groups, plan.doors.tolist()) == (1, 1, [[1, 3]])
     assert breach(CELL, CELL, door=~CELL, heuristic=True).cost == 1
+
+
+def test_stretches_say_what_they_join():
+    places = [(0, 0), (0, 3), (0, 5)]
+    plan = breach([[0, 2, 3, 0, 7, 0]], places, together=True)
+    assert plan.stretches == [
+        Stretch(2, 5, (0, 1), (1, 2)),
+        Stretch(1, 7, (0, 4), (2, 3)),
+    ]
+    assert breach(CELL, CELL, door=(1, 3)).stretches == [Stretch(1, 1, (1, 3), (0, 1))]
+    assert breach(CELL, (1, 2)).stretches == []
 
 
 def test_masked_cells_are_walls():
