@@ -15,6 +15,7 @@ import (
 
 // costGrid is the cost of each cell in the file's own type, which saves a copy.
 type costGrid interface {
+	at() func(x, y int) float64
 	check(ctx context.Context, open *grid.Mask) error
 	field(ctx context.Context, from []image.Point, o travel.Options) (*travel.Field[float64], error)
 	route(ctx context.Context, from, to []image.Point, o travel.Options) (travel.Route, error)
@@ -25,6 +26,16 @@ type costGrid interface {
 
 // costsOf is a costGrid. With a nil grid, every open cell costs 1.
 type costsOf[T grid.Number] struct{ cells *grid.Grid[T] }
+
+// CostAt returns the function that gives the cost of a passable cell, or nil if all cost 1.
+func (t *Terrain) CostAt() func(x, y int) float64 { return t.costs.at() }
+
+func (c costsOf[T]) at() func(x, y int) float64 {
+	if c.cells == nil {
+		return nil
+	}
+	return func(x, y int) float64 { return float64(c.cells.At(x, y)) }
+}
 
 func (c costsOf[T]) check(ctx context.Context, open *grid.Mask) error {
 	return checkCosts(ctx, open, c.cells, "--wall or --open")

@@ -100,5 +100,19 @@ func (r *Result) lookUpCosts(name string, m *mapfile.Map, cells *grid.Mask) (*gr
 	if len(lacking) > mostLacking {
 		names = append(names, "others")
 	}
-	return nil, fmt.Errorf("--cost-table %s has no row for %s, which %s holds; a row with an empty cost closes such cells", displayName(name), words.List(names, "and"), m.Name)
+	advice := "a row with an empty cost closes such cells"
+	if row, found := table.firstWord(); found && !HoldsSymbols(&m.Header) {
+		advice = fmt.Sprintf("the value on line %d, %.40q, is not a number", row.Line, row.Value)
+	}
+	return nil, fmt.Errorf("--cost-table %s has no row for %s, which %s holds; %s", displayName(name), words.List(names, "and"), m.Name, advice)
+}
+
+// firstWord returns the first row whose value is neither a number nor a colour.
+func (t costTable) firstWord() (first tables.Cost, found bool) {
+	for _, row := range t {
+		if _, isNumber := row.Number(); !isNumber && row.Value[0] != '#' && (!found || row.Line < first.Line) {
+			first, found = row, true
+		}
+	}
+	return first, found
 }

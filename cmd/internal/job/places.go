@@ -174,12 +174,20 @@ func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 	return place{}, fmt.Errorf("it matches no cell; the map holds %s", holdings)
 }
 
+// checkNoPosition refuses a selector that could be a mistyped position.
+func checkNoPosition(h *mapfile.Header, text string) error {
+	if !HoldsSymbols(h) && strings.IndexAny(text, digits+".-+") == 0 {
+		return fmt.Errorf("a position is X,Y; for the cells that hold a value, write =%s", text)
+	}
+	return nil
+}
+
 func (p places) match(text string) (*grid.Mask, error) {
 	if isBorder(text) {
 		return borderOf(p.Map.Width, p.Map.Height), nil
 	}
-	if !HoldsSymbols(p.Header) && strings.IndexAny(text, digits+".-+") == 0 {
-		return nil, fmt.Errorf("a position is X,Y; for the cells that hold a value, write =%s", text)
+	if err := checkNoPosition(p.Header, text); err != nil {
+		return nil, err
 	}
 	selector, err := mapfile.ParseSelector(p.Map, text)
 	if err != nil {

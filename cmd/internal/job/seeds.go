@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"strings"
 
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
@@ -39,9 +38,7 @@ func (r *Result) readSeeds(src *mapfile.Reader, given Places) (*seeds, error) {
 		if x, y, isPosition := parsePosition(text); isPosition {
 			one.cells, one.isPoints = make([]image.Point, 1), true
 			one.cells[0], err = p.cellAt(x, y)
-		} else if !HoldsSymbols(r.Header) && strings.IndexAny(text, digits+".-+") == 0 {
-			err = fmt.Errorf("a position is X,Y; for the cells that hold a value, write =%s", text)
-		} else if !isBorder(text) {
+		} else if err = checkNoPosition(r.Header, text); err == nil && !isBorder(text) {
 			one.selector, err = mapfile.ParseSelector(src, text)
 			r.run.warnOfOtherReading("--from", src, text)
 		}
