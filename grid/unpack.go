@@ -15,12 +15,16 @@ func unpack(dst []uint8, src []uint64) {
 		}
 		return
 	}
-	done := 0
-	if simd.Vector() && len(dst) >= 64 {
-		done = len(dst) / 64
-		unpackAVX2(&dst[0], &src[0], done)
+	if !simd.Vector() || len(dst) < 64 {
+		unpackGo(dst, src)
+		return
 	}
-	unpackGo(dst[done*64:], src[done:])
+	whole := len(dst) / 64
+	unpackAVX2(&dst[0], &src[0], whole)
+	if rest := len(dst) % 64; rest > 0 { // The last 64 cells overlap those before.
+		last := src[whole-1]>>rest | src[whole]<<(64-rest)
+		unpackAVX2(&dst[len(dst)-64], &last, 1)
+	}
 }
 
 func unpackGo(dst []uint8, src []uint64) {

@@ -162,7 +162,7 @@ func compareLabels[T grid.Number](ctx context.Context, labels *grid.Grid[T], m *
 		}
 		if stretches > 0 {
 			runEnds(ends, differing, startsAbove)
-			ranks = withRoom(ranks, stretches)
+			ranks = withRoom(ranks, stretches+kernel.RankSlack)
 			var before int32
 			for _, end := range kernel.Ranks(ranks, ends, differing, differing) {
 				meet(rowAbove[end.X], row[end.X], end.A-before)

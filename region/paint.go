@@ -37,12 +37,17 @@ func (s *Set) paintBand(w *worker, b *band) {
 	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
 		w.next()
 		table = w.label(table)
-		if bypass {
-			kernel.PaintRunsPastCache(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
-		} else {
-			kernel.PaintRuns(s.labels.Row(w.y), w.labels, w.cells, w.Starts)
-		}
 		painted := s.labels.Row(w.y)
+		switch {
+		case bypass:
+			kernel.PaintRunsPastCache(painted, w.labels, w.cells, w.Starts)
+			continue
+		case simd.Vector() || simd.NEON() || w.y == b.y0:
+			kernel.PaintRuns(painted, w.labels, w.cells, w.Starts)
+		default: // Without vectors it is quicker to mend a copy of the row above.
+			copy(painted, s.labels.Row(w.y-1))
+			kernel.RepaintRuns(painted, w.labels, w.cells, w.Starts, w.cellsAbove, w.joinedUp())
+		}
 		for i := range w.skipRepeats(b.y1) {
 			copy(s.labels.Row(w.y-i), painted)
 		}

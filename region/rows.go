@@ -2,6 +2,7 @@ package region
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/mem"
@@ -88,14 +89,10 @@ func (r *rowLabeller) next() {
 }
 
 // skipRepeats moves down past the rows that equal the labelled row in hand, but not
-// to the row end-1, and returns their number. They would get the same labels. It
-// looks only on a narrow map, where a row's work is mostly overhead.
+// to the row end-1, and returns their number. They would get the same labels.
 func (r *rowLabeller) skipRepeats(end int) int {
-	if r.words > 1 {
-		return 0
-	}
-	from, cells := r.y, r.cells[0]
-	for r.y+2 < end && r.bitPlanes.cells.Row(r.y + 1)[0] == cells && (!r.byValue || r.up[r.y+1] == cells) {
+	from := r.y
+	for r.y+2 < end && slices.Equal(r.bitPlanes.cells.Row(r.y+1), r.cells) && (!r.byValue || slices.Equal(r.row(r.up, r.y+1), r.cells)) {
 		r.y++
 	}
 	return r.y - from
@@ -141,7 +138,7 @@ func runEnds(ends, cells, starts []uint64) {
 // ranks is kernel.Ranks for a plane with at most a bit for each run of the two
 // rows. The result is valid until the next call.
 func (r *rowLabeller) ranks(at, a, b []uint64) []kernel.Rank {
-	r.rankedScratch = withRoom(r.rankedScratch, r.runs+r.runsAbove)
+	r.rankedScratch = withRoom(r.rankedScratch, r.runs+r.runsAbove+kernel.RankSlack)
 	return kernel.Ranks(r.rankedScratch, at[:r.words], a, b)
 }
 

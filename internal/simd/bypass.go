@@ -9,11 +9,11 @@ import "unsafe"
 // WorthBypassing reports whether an output of so many bytes, in rows of so many,
 // is too large to stay in the cache. The ends of a row cannot bypass it, so short
 // rows gain nothing.
-func WorthBypassing(size, rowSize int) bool { return vector && size >= 16<<20 && rowSize >= 8<<10 }
+func WorthBypassing(size, rowSize int) bool { return Vector() && size >= 16<<20 && rowSize >= 8<<10 }
 
 // FinishBypass makes what was written past the cache visible to other cores.
 func FinishBypass() {
-	if vector {
+	if Vector() {
 		storeFence()
 	}
 }

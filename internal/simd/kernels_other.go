@@ -1,9 +1,9 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package simd
 
-func hasAVX2() bool { return false }
+func detect() (vector, wide bool) { return false, false }
 
 // No call reaches these, since vector is false. They let the kernels compile.
 
-func packRangeAVX2(*uint64, *uint8, int, uint8, uint8) {}
+func packRangeVector(*uint64, *uint8, int, uint8, uint8) {}

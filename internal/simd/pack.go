@@ -22,12 +22,16 @@ func PackRange(dst []uint64, src []uint8, lo, hi uint8) {
 		dst[0] = word
 		return
 	}
-	done := 0
-	if vector && len(src) >= 64 {
-		done = len(src) / 64
-		packRangeAVX2(&dst[0], &src[0], done, lo, hi-lo)
+	if !vector || len(src) < 64 {
+		packRangeGo(dst, src, lo, hi-lo)
+		return
 	}
-	packRangeGo(dst[done:], src[done*64:], lo, hi-lo)
+	whole := len(src) / 64
+	packRangeVector(&dst[0], &src[0], whole, lo, hi-lo)
+	if whole < len(dst) { // The last 64 cells overlap those before.
+		packRangeVector(&dst[whole], &src[len(src)-64], 1, lo, hi-lo)
+		dst[whole] >>= -len(src) & 63
+	}
 }
 
 func packRangeGo(dst []uint64, src []uint8, lo, span uint8) {
@@ -55,6 +59,11 @@ func packRangeGo(dst []uint64, src []uint8, lo, span uint8) {
 func packWord(cells *[64]uint8, lo, span uint8) (word uint64) {
 	const gather = 0x0002040810204081
 	if lo == 1 && span == 254 {
+		at := func(n int) uint64 { return binary.LittleEndian.Uint64(cells[n:]) }
+		a, b, c, d, e, f, g, h := at(0), at(8), at(16), at(24), at(32), at(40), at(48), at(56)
+		if (a|b|c|d|e|f|g|h)&^lowBits == 0 { // Bools need no test.
+			return transposed(a | b<<1 | c<<2 | d<<3 | e<<4 | f<<5 | g<<6 | h<<7)
+		}
 		for n := 0; n <= 56; n += 8 {
 			x := binary.LittleEndian.Uint64(cells[n:])
 			nonZero := (x&^highBits + (highBits - lowBits)) | x
@@ -70,5 +79,17 @@ func packWord(cells *[64]uint8, lo, span uint8) (word uint64) {
 		within := spans&^offset | ^(spans^offset)&((spans|highBits)-(offset&^highBits))
 		word = word>>8 | (within&highBits)*gather&(0xff<<56)
 	}
+	return word
+}
+
+// transposed swaps bit j of byte i with bit i of byte j, by blocks of 1, 2 and 4 bits.
+func transposed(word uint64) uint64 {
+	swap := func(block uint64, distance int) {
+		differ := (word ^ word>>distance) & block
+		word ^= differ ^ differ<<distance
+	}
+	swap(0x00aa00aa00aa00aa, 7)
+	swap(0x0000cccc0000cccc, 14)
+	swap(0x00000000f0f0f0f0, 28)
 	return word
 }

@@ -5,8 +5,8 @@
 // A byte is in the range if byte-lo, unsigned, equals its minimum with span.
 // Move-mask then gathers 32 of those comparisons into 32 bits.
 //
-// func packRangeAVX2(dst *uint64, src *uint8, words int, lo, span uint8)
-TEXT ·packRangeAVX2(SB), NOSPLIT, $0-26
+// func packRangeVector(dst *uint64, src *uint8, words int, lo, span uint8)
+TEXT ·packRangeVector(SB), NOSPLIT, $0-26
 	MOVQ         dst+0(FP), DI
 	MOVQ         src+8(FP), SI
 	MOVQ         words+16(FP), CX

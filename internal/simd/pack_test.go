@@ -13,7 +13,7 @@ func TestPackRange(t *testing.T) {
 			src := make([]uint8, 3+n)[3:] // misaligned
 			lo, hi, kept := uint8(rng.Uint32()), uint8(rng.Uint32()), []uint8{0xff}
 			if lo, hi = min(lo, hi), max(lo, hi); n%3 == 0 {
-				lo, hi, kept = 1, 255, []uint8{0, 1, 0x80, 0xff}
+				lo, hi, kept = 1, 255, []uint8{0, 1, 0x80, 0xff}[:2+n%9/3]
 			}
 			got := slices.Repeat([]uint64{7}, Words(n)+2)
 			want := slices.Clone(got)

@@ -5,13 +5,13 @@ package kernel
 import "unsafe"
 
 //go:noescape
-func inheritAVX2(labels, above, fresh *uint32, landings, contacts, startsAbove *uint64, words int) (taken int)
+func inheritAVX2(labels, above, fresh *uint32, landings, contacts, startsAbove *uint64, words int, wide bool) (taken int)
 
 //go:noescape
 func ranksAVX2(dst *Rank, at, a, b *uint64, words int) (n int)
 
 //go:noescape
-func paintRunsAVX2(dst, labels *uint32, cells, starts *uint64, words int) (rank int)
+func ranksAVX512(dst *Rank, at, a, b *uint64, words int) (n int)
 
 //go:noescape
 func equalAVX2(dst *uint64, a, b unsafe.Pointer, words, size int)

@@ -38,42 +38,45 @@ func PaintRuns(dst, labels []uint32, cells, starts []uint64) {
 
 // paintWords paints 64 cells for each word of cells, and returns the last rank.
 func paintWords(dst, labels []uint32, cells, starts []uint64) (rank int) {
-	if simd.Vector() && len(cells) > 0 {
-		return paintRunsAVX2(&dst[0], &labels[0], &cells[0], &starts[0], len(cells))
+	if (simd.Vector() || simd.NEON()) && len(cells) > 0 {
+		return paintRunsVector(&dst[0], &labels[0], &cells[0], &starts[0], len(cells))
 	}
 	for i, set := range cells {
-		out, begins := (*[64]uint32)(dst[i*64:]), starts[i]
-		if edges := begins | (set ^ set<<1); bits.OnesCount64(edges) <= 6 && i+1 < len(cells) {
-			rank = paintStretches((*[72]uint32)(dst[i*64:]), labels, rank, set, begins, edges)
-			continue
-		}
-		for x := 0; x <= 56; x, set, begins = x+8, set>>8, begins>>8 {
-			rank += int(begins & 1)
-			near, step, keep := (*[8]uint32)(labels[rank:]), &paintTables.rank[uint8(begins)], &paintTables.keep[uint8(set)]
-			out[x], out[x+1] = near[0]&uint32(keep[0]), near[step[1]&7]&uint32(keep[1])
-			out[x+2], out[x+3] = near[step[2]&7]&uint32(keep[2]), near[step[3]&7]&uint32(keep[3])
-			out[x+4], out[x+5] = near[step[4]&7]&uint32(keep[4]), near[step[5]&7]&uint32(keep[5])
-			out[x+6], out[x+7] = near[step[6]&7]&uint32(keep[6]), near[step[7]&7]&uint32(keep[7])
-			rank += int(step[7])
-		}
+		rank = paintWord((*[64]uint32)(dst[i*64:]), labels, rank, set, starts[i])
 	}
 	return rank
 }
 
-// paintStretches paints a word whose label changes only at edges. It writes eight
-// cells at a time, and what spills past a stretch is painted over by the next.
-func paintStretches(out *[72]uint32, labels []uint32, rank int, set, begins, edges uint64) int {
-	for edges |= 1; edges != 0; {
-		x := bits.TrailingZeros64(edges)
-		edges &= edges - 1
-		rank += int(begins >> x & 1)
-		l := labels[rank] & -uint32(set>>x&1)
-		four := [4]uint32{l, l, l, l}
-		for end := bits.TrailingZeros64(edges); x < end; x += 8 {
-			*(*[4]uint32)(out[x:]), *(*[4]uint32)(out[x+4:]) = four, four
-		}
+func paintWord(out *[64]uint32, labels []uint32, rank int, set, begins uint64) int {
+	for x := 0; x <= 56; x, set, begins = x+8, set>>8, begins>>8 {
+		rank += int(begins & 1)
+		near, step, keep := (*[8]uint32)(labels[rank:]), &paintTables.rank[uint8(begins)], &paintTables.keep[uint8(set)]
+		out[x], out[x+1] = near[0]&uint32(keep[0]), near[step[1]&7]&uint32(keep[1])
+		out[x+2], out[x+3] = near[step[2]&7]&uint32(keep[2]), near[step[3]&7]&uint32(keep[3])
+		out[x+4], out[x+5] = near[step[4]&7]&uint32(keep[4]), near[step[5]&7]&uint32(keep[5])
+		out[x+6], out[x+7] = near[step[6]&7]&uint32(keep[6]), near[step[7]&7]&uint32(keep[7])
+		rank += int(step[7])
 	}
 	return rank
+}
+
+// RepaintRuns is [PaintRuns] over a copy of the painted row above, whose labels
+// this row shares at the cells of joined. It writes only where the two may differ.
+func RepaintRuns(dst, labels []uint32, cells, starts, cellsAbove, joined []uint64) {
+	starts, cellsAbove, joined = starts[:len(cells)], cellsAbove[:len(cells)], joined[:len(cells)]
+	rank := 0
+	for i, set := range cells {
+		begins, wrong := starts[i], (set|cellsAbove[i])&^joined[i]
+		if bits.OnesCount64(wrong) > 24 && len(dst) >= i*64+64 {
+			paintWord((*[64]uint32)(dst[i*64:]), labels, rank, set, begins)
+			wrong = 0
+		}
+		for ; wrong != 0; wrong &= wrong - 1 {
+			x := simd.LowestBit(wrong)
+			dst[i*64+x] = labels[rank+bits.OnesCount64(begins&(wrong^(wrong-1)))] & -uint32(set>>x&1)
+		}
+		rank += bits.OnesCount64(begins)
+	}
 }
 
 // PaintRunsPastCache is [PaintRuns], bypassing the cache: see [simd.WorthBypassing].

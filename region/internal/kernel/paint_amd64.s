@@ -53,8 +53,8 @@ next:                          \
 	DECQ CX                    \
 	JNZ  word
 
-// func paintRunsAVX2(dst, labels *uint32, cells, starts *uint64, words int) (rank int)
-TEXT ·paintRunsAVX2(SB), NOSPLIT, $0-48
+// func paintRunsVector(dst, labels *uint32, cells, starts *uint64, words int) (rank int)
+TEXT ·paintRunsVector(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), DI
 	MOVQ labels+8(FP), SI
 	MOVQ cells+16(FP), R8

@@ -4,6 +4,7 @@ package kernel
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/gridflood/gridflood/internal/simd"
 )
@@ -12,9 +13,9 @@ import (
 // of run starts up to and including any of its cells, so it counts from 1, and
 // a row of labels is indexed by rank.
 
-// LabelSlack is how many elements past its last label a row of labels needs,
-// since the assembly moves whole vectors.
-const LabelSlack = 8
+// LabelSlack and RankSlack are how many elements past its last a row of labels and
+// a list of ranks need, since the assembly moves whole vectors.
+const LabelSlack, RankSlack = 32, 8
 
 // Inherit labels the runs of a row, writing labels[1:]. Each run has one bit in
 // landings. If that bit is in contacts too, the run takes the label of the run
@@ -24,8 +25,8 @@ const LabelSlack = 8
 // The caller vouches that labels, above and fresh are long enough.
 func Inherit(labels, above, fresh []uint32, landings, contacts, startsAbove []uint64) int {
 	contacts, startsAbove = contacts[:len(landings)], startsAbove[:len(landings)]
-	if simd.Vector() && len(landings) > 0 && len(fresh) > 0 {
-		return inheritAVX2(&labels[1], &above[0], &fresh[0], &landings[0], &contacts[0], &startsAbove[0], len(landings))
+	if simd.Vector() && len(landings) > 0 {
+		return inheritAVX2(&labels[1], &above[0], unsafe.SliceData(fresh), &landings[0], &contacts[0], &startsAbove[0], len(landings), simd.Wide())
 	}
 	rank, rankAbove, taken := 1, 0, 0
 	for i, rest := range landings {
@@ -56,10 +57,12 @@ func Inherit(labels, above, fresh []uint32, landings, contacts, startsAbove []ui
 type Rank struct{ X, A, B int32 }
 
 // Ranks returns the Rank in a and b of each bit of at. It writes them to dst,
-// which the caller vouches is long enough.
+// which the caller vouches is long enough, with [RankSlack] to spare.
 func Ranks(dst []Rank, at, a, b []uint64) []Rank {
 	a, b = a[:len(at)], b[:len(at)]
-	if simd.Vector() && len(at) > 0 && len(dst) > 0 {
+	if simd.Wide() && len(at) > 0 {
+		return dst[:ranksAVX512(&dst[0], &at[0], &a[0], &b[0], len(at))]
+	} else if simd.Vector() && len(at) > 0 {
 		return dst[:ranksAVX2(&dst[0], &at[0], &a[0], &b[0], len(at))]
 	}
 	n, inA, inB := 0, 0, 0

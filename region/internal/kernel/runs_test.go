@@ -62,7 +62,7 @@ func labelRow(t *testing.T, width int, cells, above []uint64, diagonals bool) la
 		fresh[i] = uint32(1000 + i)
 	}
 	labels, checkLabels := fenced(t, runs+1+LabelSlack, uint32(7))
-	ranks, checkRanks := fenced(t, runs+runsAbove, Rank{7, 7, 7})
+	ranks, checkRanks := fenced(t, runs+runsAbove+RankSlack, Rank{7, 7, 7})
 	painted, checkPainted := fenced(t, width, uint32(7))
 	taken := Inherit(labels, labelsAbove, fresh, l.Landings, l.Contacts, top.Starts)
 	ranks = Ranks(ranks, l.Contacts, l.Starts, top.Starts)
@@ -82,6 +82,9 @@ func TestRunKernelsEqualTheirTwins(t *testing.T) {
 			copy(above, cells[:len(cells)/2])
 		}
 		got := labelRow(t, width, cells, above, i%2 == 0)
+		if i%3 == 0 {
+			simd.Narrowly(func() { got = labelRow(t, width, cells, above, i%2 == 0) })
+		}
 		var want labelledRow
 		simd.Portably(func() { want = labelRow(t, width, cells, above, i%2 == 0) })
 		if !slices.Equal(got.planes, want.planes) || !slices.Equal(got.labels, want.labels) ||
