@@ -15,7 +15,7 @@ import (
 
 func init() {
 	register(harness.Job{Name: "small", Order: 150, Title: "Small maps", Run: runSmall,
-		About: "The label image with 8 neighbours, on maps where set-up and threads could cost more than they give. OpenCV's times include its call from Python."})
+		About: "The label image with 8 neighbours, on maps where set-up and threads could cost more than they give. The peers' times include their call from Python."})
 	register(harness.Job{Name: "memory", Order: 160, Title: "Memory for regions", Run: runMemory,
 		About: "Finding the regions of a mask of bytes with 4 neighbours, without a label image. The input is not counted. Gridflood needs one bit for each cell, and the rest follows the runs, which are the unbroken stretches of cells in a row. OpenCV always writes labels, so its peak includes them."})
 	register(harness.Job{Name: "growth", Order: 170, Title: "The floor, and larger maps", Run: runGrowth,
@@ -23,8 +23,9 @@ func init() {
 }
 
 func runSmall(r *harness.Run) {
-	for _, side := range []int{64, 512} {
-		table := r.Compare(harness.Comparison{Title: sized("Label image", side), Peer: "OpenCV"})
+	defer pipInstall(r, openCV, cc3d)()
+	for i, side := range []int{64, 512} {
+		table := r.Compare(harness.Comparison{Title: sized("Label image", side), Peer: "OpenCV or cc3d", Target: []float64{1.5, 0}[i]})
 		for _, m := range []maskRecipe{{"noise, grain 1", gen.Noise, 1}, {"blobs", gen.Blobs, side / 8}, {"maze", gen.Maze, 0}} {
 			if !r.Wants(m.name) {
 				continue
@@ -32,7 +33,7 @@ func runSmall(r *harness.Run) {
 			cells, labels := m.make(r, side), grid.New[uint32](side, side)
 			for range r.Threads() {
 				ours := r.Time(labelling(labels, cells, grid.Eight))
-				peer := r.Python("regions.py", "label", harness.Args{"mask": harness.Save(r, cells), "neighbours": 8})
+				peer := r.Python("label_image.py", "label", harness.Args{"mask": harness.Save(r, cells), "neighbours": 8})
 				harness.SameRegions(r, m.name, labels, harness.Answer[uint32](r, peer))
 				table.Add(m.name, ours, peer.Time)
 			}

@@ -18,11 +18,16 @@ func init() {
 			"scikit-image's time includes building its searcher, as a user's would. dijkstra3d gets the array in the order that it prefers, and charges a diagonal step as a straight one, so Gridflood does too. Cells must agree to 12 digits."})
 }
 
-// installGridflood builds the Python package, and fetches those peers that only PyPI
-// has. They can be imported until the function returned is called.
-func installGridflood(r *harness.Run, fromPyPI ...string) (undo func()) {
+// installGridflood builds the Python package, and is otherwise [pipInstall].
+func installGridflood(r *harness.Run, peers ...string) (undo func()) {
+	return pipInstall(r, append(peers, "..")...)
+}
+
+// pipInstall fetches the newest release of some peers from PyPI. They can be imported,
+// ahead of conda's, until the function returned is called.
+func pipInstall(r *harness.Run, packages ...string) (undo func()) {
 	folder, before := r.Path("packages"), os.Getenv("PYTHONPATH")
-	r.Exec(harness.Command{Path: r.Program("python"), Args: append([]string{"-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, ".."}, fromPyPI...)})
+	r.Exec(harness.Command{Path: r.Program("python"), Args: append([]string{"-m", "pip", "install", "--quiet", "--no-deps", "--target", folder}, packages...)})
 	installed, err := filepath.Glob(filepath.Join(folder, "*.dist-info"))
 	r.Check(err)
 	for _, info := range installed {
@@ -35,7 +40,7 @@ func installGridflood(r *harness.Run, fromPyPI ...string) (undo func()) {
 }
 
 func runPythonLabel(r *harness.Run) {
-	defer installGridflood(r, "connected-components-3d")()
+	defer installGridflood(r, openCV, cc3d)()
 	r.OneThread(func() {
 		pythonLabelAt(r, 64, 2, 0)
 		pythonLabelAt(r, 512, 4, 1)
@@ -56,7 +61,7 @@ func pythonLabelAt(r *harness.Run, side int, overSciPy, overOthers float64) {
 		tables[peer.function] = r.Compare(harness.Comparison{Title: sized("label from Python and "+peer.name, side), Peer: peer.name, Target: peer.target})
 	}
 	for _, m := range maskRecipes() {
-		if !r.Wants(m.name) {
+		if !r.Wants(m.name) || m.grain > side/2 {
 			continue
 		}
 		args := harness.Args{"mask": harness.Save(r, m.make(r, side))}

@@ -8,12 +8,13 @@ import (
 	"github.com/gridflood/gridflood/bench/internal/harness"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/gen"
+	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/region"
 )
 
 func init() {
 	register(harness.Job{Name: "label", Order: 100, Title: "Label images", Run: runLabel,
-		About: "From a mask of bytes to 32-bit labels: `grid.NonZero`, `region.Find` and `Set.Paint`, against the quickest of OpenCV's `connectedComponents` algorithms for each mask. Both write into a reused image, and must find the same regions. The portable path is what runs without AVX2."})
+		About: "From a mask of bytes to 32-bit labels: `grid.NonZero`, `region.Find` and `Set.Paint`, against the quickest, for each mask, of OpenCV's `connectedComponents` algorithms and connected-components-3d. Gridflood and OpenCV write into a reused image, which the third cannot take. All must find the same regions. The portable path is what runs in a browser, and on ARM but for packing and painting."})
 	register(harness.Job{Name: "stats", Order: 110, Title: "Regions with statistics", Run: runStats,
 		About: "`region.Find` and `Set.Stats`, against the quickest of OpenCV's `connectedComponentsWithStats` algorithms. Areas, boxes and centroids must agree. Gridflood also measures perimeters; OpenCV also writes a label image, which it cannot leave out."})
 	register(harness.Job{Name: "fill", Order: 120, Title: "Filling holes", Run: runFill,
@@ -29,14 +30,17 @@ func withNeighbours(name string, neighbours int) string {
 func sized(title string, side int) string { return fmt.Sprintf("%s, %d×%[2]d", title, side) }
 
 func runLabel(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: sized("Label image", r.Side), Peer: "OpenCV", Target: 3, NeverSlower: true})
-	portable := r.Compare(harness.Comparison{Title: "The same on the portable path", Peer: "OpenCV"})
+	defer pipInstall(r, openCV, cc3d)()
+	const peers = "OpenCV or cc3d"
+	table := r.Compare(harness.Comparison{Title: sized("Label image", r.Side), Peer: peers, Target: 5, Worst: 2})
+	narrow := r.Compare(harness.Comparison{Title: "Label image without AVX-512", Peer: peers})
+	portable := r.Compare(harness.Comparison{Title: "Label image on the portable path", Peer: peers, Target: 2.5, Worst: 1})
 	for name, cells := range regionMasks(r) {
 		input, labels := harness.Save(r, cells), grid.New[uint32](cells.Width, cells.Height)
 		for neighbours, conn := range neighbourhoods {
 			name := withNeighbours(name, neighbours)
 			for threads := range r.Threads() {
-				peer := r.Python("regions.py", "label", harness.Args{"mask": input, "neighbours": neighbours})
+				peer := r.Python("label_image.py", "label", harness.Args{"mask": input, "neighbours": neighbours})
 				theirs := harness.Answer[uint32](r, peer)
 				measure := func(table *harness.Comparison) {
 					clear(labels.Cells)
@@ -45,6 +49,7 @@ func runLabel(r *harness.Run) {
 				}
 				measure(table)
 				if threads == 1 {
+					simd.Narrowly(func() { measure(narrow) })
 					r.Portably(func() { measure(portable) })
 				}
 			}
@@ -53,7 +58,8 @@ func runLabel(r *harness.Run) {
 }
 
 func runStats(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: sized("Regions with statistics", r.Side), Peer: "OpenCV", Target: 4, NeverSlower: true})
+	table := r.Compare(harness.Comparison{Title: sized("Regions with statistics", r.Side), Peer: "OpenCV", Target: 9, Worst: 3})
+	defer pipInstall(r, openCV)()
 	for name, cells := range regionMasks(r) {
 		input := harness.Save(r, cells)
 		for neighbours, conn := range neighbourhoods {
@@ -89,7 +95,8 @@ func statsByBox(stats []region.Stats) *grid.Grid[float64] {
 }
 
 func runFill(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: sized("Filling holes", r.Side), Peer: "OpenCV or fill-voids", Target: 3, NeverSlower: true})
+	table := r.Compare(harness.Comparison{Title: sized("Filling holes", r.Side), Peer: "OpenCV or fill-voids", Target: 4, Worst: 1.5})
+	defer pipInstall(r, openCV)()
 	for name, cells := range regionMasks(r) {
 		input := harness.Save(r, cells)
 		for range r.Threads() {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"iter"
 
 	"github.com/gridflood/gridflood/bench/internal/harness"
@@ -17,19 +18,25 @@ type maskRecipe struct {
 	grain int
 }
 
+// The labelling peers, as PyPI names them.
+const openCV, cc3d = "opencv-python-headless", "connected-components-3d"
+
 func maskRecipes() []maskRecipe {
 	return []maskRecipe{
 		{"noise, grain 1", gen.Noise, 1},
 		{"noise, grain 4", gen.Noise, 4},
 		{"noise, grain 16", gen.Noise, 16},
-		{"blobs", gen.Blobs, 0},
+		{"blobs, grain 8", gen.Blobs, 8},
+		{"blobs, grain 24", gen.Blobs, 24},
+		{"blobs, grain 64", gen.Blobs, 64},
+		{"blobs, grain 256", gen.Blobs, 256},
 		{"maze", gen.Maze, 0},
 		{"rings", gen.Rings, 0},
 	}
 }
 
 func (m maskRecipe) make(r *harness.Run, side int) *grid.Grid[uint8] {
-	return r.Map(m.kind, gen.Options{Width: side, Height: side, Seed: 1, Grain: m.grain})
+	return r.Map(m.kind, gen.Options{Width: side, Height: side, Seed: uint64(1 + m.grain), Grain: m.grain})
 }
 
 // regionMasks yields the large masks by name, as bytes of 0 and 1.
@@ -40,21 +47,35 @@ func regionMasks(r *harness.Run) iter.Seq2[string, *grid.Grid[uint8]] {
 				return
 			}
 		}
-		if path, ok := r.Public("images/feyn.tif"); ok && r.Wants("feyn.tif") {
-			yield("the scan feyn.tif, 2528×3300", darkCells(r, path))
+		for _, real := range []struct{ name, path, of string }{
+			{"a scanned page", "images/feyn.tif", "dark"},
+			{"a page with halftones", "images/rabi.png", "dark"},
+			{"forest", "geo/nlcd2011.tif", "41..43"},
+			{"sea ice", "geo/bremen_sea_ice_conc_2022_9_9.tif", ">93"},
+			{"a warehouse", "ros/warehouse.yaml", "free"},
+		} {
+			if path, ok := r.Public(real.path); ok && r.Wants(real.name) {
+				cells := selectedCells(r, path, real.of)
+				if !yield(fmt.Sprintf("%s, %d×%d", real.name, cells.Width, cells.Height), cells) {
+					return
+				}
+			}
 		}
 	}
 }
 
-func darkCells(r *harness.Run, path string) *grid.Grid[uint8] {
-	scan, err := mapfile.ReadFile(path, mapfile.Options{})
+func selectedCells(r *harness.Run, path, of string) *grid.Grid[uint8] {
+	m, err := mapfile.ReadFile(path, mapfile.Options{})
 	r.Check(err)
-	dark, err := mapfile.ParseSelector(scan, "dark")
+	selector, err := mapfile.ParseSelector(m, of)
 	r.Check(err)
-	ink, err := dark.Mask(nil, scan)
+	selected, err := selector.Mask(nil, m)
 	r.Check(err)
-	cells := grid.New[uint8](scan.Width, scan.Height)
-	r.Check(ink.Paint(cells))
+	if selected.Count() == 0 {
+		r.Failf("%s selects no cell of %s", of, path)
+	}
+	cells := grid.New[uint8](m.Width, m.Height)
+	r.Check(selected.Paint(cells))
 	return cells
 }
 

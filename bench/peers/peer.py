@@ -61,8 +61,9 @@ class Request:
         calls, rounds, spent = 1, 0, 0.0
         while True:
             start = time.perf_counter()
-            for _ in range(calls):
-                result = call()
+            for _ in range(calls - 1):
+                call()  # Its result goes at once, as that of a call timed alone does.
+            result = call()
             total = time.perf_counter() - start
             self.seconds = min(self.seconds, total / calls)
             rounds, spent = rounds + 1, spent + total

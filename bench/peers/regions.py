@@ -15,14 +15,6 @@ def algorithms(neighbours: int) -> list[int]:
     return both if neighbours == 4 else [*both, cv2.CCL_BBDT]
 
 
-def label(request: Request) -> Array:
-    mask, neighbours = request.grid("mask"), request.integer("neighbours")
-    labels = np.ones(mask.shape, np.int32)
-    find = partial(cv2.connectedComponentsWithAlgorithm, mask, neighbours, cv2.CV_32S)
-    request.time_quickest([partial(find, a, labels) for a in algorithms(neighbours)])
-    return labels.view(np.uint32)
-
-
 def label_once(request: Request) -> Array:
     """Label into fresh memory, so that the growth counts the labels."""
     mask = request.grid("mask")
@@ -73,4 +65,4 @@ def fill(request: Request) -> Array:
 
 
 if __name__ == "__main__":
-    serve(label, label_once, stats, fill)
+    serve(label_once, stats, fill)

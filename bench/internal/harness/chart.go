@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// chart draws each speed-up that has a target, on a logarithmic axis from 1×.
+// chart draws each headline speed-up, on a logarithmic axis from 1×.
 func chart(sections []section) string {
 	const (
 		width, left, right, top = 760, 16, 130, 52
@@ -18,7 +18,7 @@ func chart(sections []section) string {
 	low, high, height := 1.0, 10.0, top
 	for _, s := range sections {
 		for _, o := range s.Outcomes {
-			if len(o.Bars) == 0 {
+			if o.Headline == "" {
 				continue
 			}
 			rows = append(rows, o)
@@ -43,7 +43,7 @@ func chart(sections []section) string {
 	}
 	y := top
 	for _, o := range rows {
-		fmt.Fprintf(&svg, `<text x="%d" y="%d" font-size="13">%s</text>`+"\n", left, y+titleHeight-5, html.EscapeString(o.What))
+		fmt.Fprintf(&svg, `<text x="%d" y="%d" font-size="13">%s</text>`+"\n", left, y+titleHeight-5, html.EscapeString(o.Headline+", against "+o.Peer))
 		y += titleHeight
 		barsTop := y
 		for _, b := range o.Bars {

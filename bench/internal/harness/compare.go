@@ -16,8 +16,12 @@ type Comparison struct {
 	Title string
 	Peer  string
 	// Target, if not 0, is how many times faster we mean to be, in the geometric
-	// mean, at each number of threads. Such a comparison enters the chart.
+	// mean, at each number of threads.
 	Target float64
+	// Worst adds to Target the least speed-up of any single case.
+	Worst float64
+	// Headline, with a Target, is the job's name in the opening table and the chart.
+	Headline string
 	// NeverSlower adds to Target that no single case may be slower than the peer.
 	NeverSlower bool
 	// AtMost, in place of Target, turns the ratio over: each case may take at
@@ -89,7 +93,7 @@ func (c *Comparison) spread(threads int) (least, mean, greatest float64) {
 
 // outcome returns false if there is no target, or no case.
 func (c *Comparison) outcome() (outcome, bool) {
-	o := outcome{What: c.Title + ", against " + c.Peer, Met: true}
+	o := outcome{What: c.Title + ", against " + c.Peer, Met: true, Headline: c.Headline, Peer: c.Peer}
 	var measured []string
 	for _, threads := range c.threads {
 		least, mean, greatest := c.spread(threads)
@@ -101,11 +105,14 @@ func (c *Comparison) outcome() (outcome, bool) {
 		}
 		o.Target, o.Goal = fmt.Sprintf("%v× as fast", c.Target), c.Target
 		o.Met = o.Met && mean >= c.Target
-		o.Bars = append(o.Bars, bar{threads, mean})
+		o.Bars = append(o.Bars, bar{threads, mean, least})
 		text := Times(mean) + " on " + threadsName(threads)
 		if c.NeverSlower {
-			o.Target += ", no case slower"
-			o.Met = o.Met && least >= 1
+			c.Worst = 1
+		}
+		if c.Worst > 0 {
+			o.Target += fmt.Sprintf(", and %v× at worst", c.Worst)
+			o.Met = o.Met && least >= c.Worst
 			text += " (worst " + Times(least) + ")"
 		}
 		measured = append(measured, text)

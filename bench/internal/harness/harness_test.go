@@ -67,7 +67,7 @@ func TestTargets(t *testing.T) {
 	for _, c := range []struct {
 		Comparison
 		met bool
-	}{{Comparison{Target: 1.9}, true}, {Comparison{Target: 2.1}, false}, {Comparison{Target: 1.9, NeverSlower: true}, false}, {Comparison{AtMost: 2}, true}, {Comparison{AtMost: 1.9}, false}} {
+	}{{Comparison{Target: 1.9}, true}, {Comparison{Target: 2.1}, false}, {Comparison{Target: 1.9, Worst: 0.6}, false}, {Comparison{Target: 1.9, Worst: 0.4}, true}, {Comparison{AtMost: 2}, true}, {Comparison{AtMost: 1.9}, false}} {
 		table := new(Run).Compare(c.Comparison)
 		table.Add("a", time.Second, 8*time.Second)
 		table.Add("b", 2*time.Second, time.Second)
@@ -79,14 +79,14 @@ func TestTargets(t *testing.T) {
 
 func TestPublishReplacesOneSection(t *testing.T) {
 	dir, jobs := t.TempDir(), []Job{{Name: "a"}, {Name: "b"}}
-	charted := []outcome{{What: "x < y & z", Goal: 2, Bars: []bar{{1, 0.5}, {2, 30}}}}
+	charted := []outcome{{Headline: "x < y & z", Goal: 2, Bars: []bar{{1, 0.5, 0.25}, {2, 30, 20}}}}
 	for _, s := range []section{{Job: "b", Body: "kept"}, {Job: "a", Body: "stale"}, {Job: "a", Body: "fresh", Outcomes: charted}} {
 		if err := publish(dir, jobs, s); err != nil {
 			t.Fatal(err)
 		}
 	}
 	text, _ := os.ReadFile(filepath.Join(dir, "benchmarks.md"))
-	if _, rest, _ := strings.Cut(string(text), "fresh"); !strings.Contains(rest, "kept") || strings.Contains(string(text), "stale") {
+	if _, rest, _ := strings.Cut(string(text), "fresh"); !strings.Contains(rest, "kept") || !strings.Contains(string(text), "0.250×") || strings.Contains(string(text), "stale") {
 		t.Errorf("the page is\n%s", text)
 	}
 	svg, _ := os.ReadFile(filepath.Join(dir, "benchmarks.svg"))

@@ -25,17 +25,18 @@ type section struct {
 	Outcomes          []outcome
 }
 
-// outcome is a line of the summary, and with Bars a row of the chart.
+// outcome is a line of the targets, and with a Headline one of the opening table too.
 type outcome struct {
 	What, Target, Measured string
 	Met                    bool
+	Headline, Peer         string  `json:",omitempty"`
 	Goal                   float64 `json:",omitempty"`
 	Bars                   []bar   `json:",omitempty"`
 }
 
 type bar struct {
-	Threads int
-	Speedup float64
+	Threads        int
+	Speedup, Worst float64
 }
 
 func (r *Run) section(job Job) section {
@@ -107,23 +108,37 @@ func replaceFile(path, text string) error {
 	return os.Rename(path+".new", path)
 }
 
-const introduction = `# Benchmarks
+const pageLayout = `# Benchmarks
 
-Gridflood and its peers are timed in the same run, on the same input, with the same number of threads, and their answers are checked against each other. Each time is the best of several. Gridflood's runs from the caller's bytes to the result, through the plain calls; peers get their best settings and reused buffers. Ratios carry over to other machines better than times do. On a shared machine, a single case can move by a third from run to run.
+Times faster than each peer, on one thread, with the answers checked. Maps are 4096×4096 unless said. A speed-up is the geometric mean over a job's cases.
 
-` + "`go run .`" + ` in [bench/](../bench/README.md) writes this page. Each section ends with its machine and versions.
-
+%s
 ![How many times faster Gridflood is than each peer](benchmarks.svg)
-`
+
+## Method
+
+Gridflood and its peers are timed in the same run, on the same input, with the same number of threads. Each time is the best of several. Gridflood's runs from the caller's bytes to the result, through the plain calls; peers get their best settings and reused buffers. Ratios carry over to other machines better than times do. On a shared machine, a single case can move by a third from run to run.
+
+The program in [bench/](../bench/README.md) writes this page. Each section below has one job's cases, and ends with its command, machine and versions.
+
+## Targets
+
+Against a limit, the figure is the worst case.
+
+%s
+%s`
 
 func page(sections []section) string {
-	summary := Table{rows: [][]string{{"Job", "Target", "Measured", "Result"}}}
+	headlines := Table{rows: [][]string{{"Job", "Peer", "Speed-up", "Worst case"}}}
+	targets := Table{rows: [][]string{{"Job", "Target", "Measured", "Result"}}}
 	var bodies []string
 	for _, s := range sections {
 		for _, o := range s.Outcomes {
-			summary.Row(o.What, o.Target, o.Measured, verdict(o.Met))
+			if targets.Row(o.What, o.Target, o.Measured, verdict(o.Met)); o.Headline != "" {
+				headlines.Row(o.Headline, o.Peer, Times(o.Bars[0].Speedup), Times(o.Bars[0].Worst))
+			}
 		}
 		bodies = append(bodies, s.markdown())
 	}
-	return introduction + "\n## Targets\n\nA speed-up is the geometric mean over a job's cases. Against a limit, the figure is the worst case.\n\n" + summary.markdown() + "\n" + strings.Join(bodies, "\n")
+	return fmt.Sprintf(pageLayout, headlines.markdown(), targets.markdown(), strings.Join(bodies, "\n"))
 }
