@@ -64,7 +64,7 @@ func compareEdit[T grid.Number](r *harness.Run, table *harness.Comparison, name 
 
 func runSieve(r *harness.Run) {
 	const minArea = 20
-	table := r.Compare(harness.Comparison{Title: sized("Sieve", r.Side), Peer: "GDAL", Target: 3})
+	table := r.Compare(harness.Comparison{Title: sized("Sieve", r.Side), Peer: "GDAL", Target: 3, Headline: "Sieve"})
 	cover, rng := r.Map(gen.LandCover, gen.Options{Seed: 1}), rand.New(rand.NewPCG(1, 1))
 	speckled := func(x, y int) uint8 {
 		if rng.IntN(10) == 0 {

@@ -37,7 +37,7 @@ func runCosts(r *harness.Run) {
 
 func runCostRule(r *harness.Run, rule costRule) {
 	title := "Cost field, " + rule.name
-	large := r.Compare(harness.Comparison{Title: title, Peer: rule.peer, Target: rule.target})
+	large := r.Compare(harness.Comparison{Title: title, Peer: rule.peer, Target: rule.target, Headline: title})
 	other := r.Compare(harness.Comparison{Title: title + ": portable kernels, other sizes and another seed", Peer: rule.peer})
 	c := newCostCase(r, rule, r.Side, 1)
 	peer := c.peer(r)

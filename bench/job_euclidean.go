@@ -50,7 +50,7 @@ func paintDisc[T any](g *grid.Grid[T], x0, y0, radius int, value T) {
 }
 
 func runEuclidean(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: sized("Euclidean distance transform", r.Side), Peer: "edt or OpenCV", Target: 3})
+	table := r.Compare(harness.Comparison{Title: sized("Euclidean distance transform", r.Side), Peer: "edt or OpenCV", Target: 3, Headline: "Euclidean distance transform"})
 	r.OneThread(func() {
 		for name, cells := range zeroMasks(r) {
 			var distances *grid.Grid[float32]

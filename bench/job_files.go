@@ -40,7 +40,7 @@ var readCases = []struct {
 func runRead(r *harness.Run) {
 	sources := fileSources(r)
 	for _, c := range readCases {
-		table := r.Compare(harness.Comparison{Title: "Reading, beside " + c.peer, Peer: c.peer, Target: 1, NeverSlower: true})
+		table := r.Compare(harness.Comparison{Title: "Reading, beside " + c.peer, Peer: c.peer, Target: 1, Worst: 1})
 		for _, name := range c.files {
 			path, ok := inputFile(r, name, sources)
 			if !ok {
@@ -107,7 +107,7 @@ func asFloats[T grid.Number](g *grid.Grid[T]) *grid.Grid[float32] {
 }
 
 func runLandCover(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: "Land cover, from file to file", Peer: "Python", Target: 1, NeverSlower: true})
+	table := r.Compare(harness.Comparison{Title: "Land cover, from file to file", Peer: "Python", Target: 1, Worst: 1})
 	sources := fileSources(r)
 	for _, name := range []string{"geo/nlcd2011.tif", "classes-deflate-tiles.tif"} {
 		path, ok := inputFile(r, name, sources)

@@ -32,7 +32,7 @@ func sized(title string, side int) string { return fmt.Sprintf("%s, %d×%[2]d", 
 func runLabel(r *harness.Run) {
 	defer pipInstall(r, openCV, cc3d)()
 	const peers = "OpenCV or cc3d"
-	table := r.Compare(harness.Comparison{Title: sized("Label image", r.Side), Peer: peers, Target: 5, Worst: 2})
+	table := r.Compare(harness.Comparison{Title: sized("Label image", r.Side), Peer: peers, Target: 5, Worst: 2, Headline: "Label image"})
 	narrow := r.Compare(harness.Comparison{Title: "Label image without AVX-512", Peer: peers})
 	portable := r.Compare(harness.Comparison{Title: "Label image on the portable path", Peer: peers, Target: 2.5, Worst: 1})
 	for name, cells := range regionMasks(r) {
@@ -58,7 +58,7 @@ func runLabel(r *harness.Run) {
 }
 
 func runStats(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: sized("Regions with statistics", r.Side), Peer: "OpenCV", Target: 9, Worst: 3})
+	table := r.Compare(harness.Comparison{Title: sized("Regions with statistics", r.Side), Peer: "OpenCV", Target: 9, Worst: 3, Headline: "Regions with statistics"})
 	defer pipInstall(r, openCV)()
 	for name, cells := range regionMasks(r) {
 		input := harness.Save(r, cells)
@@ -95,7 +95,7 @@ func statsByBox(stats []region.Stats) *grid.Grid[float64] {
 }
 
 func runFill(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: sized("Filling holes", r.Side), Peer: "OpenCV or fill-voids", Target: 4, Worst: 1.5})
+	table := r.Compare(harness.Comparison{Title: sized("Filling holes", r.Side), Peer: "OpenCV or fill-voids", Target: 4, Worst: 1.5, Headline: "Filling holes"})
 	defer pipInstall(r, openCV)()
 	for name, cells := range regionMasks(r) {
 		input := harness.Save(r, cells)
@@ -116,7 +116,7 @@ func runFill(r *harness.Run) {
 }
 
 func runValues(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: sized("Same-value regions", r.Side), Peer: "scikit-image", Target: 4})
+	table := r.Compare(harness.Comparison{Title: sized("Same-value regions", r.Side), Peer: "scikit-image", Target: 4, Headline: "Same-value regions"})
 	cells := r.Map(gen.LandCover, gen.Options{Seed: 1})
 	input := harness.Save(r, cells)
 	for neighbours, conn := range neighbourhoods {

@@ -20,7 +20,7 @@ func init() {
 
 func runRoutes(r *harness.Run) {
 	const peerName = "C++ A*"
-	berlin := r.Compare(harness.Comparison{Title: "A query of the Berlin scenario", Peer: peerName, Target: 50})
+	berlin := r.Compare(harness.Comparison{Title: "A query of the Berlin scenario", Peer: peerName, Target: 50, Headline: "A route across Berlin"})
 	others := r.Compare(harness.Comparison{Title: "A query of other scenarios", Peer: peerName})
 	for _, name := range []string{"Berlin_0_1024", "8room_000", "random512-10-0", "maze512-1-0"} {
 		if !r.Wants(name) {

@@ -42,7 +42,7 @@ func nuclei(side, count int) *grid.Grid[uint32] {
 
 func runShapes(r *harness.Run) {
 	side := r.Side / 2
-	table := r.Compare(harness.Comparison{Title: sized("Shapes", side), Peer: "scikit-image", Target: 20})
+	table := r.Compare(harness.Comparison{Title: sized("Shapes", side), Peer: "scikit-image", Target: 20, Headline: "Shapes of 2,000 nuclei"})
 	labels := nuclei(side, 2000*side/2048*side/2048)
 	r.OneThread(func() {
 		var ids []uint32

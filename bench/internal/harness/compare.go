@@ -22,8 +22,6 @@ type Comparison struct {
 	Worst float64
 	// Headline, with a Target, is the job's name in the opening table and the chart.
 	Headline string
-	// NeverSlower adds to Target that no single case may be slower than the peer.
-	NeverSlower bool
 	// AtMost, in place of Target, turns the ratio over: each case may take at
 	// most so many times the peer's time.
 	AtMost float64
@@ -107,9 +105,6 @@ func (c *Comparison) outcome() (outcome, bool) {
 		o.Met = o.Met && mean >= c.Target
 		o.Bars = append(o.Bars, bar{threads, mean, least})
 		text := Times(mean) + " on " + threadsName(threads)
-		if c.NeverSlower {
-			c.Worst = 1
-		}
 		if c.Worst > 0 {
 			o.Target += fmt.Sprintf(", and %v× at worst", c.Worst)
 			o.Met = o.Met && least >= c.Worst
