@@ -63,12 +63,12 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	setting("band", "N", "read this band or channel, from 1")
 	setting("page", "N", "read this page of a TIFF, from 1; regions also takes all")
 	setting("nodata", "VALUE", "the cells of the map that hold `VALUE` have no data")
-	setting("separator", "WHAT", "text: `WHAT` parts the cells: none, space, tab, comma, semicolon, or a character")
-	setting("decimal", "MARK", "text: the decimal `MARK`, point or comma")
-	setting("encoding", "NAME", "text: the `NAME` of its encoding, such as windows-1251")
-	setting("skip-rows", "N", "text: the number of lines above the map")
-	setting("skip-footer", "N", "text: the number of lines below the map, blank ones aside")
-	setting("skip-columns", "N", "text: the number of columns to the left of the map")
+	setting("separator", "WHAT", "`WHAT` parts the cells: none, space, tab, comma, semicolon, or a character")
+	setting("decimal", "MARK", "the decimal `MARK`, point or comma")
+	setting("encoding", "NAME", "the `NAME` of its encoding, such as windows-1251")
+	setting("skip-rows", "N", "the number of lines above the map")
+	setting("skip-footer", "N", "the number of lines below the map, blank ones aside")
+	setting("skip-columns", "N", "the number of columns to the left of the map")
 	limitFlags(flags, &f.req.Limits)
 }
 

@@ -108,6 +108,9 @@ The exit status is 0 for an answer, 1 for "no" and 2 for trouble.`,
 	for _, command := range needed {
 		cmd := command.build(s)
 		cmd.Flags().SortFlags = false
+		if cmd.Flags().Lookup("as") != nil {
+			cmd.SetUsageFunc(groupedUsage)
+		}
 		root.AddCommand(cmd)
 	}
 	return root
