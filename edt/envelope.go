@@ -3,9 +3,9 @@ package edt
 import (
 	"cmp"
 	"math"
-	"math/bits"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/cells"
 )
 
 // envelope is the lower envelope of parabolas over a stretch of a line: the pass
@@ -83,26 +83,16 @@ func newEnvelopeRows[V grid.Number, T float32 | float64](sources *grid.Mask, val
 func (r *envelopeRows[V, T]) row(y int, above, below []int32) {
 	words, width := r.sources.Row(y), r.sources.Width()
 	for x := 0; x < width; {
-		from := nextBit(words, x, width, math.MaxUint64)
+		from := cells.NextBit(words, x, width, math.MaxUint64)
 		if r.distances != nil {
 			clear(r.distances.Row(y)[x:from])
 		}
-		if x = nextBit(words, from, width, 0); from < x {
+		if x = cells.NextBit(words, from, width, 0); from < x {
 			r.envelope.reset(from, x)
 			r.addColumns(y, max(from-1, 0), above[:min(x+1, width)], below)
 			r.write(y)
 		}
 	}
-}
-
-// nextBit returns the first position from x on whose bit differs from those of skip, or else width.
-func nextBit(words []uint64, x, width int, skip uint64) int {
-	for ; x < width; x = (x | 63) + 1 {
-		if word := (words[x>>6] ^ skip) >> (x & 63); word != 0 {
-			return min(x+bits.TrailingZeros64(word), width)
-		}
-	}
-	return width
 }
 
 // addColumns adds the nearest source of each column from first on.

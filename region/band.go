@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/forest"
 	"github.com/gridflood/gridflood/internal/mem"
 )
 
@@ -33,7 +34,7 @@ type band struct {
 // worker is the scratch memory of one goroutine.
 type worker struct {
 	rowLabeller
-	forest   unionFind
+	forest   forest.Forest
 	table    []uint32
 	sums     []bandTally
 	counts   []int64
@@ -55,7 +56,7 @@ func (s *Set) findPieces(w *worker, b *band) {
 			s.compareRow(w, w.y+1)
 		}
 		w.next()
-		w.forest = w.forest.extend(used + w.runs)
+		w.forest = w.forest.Extend(used + w.runs)
 		fresh := used
 		used = len(w.forest) - len(w.label(w.forest[used:]))
 
@@ -86,7 +87,7 @@ func (s *Set) findPieces(w *worker, b *band) {
 		b.bottom = s.appendEdge(b.bottom, w)
 	}
 	b.table = mem.Resize(b.table, used)
-	b.pieces = w.forest[:used].number(b.table)
+	b.pieces = w.forest[:used].Number(b.table)
 	for i, label := range b.onBorder {
 		b.onBorder[i] = b.table[label]
 	}
@@ -100,7 +101,7 @@ func (s *Set) findPieces(w *worker, b *band) {
 func (w *worker) uniteContacts(contacts []uint64, skip, skipAbove int) {
 	labels, above, trees := w.labels[skip:], w.labelsAbove[skipAbove:], w.forest
 	for _, rank := range w.ranks(contacts, w.Starts, w.startsAbove) {
-		trees.union(labels[rank.A], above[rank.B])
+		trees.Union(labels[rank.A], above[rank.B])
 	}
 }
 
@@ -163,7 +164,7 @@ func (s *Set) uniteDiagonals(w *worker) {
 func (s *Set) uniteSides(w *worker) {
 	unite := func(left uint32, leftY int, right uint32, rightY int) {
 		if !s.byValue || s.values.key(0, leftY) == s.values.key(s.cells.Width()-1, rightY) {
-			w.forest.union(left, right)
+			w.forest.Union(left, right)
 		}
 	}
 	left, right := w.atSides(w.cells)

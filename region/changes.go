@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/cells"
 )
 
 // Changes says which cells were given another value.
@@ -34,12 +35,4 @@ func (c *Changes) add(y int, run rowRun, cell float64) {
 	markRun(c.Mask.Row(y), run)
 }
 
-func markRun(row []uint64, run rowRun) {
-	first, last := uint(run.x0), uint(run.x1-1)
-	head, tail := ^uint64(0)<<(first%64), ^uint64(0)>>(63-last%64)
-	for i := first / 64; i < last/64; i++ {
-		row[i] |= head
-		head = ^uint64(0)
-	}
-	row[last/64] |= head & tail
-}
+func markRun(row []uint64, run rowRun) { cells.SetBits(row, int(run.x0), int(run.x1)) }

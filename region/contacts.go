@@ -9,6 +9,7 @@ import (
 	"math/bits"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/cells"
 	"github.com/gridflood/gridflood/internal/progress"
 	"github.com/gridflood/gridflood/internal/simd"
 	"github.com/gridflood/gridflood/region/internal/kernel"
@@ -136,27 +137,27 @@ func compareLabels[T grid.Number](ctx context.Context, labels *grid.Grid[T], m *
 
 	v, work, words := (*valueGrid[T])(labels), progress.New(ctx, nil), simd.Words(labels.Width)
 	plane := func() []uint64 { return make([]uint64, words) }
-	cells, cellsAbove, starts, startsAbove, differing, ends := plane(), plane(), plane(), plane(), plane(), plane()
+	selected, selectedAbove, starts, startsAbove, differing, ends := plane(), plane(), plane(), plane(), plane(), plane()
 	var ranks []kernel.Rank
 	for y := 0; y < labels.Height && words > 0; y++ {
-		cells, cellsAbove, starts, startsAbove = cellsAbove, cells, startsAbove, starts
+		selected, selectedAbove, starts, startsAbove = selectedAbove, selected, startsAbove, starts
 		if m == nil {
-			v.selectRow(cells, y, true)
+			v.selectRow(selected, y, true)
 		} else {
-			copy(cells, m.Row(y))
+			copy(selected, m.Row(y))
 		}
-		startsWithin(starts, cells, v, y, labels.Width)
+		startsWithin(starts, selected, v, y, labels.Width)
 		row, rowAbove := labels.Row(y), labels.Row(max(0, y-1))
-		kernel.Equal(differing, row, rowAbove)
+		cells.Equal(differing, row, rowAbove)
 		var left uint64
 		stretches := 0
-		for i, c := range cells {
+		for i, c := range selected {
 			for abutting := starts[i] & (c<<1 | left); abutting != 0; abutting &= abutting - 1 {
 				x := 64*i + bits.TrailingZeros64(abutting)
 				meet(row[x-1], row[x], 1)
 			}
 			// Where the rows differ, a pair lasts until either starts another run.
-			left, differing[i] = c>>63, c&cellsAbove[i]&^differing[i]
+			left, differing[i] = c>>63, c&selectedAbove[i]&^differing[i]
 			startsAbove[i] = differing[i] & (starts[i] | startsAbove[i])
 			stretches += bits.OnesCount64(startsAbove[i])
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
-	"github.com/gridflood/gridflood/region/internal/kernel"
+	"github.com/gridflood/gridflood/internal/cells"
 )
 
 // Depressions is what [FillDepressions] raised. A depression is a region of raised
@@ -130,7 +130,7 @@ func (v *valueGrid[T]) flood(c *editCall, data, raised *grid.Mask, conn grid.Con
 	}
 	c.memory.Return(c.memory.Held() - held)
 	for y := range now.Height {
-		kernel.Equal(raised.Row(y), now.Row(y), before.Row(y))
+		cells.Equal(raised.Row(y), now.Row(y), before.Row(y))
 	}
 	raised.Invert()
 	return heightCopy[T]{now, before}, nil

@@ -86,7 +86,7 @@ func (m *seamMerger) mergeLabels(s, below *summary) {
 		m.index[i] = at
 	}
 	// Runs of one key have one piece by now, so this only shortens perimeters.
-	m.forest = m.forest.extend(len(s.open))
+	m.forest = m.forest.Extend(len(s.open))
 	m.moved = m.appendMoved(m.moved[:0], below.top)
 	m.stitch(s, s.bottom, m.moved, 0)
 	s.bottom = m.appendMoved(s.bottom[:0], below.bottom)

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/forest"
 	"github.com/gridflood/gridflood/internal/mem"
 	"github.com/gridflood/gridflood/internal/parallel"
 	"github.com/gridflood/gridflood/internal/simd"
@@ -162,9 +163,9 @@ func (s *Set) joinPieces() error {
 	}
 	s.regionOf = mem.Resize(s.regionOf, pieces+1)
 	s.regionOf[0] = 0
-	trees := unionFind(s.regionOf[1:1]).extend(pieces)
+	trees := forest.Forest(s.regionOf[1:1]).Extend(pieces)
 	s.mergeBands((*joinRecorder)(s))
-	s.count = trees.number(trees)
+	s.count = trees.Number(trees)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/forest"
 )
 
 // Sieve merges the small same-value regions of a classified map into their
@@ -54,7 +55,7 @@ type SievePlan struct {
 	changed grid.Mask
 
 	// regionOf is the region of each band's pieces, all numbered in turn from 1.
-	regionOf unionFind
+	regionOf forest.Forest
 	// These go by piece in the first pass, and then by region. A size is an area on
 	// the ground if there is one, and only then are cells needed.
 	sizes []float64
@@ -133,7 +134,7 @@ func (p *SievePlan) addPieces(n int) error {
 		p.options.Ground != nil && !grow(&p.memory, &p.cells, n) {
 		return p.memory.Err()
 	}
-	p.sizes, p.keys, p.regionOf = p.sizes[:total], p.keys[:total], p.regionOf.extend(total)
+	p.sizes, p.keys, p.regionOf = p.sizes[:total], p.keys[:total], p.regionOf.Extend(total)
 	if p.options.Ground != nil {
 		p.cells = p.cells[:total]
 	}
@@ -195,7 +196,7 @@ func (p *SievePlan) uniteSeam(runs []rowRun) {
 		}
 		for i := 0; i < len(above) && above[i].x0 < run.x1+reach; i++ {
 			if p.keys[above[i].region] == p.keys[run.region] {
-				p.regionOf.union(above[i].region, run.region)
+				p.regionOf.Union(above[i].region, run.region)
 			}
 		}
 	}
@@ -204,7 +205,7 @@ func (p *SievePlan) uniteSeam(runs []rowRun) {
 // joinPieces turns the tables of pieces into those of regions. It makes each large
 // region's neighbour one of infinite size, which no other will displace.
 func (p *SievePlan) joinPieces() error {
-	count := p.regionOf.number(p.regionOf)
+	count := p.regionOf.Number(p.regionOf)
 	var seen uint32
 	for piece := range p.regionOf {
 		p.regionOf[piece]--

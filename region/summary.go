@@ -3,6 +3,7 @@ package region
 import (
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/exact"
+	"github.com/gridflood/gridflood/internal/forest"
 )
 
 // summary is all that the rest of a map needs to know of some adjacent rows:
@@ -57,7 +58,7 @@ type seamMerger struct {
 	// seam, unless 0, is Ground.seam of the rows that are stitched next.
 	seam float64
 
-	forest     unionFind
+	forest     forest.Forest
 	index      []uint32
 	pieceOfKey map[uint64]uint32
 	moved      []edgeRun
@@ -71,7 +72,7 @@ func (m *seamMerger) merge(s, below *summary) {
 	}
 	offset := uint32(len(s.open))
 	s.open = append(s.open, below.open...)
-	m.forest = m.forest[:0].extend(len(s.open))
+	m.forest = m.forest[:0].Extend(len(s.open))
 	m.stitch(s, s.bottom, below.top, offset)
 	s.bottom = append(s.bottom[:0], below.bottom...)
 	for i := range s.bottom {
@@ -103,7 +104,7 @@ func (m *seamMerger) finish(s *summary) {
 
 // closeEdges joins the last row to the first if they wrap, and then forgets both.
 func (m *seamMerger) closeEdges(s *summary) {
-	m.forest = m.forest[:0].extend(len(s.open))
+	m.forest = m.forest[:0].Extend(len(s.open))
 	if m.wrap&WrapY != 0 {
 		m.stitch(s, s.bottom, s.top, 0)
 	}
@@ -130,7 +131,7 @@ func (m *seamMerger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
 				break
 			}
 			if up.key == low.key {
-				m.forest.union(up.piece, low.piece+offset)
+				m.forest.Union(up.piece, low.piece+offset)
 				p, sides := &s.open[up.piece], min(up.x1, low.x1)-max(up.x0, low.x0)
 				if p.perimeter -= 2 * int64(sides); m.seam != 0 {
 					p.extras.extent.perimeter.Add(exact.Product(-float64(sides), m.seam))
@@ -143,10 +144,10 @@ func (m *seamMerger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
 			return left.x0 == 0 && int(right.x1) == m.width && left.key == right.key
 		}
 		if up, low := upper[0], lower[len(lower)-1]; meetAtCorner(up, low) {
-			m.forest.union(up.piece, low.piece+offset)
+			m.forest.Union(up.piece, low.piece+offset)
 		}
 		if up, low := upper[len(upper)-1], lower[0]; meetAtCorner(low, up) {
-			m.forest.union(up.piece, low.piece+offset)
+			m.forest.Union(up.piece, low.piece+offset)
 		}
 	}
 }

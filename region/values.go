@@ -1,15 +1,12 @@
 package region
 
 import (
-	"fmt"
 	"image"
-	"math"
 	"reflect"
-	"strings"
 	"unsafe"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/region/internal/kernel"
+	"github.com/gridflood/gridflood/internal/cells"
 )
 
 // values is a grid of any number type. It is called for a row or a run, never
@@ -18,7 +15,7 @@ type values interface {
 	// selection checks m against the grid. For a nil m it returns the cells
 	// that are not NaN, nor 0 if they are labels, in spare.
 	selection(m, spare *grid.Mask, labels bool) (*grid.Mask, error)
-	// equal compares n cells from a on with n from b on, as kernel.Equal does.
+	// equal compares n cells from a on with n from b on, as cells.Equal does.
 	equal(dst []uint64, a, b image.Point, n int)
 	// key is the same for two cells exactly if equal says that they are.
 	key(x, y int) uint64
@@ -35,17 +32,12 @@ type values interface {
 // valuesOf views a grid as one of the built-in type that underlies its cells. It
 // also returns the type that they have.
 func valuesOf(g any) (values, reflect.Type, error) {
-	t := reflect.TypeOf(g)
-	if t != nil && t.Kind() == reflect.Pointer && t.Elem().PkgPath() == gridPackage && strings.HasPrefix(t.Elem().Name(), "Grid[") {
-		cell := t.Elem().Field(0).Type.Elem()
-		if view := views[cell.Kind()]; view != nil {
-			return view(reflect.ValueOf(g).UnsafePointer()), cell, nil
-		}
+	cell, err := cells.TypeOf(g)
+	if err != nil {
+		return nil, nil, err
 	}
-	return nil, nil, fmt.Errorf("the values are a %T, not a *grid.Grid of a number type", g)
+	return views[cell.Kind()](reflect.ValueOf(g).UnsafePointer()), cell, nil
 }
-
-var gridPackage = reflect.TypeFor[grid.Mask]().PkgPath()
 
 var views = [reflect.UnsafePointer + 1]func(unsafe.Pointer) values{
 	reflect.Int: viewAs[int], reflect.Int8: viewAs[int8], reflect.Int16: viewAs[int16], reflect.Int32: viewAs[int32], reflect.Int64: viewAs[int64],
@@ -57,7 +49,7 @@ func viewAs[T grid.Number](g unsafe.Pointer) values { return (*valueGrid[T])(g) 
 
 type valueGrid[T grid.Number] grid.Grid[T]
 
-func (v *valueGrid[T]) isFloat() bool { return T(1)/2 != 0 }
+func (v *valueGrid[T]) isFloat() bool { return cells.IsFloat[T]() }
 
 func (v *valueGrid[T]) selection(m, spare *grid.Mask, labels bool) (*grid.Mask, error) {
 	g := (*grid.Grid[T])(v)
@@ -76,56 +68,18 @@ func (v *valueGrid[T]) selection(m, spare *grid.Mask, labels bool) (*grid.Mask, 
 
 // selectRow writes one row of the selection that a nil mask stands for.
 func (v *valueGrid[T]) selectRow(dst []uint64, y int, labels bool) {
-	row := (*grid.Grid[T])(v).Row(y)
-	if clear(dst); labels {
-		markZeros(dst, row)
-	}
-	for x := 0; v.isFloat() && x < len(row); x++ {
-		if value := row[x]; value != value {
-			dst[x/64] |= 1 << (x % 64)
-		}
-	}
-	for i := range dst {
-		dst[i] = ^dst[i]
-	}
-	if spare := 64*len(dst) - len(row); spare > 0 {
-		dst[len(dst)-1] &= math.MaxUint64 >> spare
-	}
-}
-
-// zeros is never written. It stands for as many cells of any type.
-var zeros [1024]uint64
-
-func markZeros[T grid.Number](dst []uint64, row []T) {
-	none := unsafe.Slice((*T)(unsafe.Pointer(&zeros)), len(zeros))
-	for x := 0; x < len(row); x += len(none) {
-		kernel.Equal(dst[x/64:], row[x:min(x+len(none), len(row))], none)
-	}
+	cells.Select(dst, (*grid.Grid[T])(v).Row(y), labels)
 }
 
 func (v *valueGrid[T]) equal(dst []uint64, a, b image.Point, n int) {
-	kernel.Equal(dst, v.Cells[a.Y*v.Stride+a.X:][:n], v.Cells[b.Y*v.Stride+b.X:][:n])
+	cells.Equal(dst, v.Cells[a.Y*v.Stride+a.X:][:n], v.Cells[b.Y*v.Stride+b.X:][:n])
 }
 
-func (v *valueGrid[T]) key(x, y int) uint64 {
-	switch value := v.Cells[y*v.Stride+x]; {
-	case !v.isFloat() || value == 0:
-		return uint64(value)
-	case value != value:
-		return math.Float64bits(math.NaN())
-	default:
-		return math.Float64bits(float64(value))
-	}
-}
+func (v *valueGrid[T]) key(x, y int) uint64 { return cells.Key(v.Cells[y*v.Stride+x]) }
 
 func (v *valueGrid[T]) fromKey(key uint64) any { return v.valueOf(key) }
 
-func (v *valueGrid[T]) valueOf(key uint64) T {
-	if v.isFloat() {
-		return T(math.Float64frombits(key))
-	}
-	return T(key)
-}
+func (v *valueGrid[T]) valueOf(key uint64) T { return cells.FromKey[T](key) }
 
 func (v *valueGrid[T]) fromKeys(keys []uint64) any {
 	all := make([]T, len(keys))
@@ -135,16 +89,6 @@ func (v *valueGrid[T]) fromKeys(keys []uint64) any {
 	return all
 }
 
-func (v *valueGrid[T]) order(key uint64) uint64 {
-	const sign = 1 << 63
-	var zero T
-	switch {
-	case v.isFloat() && key >= sign:
-		return ^key
-	case zero-1 < 0:
-		return key ^ sign
-	}
-	return key
-}
+func (v *valueGrid[T]) order(key uint64) uint64 { return cells.Order[T](key) }
 
 func (*valueGrid[T]) kind() values { return (*valueGrid[T])(nil) }

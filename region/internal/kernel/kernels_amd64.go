@@ -2,8 +2,6 @@
 
 package kernel
 
-import "unsafe"
-
 //go:noescape
 func inheritAVX2(labels, above, fresh *uint32, landings, contacts, startsAbove *uint64, words int, wide bool) (taken int)
 
@@ -12,9 +10,6 @@ func ranksAVX2(dst *Rank, at, a, b *uint64, words int) (n int)
 
 //go:noescape
 func ranksAVX512(dst *Rank, at, a, b *uint64, words int) (n int)
-
-//go:noescape
-func equalAVX2(dst *uint64, a, b unsafe.Pointer, words, size int)
 
 //go:noescape
 func linkAVX2(starts, contacts, landings, further, cells, above, startsAbove *uint64, words int, reach uint64) (runs int, carry, anyFurther uint64)

@@ -49,3 +49,10 @@ func (l *Links) Link(cells, above, startsAbove []uint64, diagonals bool) (runs i
 	l.Landings[n] = carry
 	return runs, allFurther != 0
 }
+
+func bit(on bool) uint64 {
+	if on {
+		return 1
+	}
+	return 0
+}

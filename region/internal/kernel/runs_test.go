@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/simd"
 )
 
@@ -92,42 +91,4 @@ func TestRunKernelsEqualTheirTwins(t *testing.T) {
 			t.Fatalf("the kernels differ on %x under %x", cells, above)
 		}
 	}
-}
-
-// checkBits compares what fill writes, on both kernels, with want for each bit.
-func checkBits(t *testing.T, n int, fill func(dst []uint64), want func(i int) bool) {
-	t.Helper()
-	test := func() {
-		dst, check := fenced(t, simd.Words(n), ^uint64(0))
-		fill(dst)
-		check()
-		for i := range 64 * len(dst) {
-			if got := dst[i/64]>>(i%64)&1 != 0; got != (i < n && want(i)) {
-				t.Fatalf("%s: bit %d of %d is %v", simd.Name(), i, n, got)
-			}
-		}
-	}
-	test()
-	simd.Portably(test)
-}
-
-func checkEqual[T grid.Number](t *testing.T, values ...T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	for n := range 200 {
-		cells := make([]T, n+1)
-		for i := range cells {
-			cells[i] = values[rng.IntN(len(values))]
-		}
-		a, b := cells[:n], cells[1:]
-		checkBits(t, n, func(dst []uint64) { Equal(dst, a, b) }, func(i int) bool { return a[i] == b[i] || a[i] != a[i] && b[i] != b[i] })
-	}
-}
-
-func TestEqual(t *testing.T) {
-	var zero float32
-	checkEqual[uint8](t, 0, 1, 128)
-	checkEqual[int16](t, 0, 1, 256, -1)
-	checkEqual[uint32](t, 0, 1, 1<<16, 1<<31)
-	checkEqual[int64](t, 0, 1, 1<<40)
-	checkEqual(t, zero, -zero, zero/zero, 1)
 }
