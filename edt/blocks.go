@@ -29,14 +29,11 @@ func suitsBlocks(width, height int, m metric) bool {
 // block then tries every column from its own to that of the next. The blocks of a
 // row try about one column a cell. The division has at most 11 levels, each of which
 // reads the row once at most.
-type blockSearch[T float32 | float64] struct {
-	distances *grid.Grid[T]
-	scale     float64
-	limit     uint32
+type blockSearch struct {
+	width int
 	// heights has the squared distance to the nearest source in each column, and
-	// squares that to the nearest of all, as of the row last.
+	// squares that to the nearest of all in the last row.
 	heights, squares []uint32
-	last             int
 	// parabola[centre+d] is d².
 	parabola []uint32
 	centre   int
@@ -44,10 +41,10 @@ type blockSearch[T float32 | float64] struct {
 	owners []int32
 }
 
-func newBlockSearch[T float32 | float64](distances *grid.Grid[T], m metric) *blockSearch[T] {
-	width := roundUp(distances.Width, blockWidth)
-	s := &blockSearch[T]{
-		distances: distances, scale: m.scale, limit: uint32(min(m.limit, math.MaxInt32)), last: -farRows,
+func newBlockSearch(columns int) *blockSearch {
+	width := roundUp(columns, blockWidth)
+	s := &blockSearch{
+		width:   columns,
 		heights: make([]uint32, width+lanes), squares: make([]uint32, width),
 		parabola: make([]uint32, 2*(width+lanes)), centre: width + lanes,
 		owners: make([]int32, width/blockWidth+1),
@@ -59,17 +56,28 @@ func newBlockSearch[T float32 | float64](distances *grid.Grid[T], m metric) *blo
 	return s
 }
 
-func (s *blockSearch[T]) row(y int, above, below []int32) {
-	squareGaps(s.heights, above, below, int32(y))
-	s.findOwners(y - s.last)
+// search turns heights into squares, so many rows below the last row.
+func (s *blockSearch) search(rowsOn int) {
+	s.findOwners(rowsOn)
 	searchBlocks(s.squares, s.heights, s.parabola, s.centre, s.owners)
-	takeRoots(s.distances.Row(y), s.squares, s.limit, s.scale)
-	s.last = y
 }
 
+// blockRows returns the second pass of a map, by a blockSearch.
+func blockRows[T float32 | float64](distances *grid.Grid[T], m metric) rowPass {
+	s, last := newBlockSearch(distances.Width), -farRows
+	return func(y int, above, below []int32) {
+		squareGaps(s.heights, above, below, int32(y))
+		s.search(y - last)
+		takeRoots(distances.Row(y), s.squares, m.wholeLimit(), m.scale)
+		last = y
+	}
+}
+
+func (m metric) wholeLimit() uint32 { return uint32(min(m.limit, math.MaxInt32)) }
+
 // findOwners fills owners, so many rows below the one that squares is of.
-func (s *blockSearch[T]) findOwners(rowsOn int) {
-	blocks, lastColumn := len(s.owners)-1, s.distances.Width-1
+func (s *blockSearch) findOwners(rowsOn int) {
+	blocks, lastColumn := len(s.owners)-1, s.width-1
 	find := func(block, from, to int) {
 		x := block * blockWidth
 		// No cell is much farther from a source than one near it is.

@@ -20,19 +20,20 @@ const (
 	noneAbove, noneBelow = -maxSide, math.MaxInt32
 )
 
-func bandsIn(height int) int { return (height-1)/bandHeight + 1 }
+func bandsIn(height, bandHeight int) int { return (height-1)/bandHeight + 1 }
 
 // columns is what each band must know of the others.
 type columns struct {
-	sources *grid.Mask
+	sources    *grid.Mask
+	bandHeight int
 	// above and below have a row for each band. It holds, for each column, the row
 	// of the last source up to the band's end, and of the first from its start.
 	above, below *grid.Grid[int32]
 }
 
-func newColumns(ctx context.Context, sources *grid.Mask, workers int) *columns {
-	width, bands := roundUp(sources.Width(), lanes), bandsIn(sources.Height())
-	c := &columns{sources, grid.New[int32](width, bands), grid.New[int32](width, bands)}
+func newColumns(ctx context.Context, sources *grid.Mask, bandHeight, workers int) *columns {
+	width, bands := roundUp(sources.Width(), lanes), bandsIn(sources.Height(), bandHeight)
+	c := &columns{sources, bandHeight, grid.New[int32](width, bands), grid.New[int32](width, bands)}
 	parallel.For(workers, 2, func(_, pass int) {
 		if pass == 0 {
 			c.carry(ctx, c.above, noneAbove, 0, 1)
@@ -84,7 +85,7 @@ func fill[T any](cells []T, value T) {
 }
 
 func (c *columns) rowsOf(band int) (top, end int) {
-	return band * bandHeight, min((band+1)*bandHeight, c.sources.Height())
+	return band * c.bandHeight, min((band+1)*c.bandHeight, c.sources.Height())
 }
 
 func (c *columns) anySource() bool {
@@ -102,7 +103,7 @@ type sweep struct{ above, below []int32 }
 func (s *sweep) band(ctx context.Context, c *columns, band int, finish rowPass) {
 	top, end := c.rowsOf(band)
 	width := c.above.Width
-	s.above, s.below = mem.Resize(s.above, width), mem.Resize(s.below, width*min(c.sources.Height(), bandHeight))
+	s.above, s.below = mem.Resize(s.above, width), mem.Resize(s.below, width*min(c.sources.Height(), c.bandHeight))
 	below := func(y int) []int32 { return s.below[(y-top)*width:][:width] }
 
 	inherit(below(end-1), c.below, band+1, noneBelow)

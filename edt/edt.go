@@ -7,6 +7,7 @@
 //
 // The method is separable, after Felzenszwalb and Huttenlocher, and Meijster: the
 // nearest source in each column, then a lower envelope of parabolas along each row.
+// A volume takes one such pass more.
 // It takes O(cells) time. No result depends on the number of workers or on the CPU.
 package edt
 
@@ -26,6 +27,10 @@ import (
 type Options struct {
 	// CellWidth and CellHeight are the size of a cell. 0 stands for 1.
 	CellWidth, CellHeight float64
+	// Depth, unless 0, makes the masks and grids a volume of so many slices, which lie one
+	// below the other as in package volume. CellDepth is their distance, and 0 stands for 1.
+	Depth     int
+	CellDepth float64
 	// Max, if set, leaves the cells that are farther unreached. A cell at Max is
 	// reached, though 3 × 0.05 rounds above 0.15.
 	Max *float64
@@ -51,6 +56,10 @@ func (o *Options) check(m *grid.Mask) error {
 	switch width, height := o.cellSize(); {
 	case !(min(width, height) >= 1e-100 && max(width, height) <= 1e100):
 		return fmt.Errorf("the size of a cell, %v by %v, is not between 1e-100 and 1e100", width, height)
+	case o.CellDepth != 0 && !(o.CellDepth >= 1e-100 && o.CellDepth <= 1e100):
+		return fmt.Errorf("the depth of a cell, %v, is not between 1e-100 and 1e100", o.CellDepth)
+	case m != nil && (o.Depth < 0 || o.Depth > 0 && m.Height()%o.Depth != 0):
+		return fmt.Errorf("%d rows do not make %d slices", m.Height(), o.Depth)
 	case o.Max != nil && !(*o.Max >= 0):
 		return fmt.Errorf("the greatest distance, %v, is not a number from 0 up", *o.Max)
 	case o.Workers < 0:
@@ -95,9 +104,13 @@ func Spread[V grid.Number](ctx context.Context, sources *grid.Mask, values *grid
 }
 
 // Bytes returns the most memory that [Transform] or [Spread] allocates on a map of
-// that size. On a large map that is about a quarter of a byte for each cell.
+// that size. On a large map that is about a quarter of a byte for each cell. Of a volume, height
+// is that of all the slices together.
 func Bytes(width, height int, o Options) int64 {
-	bands := bandsIn(height)
+	if o.Depth > 1 {
+		return volumeBytes(width, height/o.Depth, o)
+	}
+	bands := bandsIn(height, bandHeight)
 	columns := float64(width) + 2*blockWidth
 	perColumn := 8*float64(bands) + float64(workersFor(bands, o))*(4*float64(min(height, bandHeight))+scratchPerColumn)
 	// The allocator rounds sizes up.
@@ -112,17 +125,21 @@ func workersFor(bands int, o Options) int { return min(parallel.Workers(o.Worker
 
 // metric measures squared distances. On square cells they are in cells, and so whole.
 type metric struct {
-	// across and down are the squares of one step, and limit is the greatest square that is reached.
-	across, down, limit float64
+	// across, down and deep are the squares of one step, and limit is the greatest square that is reached.
+	across, down, deep, limit float64
 	// scale turns a root into a distance.
 	scale float64
 }
 
 func (o *Options) metric() metric {
 	width, height := o.cellSize()
-	m := metric{across: width * width, down: height * height, limit: math.MaxFloat64, scale: 1}
-	if width == height {
-		m.across, m.down, m.scale = 1, 1, width
+	depth := width
+	if o.Depth > 1 {
+		depth = cmp.Or(o.CellDepth, 1)
+	}
+	m := metric{across: width * width, down: height * height, deep: depth * depth, limit: math.MaxFloat64, scale: 1}
+	if width == height && width == depth {
+		m.across, m.down, m.deep, m.scale = 1, 1, 1, width
 	}
 	if o.Max != nil {
 		reach := *o.Max / m.scale
@@ -144,6 +161,9 @@ func transform[V grid.Number, T float32 | float64](ctx context.Context, sources 
 		return err
 	}
 	width, height := sources.Width(), sources.Height()
+	if o.Depth > 1 {
+		return transformVolume(ctx, sources, values, distances, o)
+	}
 	if max(width, height) > maxSide {
 		return fmt.Errorf("%w: the map is %d×%d, and the limit on a side is %d", grid.ErrTooLarge, width, height, maxSide)
 	}
@@ -151,9 +171,9 @@ func transform[V grid.Number, T float32 | float64](ctx context.Context, sources 
 		return err
 	}
 
-	m, bands := o.metric(), bandsIn(height)
+	m, bands := o.metric(), bandsIn(height, bandHeight)
 	workers := workersFor(bands, o)
-	columns := newColumns(ctx, sources, workers)
+	columns := newColumns(ctx, sources, bandHeight, workers)
 	inBlocks := values == nil && suitsBlocks(width, height, m) && columns.anySource()
 	sweeps, finishers := make([]sweep, workers), make([]rowPass, workers)
 	parallel.For(workers, bands, func(worker, band int) {
@@ -163,7 +183,7 @@ func transform[V grid.Number, T float32 | float64](ctx context.Context, sources 
 		switch {
 		case finishers[worker] != nil:
 		case inBlocks:
-			finishers[worker] = newBlockSearch(distances, m).row
+			finishers[worker] = blockRows(distances, m)
 		default:
 			finishers[worker] = newEnvelopeRows(sources, values, distances, m).row
 		}

@@ -2,6 +2,7 @@ package edt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"sync/atomic"
@@ -20,6 +21,9 @@ import (
 func Erode(ctx context.Context, m *grid.Mask, radius float64, o Options) (*grid.Mask, error) {
 	if err := o.check(m); err != nil {
 		return nil, err
+	}
+	if o.Depth > 1 {
+		return nil, errors.New("erosion takes a map, not a volume")
 	}
 	if !(radius >= 0) {
 		return nil, fmt.Errorf("the radius, %v, is not a number from 0 up", radius)
