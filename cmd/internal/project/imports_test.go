@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal"}, // what the computing packages share, unless it is named elsewhere
 	{"edt"},
 	{"region"},
-	{"travel"},
+	{"travel", "volume"},
 	{"breach", "escape"},
 	{"contest"},
 	// The layers above compute. Those below know of files, flags and pictures.
