@@ -1,6 +1,7 @@
 package mapfile
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/gridflood/gridflood/mapfile/internal/crs"
@@ -9,10 +10,13 @@ import (
 
 // CellSize gives or overrides the size of a map's cells.
 type CellSize struct {
+	// A Height of 0 gives every side the Width.
 	Width, Height float64
 	// Unit is a unit of length, by its name or a symbol such as "um". If it is "", the
 	// map's own stays.
 	Unit string
+	// Depth is for a volume. With 0, and a Height, the volume's own stays.
+	Depth float64
 }
 
 // MetresIn returns the size of a unit of length, such as "foot" or "um", or 0 if it is none.
@@ -25,6 +29,7 @@ func (w *World) IsPlaced() bool { return w != nil && w.geo != nil && !w.geo.Only
 // resize returns geo, which may be nil, with cells of another size. Its top left
 // corner and its directions stay, and its system too if that has the same unit.
 func (c *CellSize) resize(geo *raster.Geo, o raster.Options) (*raster.Geo, error) {
+	c = &CellSize{Width: c.Width, Height: cmp.Or(c.Height, c.Width), Unit: c.Unit}
 	unit := crs.UnitNamed(c.Unit)
 	switch {
 	case !(min(c.Width, c.Height) > 1e-100 && max(c.Width, c.Height) < 1e100):

@@ -249,8 +249,8 @@ func (c *conversion) refuse(what string) error {
 func (c *conversion) planSymbols() error {
 	h := newHeader("", "", c.from, 0)
 	open := h.DefaultSelector().choice
-	c.to = raster.Header{Width: h.Width, Height: h.Height, Geo: c.from.Geo}
-	if geo := c.to.Geo; geo != nil && geo.OnlyScale && c.format.Name != "tiff" {
+	c.to = raster.Header{Width: h.Width, Height: h.Height, Depth: h.Depth, Geo: c.from.Geo}
+	if geo := c.to.Geo; geo != nil && geo.OnlyScale && !traitsOf[c.format.Name].volumes {
 		c.to.Geo = nil
 	}
 	floor := 1.0

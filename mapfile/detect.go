@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridflood/gridflood/internal/charset"
 	"github.com/gridflood/gridflood/mapfile/internal/input"
+	"github.com/gridflood/gridflood/mapfile/internal/nifti"
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/ros"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
@@ -61,7 +62,7 @@ func formatToRead(src *raster.Source, o Options) (*raster.Format, error) {
 		return nil, err
 	}
 	// A picture or a YAML file whose start is damaged is better refused as what it is.
-	named, err := formatNamed(filepath.Ext(src.Name), append([]*raster.Format{rosFormat}, pictureFormats...))
+	named, err := formatNamed(filepath.Ext(src.Name), append([]*raster.Format{rosFormat, nifti.Format}, pictureFormats...))
 	if err == nil && format.Name == "text" {
 		return nil, raster.Broken(named.Name, "the file does not start as that format does; if it is a text map, say %s", words.Setting("Format", "text"))
 	}

@@ -11,6 +11,9 @@
 // of a result, and [WriteFile] or a [Writer] stores it. A [Batch] makes several
 // files appear together or not at all.
 //
+// A volume is a tall map, whose slices lie one below the other: see Options.Volume
+// and Header.Depth. All that takes a map or a band takes it too.
+//
 // Errors and warnings name the file, and where a setting would help they name
 // its field of [Options], or word it as Options.Spell does.
 package mapfile

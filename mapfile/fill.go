@@ -215,7 +215,7 @@ func (f *Fill) Apply(m *Map, cells *grid.Mask) error {
 		return fmt.Errorf("the mask is %d×%d but the map is %d×%d", cells.Width(), cells.Height(), m.band.Width, m.band.Rows)
 	}
 	stored := f.stored
-	stored.Height, stored.Geo = m.stored.Height, m.stored.Geo
+	stored.Height, stored.Depth, stored.Geo = m.stored.Height, m.stored.Depth, m.stored.Geo
 	if m.band.Type != stored.Type {
 		wider := raster.NewBand(&stored, m.band.Rows)
 		raster.ConvertBand(wider, m.band)

@@ -30,6 +30,7 @@ var foreignFormats = []struct{ magic, name, advice string }{
 	{"\x00\x00\x00\x0cjP", "JPEG 2000", useGDAL},
 	{"SQLite format", "GeoPackage or SQLite", useGDAL},
 	{"\x00\x00\x27\x0a", "shapefile", rasterise},
+	{"NRRD000", "NRRD", "save it as NIfTI or a TIFF stack"},
 	{"RIFF", "WebP or other RIFF file", "save it as PNG"},
 	{"%PDF-", "PDF", "export the page as PNG"},
 	{"version https://git-lfs", "Git LFS pointer", "fetch the file with git lfs pull"},

@@ -6,6 +6,7 @@ import (
 	"github.com/gridflood/gridflood/mapfile/internal/gif"
 	"github.com/gridflood/gridflood/mapfile/internal/jpeg"
 	"github.com/gridflood/gridflood/mapfile/internal/movingai"
+	"github.com/gridflood/gridflood/mapfile/internal/nifti"
 	"github.com/gridflood/gridflood/mapfile/internal/npy"
 	"github.com/gridflood/gridflood/mapfile/internal/png"
 	"github.com/gridflood/gridflood/mapfile/internal/pnm"
@@ -23,7 +24,7 @@ var pictureFormats = []*raster.Format{
 // takes whatever is left.
 func formats(hints text.Hints) []*raster.Format {
 	all := append([]*raster.Format{}, pictureFormats...)
-	all = append(all, asc.Format, movingai.Format, rosFormat)
+	all = append(all, nifti.Format, asc.Format, movingai.Format, rosFormat)
 	return append(all, text.Formats(hints)...)
 }
 
@@ -35,14 +36,17 @@ type traits struct {
 	noData  bool // it can say which value stands for no data
 	finite  bool // it has no NaN and no infinity
 	seeks   bool // its writer goes back in the file
+	volumes bool // it stores slices
 }
 
 var traitsOf = map[string]traits{
-	"tiff": {colours: true, palette: true, noData: true, seeks: true},
-	"png":  {picture: true, colours: true, palette: true, noData: true},
-	"pnm":  {picture: true, colours: true},
-	"ppm":  {picture: true, colours: true},
-	"pgm":  {picture: true},
-	"pbm":  {picture: true},
-	"asc":  {noData: true, finite: true},
+	"tiff":  {colours: true, palette: true, noData: true, seeks: true, volumes: true},
+	"npy":   {volumes: true},
+	"nifti": {volumes: true},
+	"png":   {picture: true, colours: true, palette: true, noData: true},
+	"pnm":   {picture: true, colours: true},
+	"ppm":   {picture: true, colours: true},
+	"pgm":   {picture: true},
+	"pbm":   {picture: true},
+	"asc":   {noData: true, finite: true},
 }

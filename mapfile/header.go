@@ -40,7 +40,11 @@ type Header struct {
 	// Format is one of [Formats], or "" for a map made from a grid.
 	Format        string
 	Width, Height int
-	Kind          Kind
+	// Depth is 0 for a map, and counts the slices of a volume. Those lie one below the
+	// other, so Height is Depth times [Header.SliceHeight], and the cell x, y, z is in
+	// row z*SliceHeight + y.
+	Depth int
+	Kind  Kind
 	// World is nil if the map has no place in the world.
 	World *World
 
@@ -53,7 +57,7 @@ type Header struct {
 }
 
 func newHeader(name, format string, stored raster.Header, workers int) Header {
-	h := Header{Name: name, Format: format, Width: stored.Width, Height: stored.Height, Kind: Kind(stored.Kind), stored: stored, workers: workers}
+	h := Header{Name: name, Format: format, Width: stored.Width, Height: stored.Height, Depth: stored.Depth, Kind: Kind(stored.Kind), stored: stored, workers: workers}
 	if stored.Geo != nil {
 		h.World = &World{stored.Geo}
 	}

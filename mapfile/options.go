@@ -25,6 +25,15 @@ type Options struct {
 	// Band and Page count from 1. With 0 the first is read, or all the bands of
 	// a colour picture.
 	Band, Page int
+	// Volume reads the pages of a TIFF, an array of three axes or the files of a folder
+	// as the slices of a volume. Any other map is one slice. NIfTI is a volume in any
+	// case, unless Page chooses a slice. Band also chooses the channel of a hyperstack.
+	Volume bool
+	// Time counts from 1, and chooses among the volumes of a hyperstack or a NIfTI.
+	Time int
+	// Slices, unless both are 0, are the first slice to read, from 0, and the one
+	// after the last. Window is a part of each.
+	Slices [2]int
 	// Window, unless it is the zero rectangle, is the part to read. It must lie
 	// within the map. Its top left cell becomes 0, 0.
 	Window image.Rectangle
@@ -78,8 +87,8 @@ type TextOptions struct {
 
 // forFormat returns what a format needs of o, for the file called name.
 func (o Options) forFormat(name string) (raster.Options, error) {
-	if o.Band < 0 || o.Page < 0 || o.MaxMemory < 0 || o.Workers < 0 {
-		return raster.Options{}, fmt.Errorf("%s: the band, the page, the memory limit and the workers cannot be negative", name)
+	if o.Band < 0 || o.Page < 0 || o.Time < 0 || o.MaxMemory < 0 || o.Workers < 0 {
+		return raster.Options{}, fmt.Errorf("%s: the band, the page, the time, the memory limit and the workers cannot be negative", name)
 	}
 	if o.MaxMemory == 0 {
 		o.MaxMemory = DefaultMaxMemory()
@@ -91,7 +100,7 @@ func (o Options) forFormat(name string) (raster.Options, error) {
 			o.Warnings(name + ": " + line)
 		}
 	}
-	return raster.Options{Band: o.Band, Page: o.Page, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn, Spell: o.Spell}, nil
+	return raster.Options{Band: o.Band, Page: o.Page, Volume: o.Volume, Time: o.Time, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn, Spell: o.Spell}, nil
 }
 
 // DefaultMaxMemory returns half of the least that the machine, its container and

@@ -43,6 +43,8 @@ type Reader struct {
 	window image.Rectangle
 	cells  *windowReader
 	next   int
+	// firstSlice is that of a volume at which the window starts.
+	firstSlice int
 	// mask, if set, makes some of the cells missing, and so does hidden.
 	mask   *masking
 	hidden *Selector
@@ -58,7 +60,7 @@ func (r *Reader) failure() error {
 }
 
 // Open reads the header of the map at path, and any files beside it that give
-// its place in the world.
+// its place in the world. With Options.Volume the path may be a folder of slices.
 func Open(path string, o Options) (*Reader, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -89,7 +91,14 @@ func newReader(from io.Reader, name string, o Options, withSidecars bool) (*Read
 		return nil, err
 	}
 	r := &Reader{Header: Header{Name: name}, input: input.New(from, name, options.MaxMemory), options: options, progress: o.Progress}
-	if err := r.open(o, withSidecars); err != nil {
+	if o.Volume && o.Page > 0 {
+		err = fmt.Errorf("%s reads all pages, and %s only one", options.Setting("Volume", ""), options.Setting("Page", ""))
+	} else if dir, isFolder := asFolder(from); !isFolder || !withSidecars {
+		err = r.open(o, withSidecars)
+	} else if r.rows, err = openFolder(dir, o, options); err == nil {
+		err = r.prepare(o, "")
+	}
+	if err != nil {
 		r.Close()
 		return nil, r.errorf("%w", withoutPath(err))
 	}
@@ -121,8 +130,13 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 		return err
 	}
 	r.rows = rows
-	stored, format := *rows.Header(), r.format.Name
-	if named, ok := rows.(interface{ FormatName() string }); ok {
+	return r.prepare(o, r.format.Name)
+}
+
+// prepare makes the header of the rows that have been opened.
+func (r *Reader) prepare(o Options, format string) (err error) {
+	stored := *r.rows.Header()
+	if named, ok := r.rows.(interface{ FormatName() string }); ok {
 		format = named.FormatName()
 	}
 	if stored.Layout != nil && (o.Band > 1 || o.Page > 1) {
@@ -133,25 +147,26 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 		return fmt.Errorf("%w: a map of %d×%d, which has no cells", ErrUnsupported, stored.Width, stored.Height)
 	}
 	stored.Geo = r.beside.Place(stored.Geo)
+	if err := r.planVolume(&stored, o); err != nil {
+		return err
+	}
 	if stored.Geo != nil && !(&World{stored.Geo}).isSound() {
 		r.options.Warn("its place in the world is ignored, as it gives cells no size")
 		stored.Geo = nil
 	}
-	if o.CellSize != nil {
-		if stored.Geo, err = o.CellSize.resize(stored.Geo, r.options); err != nil {
-			return err
-		}
-	} else if stored.Geo == nil && o.Scale {
+	switch size := o.CellSize; {
+	case size != nil && stored.Depth > 0:
+		stored.Geo, err = size.resizeVolume(stored.Geo, r.options)
+	case size != nil && size.Depth != 0:
+		err = fmt.Errorf("%s: a third size is that of a volume (%s), and a map has two", r.options.Setting("CellSize", ""), r.options.Setting("Volume", ""))
+	case size != nil:
+		stored.Geo, err = size.resize(stored.Geo, r.options)
+	case stored.Geo == nil && o.Scale:
 		stored.Geo = stored.Scale
 	}
 	uncut := image.Pt(stored.Width, stored.Height)
-	r.window = image.Rectangle{Max: uncut}
-	if w := o.Window; w != (image.Rectangle{}) {
-		if w.Empty() || !w.In(r.window) {
-			return fmt.Errorf("the window %d,%d,%d,%d is not a part of the map, which is %d×%d", w.Min.X, w.Min.Y, w.Dx(), w.Dy(), stored.Width, stored.Height)
-		}
-		r.window = w
-		stored.Width, stored.Height, stored.Geo = w.Dx(), w.Dy(), stored.Geo.Moved(w.Min.X, w.Min.Y)
+	if err := cmp.Or(err, r.planWindow(&stored, o)); err != nil {
+		return err
 	}
 	if err := r.start(); err != nil {
 		return err
@@ -167,8 +182,27 @@ func (r *Reader) open(o Options, withSidecars bool) error {
 	return nil
 }
 
+// planWindow makes h the header of the part that o asks for.
+func (r *Reader) planWindow(h *raster.Header, o Options) error {
+	r.window = image.Rect(0, 0, h.Width, h.SliceHeight())
+	if w := o.Window; w != (image.Rectangle{}) {
+		if w.Empty() || !w.In(r.window) {
+			return fmt.Errorf("the window %d,%d,%d,%d is not a part of the map, which is %d×%d", w.Min.X, w.Min.Y, w.Dx(), w.Dy(), h.Width, h.SliceHeight())
+		}
+		r.window = w
+	}
+	if from, to := o.Slices[0], o.Slices[1]; from != 0 || to != 0 {
+		if from < 0 || from >= to || to > h.Depth {
+			return fmt.Errorf("the slices %d to %d are not a part of the volume, which has 0 to %d", from, to-1, h.Depth-1)
+		}
+		r.firstSlice, h.Depth = from, to-from
+	}
+	h.Width, h.Height, h.Geo = r.window.Dx(), r.window.Dy()*max(h.Depth, 1), h.Geo.MovedInDepth(r.window.Min.X, r.window.Min.Y, r.firstSlice)
+	return nil
+}
+
 // Files returns the paths of the files that the map is read from: the one given
-// to [Open], those beside it that count, and the image of a ROS map. Ask before Close.
+// to [Open], those beside it that count, the image of a ROS map and a folder's slices. Ask before Close.
 func (r *Reader) Files() (paths []string) {
 	if r.file != nil {
 		paths = append(paths, r.file.Name())
@@ -184,11 +218,11 @@ func (r *Reader) Files() (paths []string) {
 
 // start prepares rows that have just been opened or rewound.
 func (r *Reader) start() error {
-	r.next, r.cells = 0, newWindowReader(r.rows, r.window, r.options)
+	r.next, r.cells = 0, newWindowReader(r.rows, r.window, r.firstSlice, r.options)
 	mask, err := r.openMask()
 	if mask != nil {
 		r.mask = cmp.Or(r.mask, new(masking))
-		r.mask.rows = newWindowReader(mask, r.window, r.options)
+		r.mask.rows = newWindowReader(mask, r.window, r.firstSlice, r.options)
 	}
 	return err
 }
@@ -225,8 +259,7 @@ func (r *Reader) ReadAll() (*Map, error) {
 }
 
 func (r *Reader) read(dst *Map, rows int) (*Map, error) {
-	stored := r.stored
-	stored.Height, stored.Geo = rows, stored.Geo.Moved(0, r.next)
+	stored := bandOf(r.stored, r.next, rows)
 	size := float64(stored.Width) * float64(rows) * float64(stored.CellBytes())
 	if stored.Cache = 0; rows < r.stored.Height || r.mask != nil {
 		size += float64(r.stored.Cache)

@@ -17,13 +17,17 @@ type windowReader struct {
 	// the rows that are still above the window.
 	whole raster.Band
 	skip  image.Point
+	// left counts the rows that are still to come of this slice.
+	left int
 }
 
-func newWindowReader(rows raster.Reader, window image.Rectangle, o raster.Options) *windowReader {
-	w := &windowReader{rows: rows, options: o, header: *rows.Header(), skip: window.Min}
-	if window != image.Rect(0, 0, w.header.Width, w.header.Height) {
+// newWindowReader takes the window of each slice from the first on, or that of a map.
+func newWindowReader(rows raster.Reader, window image.Rectangle, first int, o raster.Options) *windowReader {
+	w := &windowReader{rows: rows, options: o, header: *rows.Header(), left: window.Dy()}
+	slice := image.Rect(0, 0, w.header.Width, w.header.SliceHeight())
+	if w.skip = window.Min.Add(image.Pt(0, first*slice.Dy())); window != slice || first > 0 {
 		cropper, canCrop := rows.(raster.Cropper)
-		if w.cut = !canCrop; canCrop {
+		if w.cut = !canCrop || w.header.Depth > 1; !w.cut {
 			cropper.Crop(window)
 		}
 	}
@@ -35,6 +39,20 @@ func (w *windowReader) ReadRows(dst raster.Band) error {
 	if !w.cut {
 		return w.rows.ReadRows(dst)
 	}
+	for dst.Rows > 0 {
+		rows := min(dst.Rows, w.left)
+		if err := w.cutRows(dst.Slice(0, rows)); err != nil {
+			return err
+		}
+		if w.left -= rows; w.left == 0 {
+			w.left, w.skip.Y = w.header.Height, w.rows.Header().SliceHeight()-w.header.Height
+		}
+		dst = dst.Slice(rows, dst.Rows)
+	}
+	return nil
+}
+
+func (w *windowReader) cutRows(dst raster.Band) error {
 	h := w.rows.Header()
 	if err := w.options.Reserve(float64(h.Width)*float64(h.CellBytes()), "one row"); err != nil {
 		return err

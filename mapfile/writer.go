@@ -178,6 +178,8 @@ func checkHeader(h *Header, format *raster.Format) error {
 	switch width, height := h.stored.Width, h.stored.Height; {
 	case min(width, height) < 0 || max(width, height) > math.MaxInt32:
 		return fmt.Errorf("the size %d×%d is negative, or has a side above %d", width, height, math.MaxInt32)
+	case h.stored.Depth > 1 && !traitsOf[format.Name].volumes:
+		return fmt.Errorf("%s cannot hold a volume; .tif, .npy and .nii can", format.Extensions[0])
 	case min(width, height) == 0 && format != npy.Format:
 		return fmt.Errorf("%s cannot hold a map of %d×%d cells; .npy can", format.Extensions[0], width, height)
 	}

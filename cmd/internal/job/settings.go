@@ -29,6 +29,7 @@ type setting struct {
 
 var settings = []setting{
 	{"page", "Page", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Page, v, 1) }},
+	{"time", "Time", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Time, v, 1) }},
 	{"band", "Band", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Band, v, 1) }},
 	{"layer", "", func(*mapfile.Options, string) error { return errors.New("no format that is read has named layers") }},
 	{"nodata", "NoData", func(o *mapfile.Options, v string) error {
@@ -117,7 +118,7 @@ func keyOf(field string) string {
 // Spell is a mapfile.Options.Spell that words a setting as its flag.
 func Spell(field, value string) string {
 	others := map[string]string{
-		"Window": "--window", "CellSize": "--cell-size", "MaxMemory": "--max-memory", "MinArea": "--min-area", "Mask": "convert --of", "Selector": "--of " + value + " or --open",
+		"Volume": "--volume", "Window": "--window", "CellSize": "--cell-size", "MaxMemory": "--max-memory", "MinArea": "--min-area", "Mask": "convert --of", "Selector": "--of " + value + " or --open",
 	}
 	return strings.TrimSpace(cmp.Or(others[field], "--"+keyOf(field)) + " " + value)
 }

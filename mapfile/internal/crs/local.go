@@ -45,3 +45,10 @@ func Local(transform [6]float64, unit string) *raster.Geo {
 
 // IsLocal reports whether geo, which may be nil, has a system from [Local].
 func IsLocal(geo *raster.Geo) bool { return geo != nil && strings.HasPrefix(geo.WKT, localPrefix) }
+
+// Oriented returns the system of a volume that has an affine, and cells of these sizes.
+func Oriented(at *raster.Orientation, sizes [3]float64, unit string) *raster.Geo {
+	geo := Local([6]float64{0, sizes[0], 0, 0, 0, sizes[1]}, unit)
+	geo.Depth, geo.Orientation, geo.OnlyScale = sizes[2], at, true
+	return geo
+}

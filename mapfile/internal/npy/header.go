@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,7 @@ type array struct {
 	fortran bool
 	isBool  bool
 	shape   string
+	depth   int // 0 unless it is read as a volume
 }
 
 // The header is a Python dictionary with these three keys, in any order.
@@ -30,7 +32,7 @@ var (
 	shapeKey = lazy.Regexp(`['"]shape['"]\s*:\s*\(([\d\s,L]*)\)`)
 )
 
-func readHeader(in io.Reader) (a array, err error) {
+func readHeader(in io.Reader, o raster.Options) (a array, err error) {
 	var start [len(magic) + 6]byte
 	if _, err := io.ReadFull(in, start[:len(magic)+4]); err != nil {
 		return a, pixel.Cut(err, name, "the header")
@@ -61,7 +63,7 @@ func readHeader(in io.Reader) (a array, err error) {
 	if err := a.parseType(string(descr[1])); err != nil {
 		return a, err
 	}
-	return a, a.parseShape(string(shape[1]))
+	return a, a.parseShape(string(shape[1]), o)
 }
 
 func (a *array) parseType(descr string) error {
@@ -86,10 +88,14 @@ func (a *array) parseType(descr string) error {
 	return nil
 }
 
-func (a *array) parseShape(text string) error {
+func (a *array) parseShape(text string, o raster.Options) (err error) {
 	words := strings.Fields(strings.NewReplacer(",", " ", "L", " ").Replace(text))
+	for o.Volume && len(words) > 3 && slices.Contains(words, "1") { // Such an axis changes no cell's place.
+		i := slices.Index(words, "1")
+		words = slices.Delete(words, i, i+1)
+	}
 	if len(words) < 1 || len(words) > 3 {
-		return raster.Unsupported(name, "an array of %d dimensions; a map has rows, columns and perhaps bands", len(words))
+		return raster.Unsupported(name, "an array of %d dimensions; a map has rows, columns and perhaps bands, and a volume slices, rows and columns", len(words))
 	}
 	sizes := [3]int{1, 1, 1}
 	for i, word := range words {
@@ -104,8 +110,13 @@ func (a *array) parseShape(text string) error {
 	if len(words) == 1 {
 		a.Height, a.Width = 1, sizes[0]
 	}
+	if o.Volume && len(words) == 3 {
+		a.depth, a.Width, a.Layout.Channels = sizes[0], sizes[2], 1
+		a.Height, err = raster.StackedRows(name, int64(sizes[2]), int64(sizes[1]), int64(sizes[0]))
+		return err
+	}
 	if a.Layout.Channels < 1 || a.Layout.Channels > math.MaxUint16 {
-		return raster.Unsupported(name, "the shape %s, whose last axis would be %d bands", a.shape, a.Layout.Channels)
+		return raster.Unsupported(name, "the shape %s, whose last axis would be %d bands; %s reads it as slices, rows and columns", a.shape, a.Layout.Channels, o.Setting("Volume", ""))
 	}
 	return nil
 }

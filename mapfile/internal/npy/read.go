@@ -32,12 +32,13 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := readHeader(in)
+	a, err := readHeader(in, o)
 	if err != nil {
 		return nil, err
 	}
 	if o.Band == 0 && a.Layout.Channels > 1 {
-		o.Warn("the shape is %s; reading the first of %d bands on the last axis (%s chooses)", a.shape, a.Layout.Channels, o.Setting("Band", ""))
+		o.Warn("the shape is %s; reading the first of %d bands on the last axis (%s chooses); %s reads it as slices, rows and columns",
+			a.shape, a.Layout.Channels, o.Setting("Band", ""), o.Setting("Volume", ""))
 	}
 	var r raster.Reader
 	if a.fortran && a.Width > 0 && a.Height > 0 {
@@ -48,12 +49,13 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Header().Bool, r.Header().Bands = a.isBool, a.Layout.Channels
+	h := r.Header()
+	h.Bool, h.Bands, h.Depth = a.isBool, a.Layout.Channels, a.depth
 	return r, nil
 }
 
 // columnReader reads an array in Fortran order. Its first row ends with its last
-// column, so the chosen band is held whole.
+// column, so the chosen band, or the volume, is held whole.
 type columnReader struct {
 	in      io.Reader
 	header  *raster.Header
@@ -81,6 +83,9 @@ func openColumns(a array, in *pixel.Input, o raster.Options) (raster.Reader, err
 	a.Layout.Channels, o.Band = 1, 0
 	var err error
 	r.decoder, r.header, err = pixel.NewDecoder(a.Layout, a.Width, a.Height, o)
+	if err == nil && a.depth > 0 {
+		r.header.Cache = int64(bytes)
+	}
 	return r, err
 }
 
@@ -101,7 +106,7 @@ func (r *columnReader) ReadRows(dst raster.Band) error {
 	}
 	// Turning a small block at a time uses each cache line of a column in full.
 	const blockRows, blockColumns = 64, 8
-	rowBytes := width * r.size
+	rowBytes, depth, sliceHeight := width*r.size, max(r.header.Depth, 1), r.header.SliceHeight()
 	for top := 0; top < dst.Rows; top += blockRows {
 		count := min(blockRows, dst.Rows-top)
 		r.rows = mem.Resize(r.rows, (count*rowBytes+7)/8)
@@ -109,7 +114,8 @@ func (r *columnReader) ReadRows(dst raster.Band) error {
 		for x := 0; x < width; x += blockColumns {
 			for y := range count {
 				part := rows[y*rowBytes+x*r.size:][:min(blockColumns, width-x)*r.size]
-				pixel.Gather(part, r.columns[(x*height+r.y+y)*r.size:], r.size, height)
+				at := (r.y+y)%sliceHeight*depth + (r.y+y)/sliceHeight
+				pixel.Gather(part, r.columns[(x*height+at)*r.size:], r.size, height)
 			}
 		}
 		if err := r.decoder.Decode(&dst, top*width, count*width, rows); err != nil {

@@ -1,7 +1,6 @@
 package npy
 
 import (
-	"bufio"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -14,8 +13,6 @@ import (
 // alignment is where NumPy starts the samples, so that they can be mapped.
 const alignment = 64
 
-type writer struct{ out *bufio.Writer }
-
 func create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writer, error) {
 	order := '<'
 	if h.Type.Size() == 1 {
@@ -27,18 +24,12 @@ func create(dst io.WriteSeeker, h *raster.Header, _ raster.Options) (raster.Writ
 	if h.Bool {
 		letter = 'b'
 	}
-	text := fmt.Sprintf("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (%d, %d), }",
-		order, letter, h.Type.Size(), h.Height, h.Width)
+	shape := fmt.Sprintf("%d, %d", h.SliceHeight(), h.Width)
+	if h.Depth > 0 {
+		shape = fmt.Sprintf("%d, %s", h.Depth, shape)
+	}
+	text := fmt.Sprintf("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (%s), }", order, letter, h.Type.Size(), shape)
 	text += strings.Repeat(" ", alignment-1-(len(magic)+4+len(text))%alignment) + "\n"
 	header := binary.LittleEndian.AppendUint16([]byte(magic+"\x01\x00"), uint16(len(text)))
-	out := bufio.NewWriterSize(dst, 64<<10)
-	_, err := out.Write(append(header, text...))
-	return writer{out}, err
+	return pixel.NewRawWriter(dst, append(header, text...))
 }
-
-func (w writer) WriteRows(src raster.Band) error {
-	_, err := w.out.Write(src.Bytes)
-	return err
-}
-
-func (w writer) Close() error { return w.out.Flush() }

@@ -1,7 +1,9 @@
 package pixel
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 )
@@ -17,6 +19,22 @@ func CheckPicture(format string, h *raster.Header, o raster.Options) error {
 	}
 	return nil
 }
+
+type rawWriter struct{ out *bufio.Writer }
+
+// NewRawWriter writes a header, and then the samples as they lie in memory.
+func NewRawWriter(dst io.Writer, header []byte) (raster.Writer, error) {
+	out := bufio.NewWriterSize(dst, 64<<10)
+	_, err := out.Write(header)
+	return rawWriter{out}, err
+}
+
+func (w rawWriter) WriteRows(src raster.Band) error {
+	_, err := w.out.Write(src.Bytes)
+	return err
+}
+
+func (w rawWriter) Close() error { return w.out.Flush() }
 
 // PutRGBA stores each of colours in four bytes of dst.
 func PutRGBA(dst []byte, colours []uint32) {

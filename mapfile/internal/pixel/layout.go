@@ -99,6 +99,14 @@ func CheckChoice(what string, chosen, count int) error {
 	return nil
 }
 
+// Choose is CheckChoice, and warns if none of several was chosen. field is that of mapfile.Options.
+func Choose(what, field string, chosen, count int, o raster.Options) error {
+	if chosen == 0 && count > 1 {
+		o.Warn("the file has %d %ss; reading the first (%s chooses)", count, what, o.Setting(field, ""))
+	}
+	return CheckChoice(what, chosen, count)
+}
+
 // WarnIfTurned takes the Orientation tag of a TIFF or of Exif, which is never applied.
 func WarnIfTurned(orientation int64, o raster.Options) {
 	if orientation > 1 {

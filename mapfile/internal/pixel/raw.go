@@ -41,6 +41,20 @@ func (in *Input) Offset() int64 {
 	return at - int64(in.Buffered())
 }
 
+// Skip passes over so many bytes.
+func (in *Input) Skip(bytes int64) error {
+	if in.File == nil {
+		_, err := io.CopyN(io.Discard, in, bytes)
+		return err
+	}
+	if bytes > in.File.Size()-in.Offset() {
+		return io.ErrUnexpectedEOF
+	}
+	_, err := in.File.Seek(in.Offset()+bytes, io.SeekStart)
+	in.Reset(in.File)
+	return err
+}
+
 // Need returns an error if a file has fewer bytes left than the map needs.
 func (in *Input) Need(format string, width, height int, bytes float64) error {
 	if in.File == nil {

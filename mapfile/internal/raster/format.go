@@ -94,6 +94,9 @@ type Options struct {
 	// Band and Page count from 1. With 0 a format takes the first, or all the
 	// bands of a colour picture.
 	Band, Page int
+	// Volume asks for all the slices of one Time, which counts likewise.
+	Volume bool
+	Time   int
 	// MaxMemory is in bytes, and 0 sets no limit.
 	MaxMemory int64
 	// Held is the part of it that is in use already.

@@ -37,10 +37,14 @@ const (
 // Header is all that is known of a map before its first row.
 type Header struct {
 	Width, Height int
-	Kind          Kind
-	Type          Type
-	// Pages and Bands count those of the file. 0 stands for 1.
-	Pages, Bands int
+	// Depth is 0 for a map. A volume has so many slices, and Height counts the rows of all.
+	Depth int
+	Kind  Kind
+	Type  Type
+	// Pages, Bands and Times count those of the file. 0 stands for 1.
+	Pages, Bands, Times int
+	// Slope, unless it is 0, and Intercept are NIfTI's. They are written back, and never applied.
+	Slope, Intercept float64
 
 	// Bool is set if Uint8 samples stand for false and true.
 	Bool bool
@@ -114,8 +118,14 @@ type Geo struct {
 	// Tags are the geo tags of a GeoTIFF, kept to be written back as they are.
 	// Whoever changes Transform calls With.
 	Tags []Tag
-	// OnlyScale says that this is a Header.Scale, which only a TIFF keeps.
+	// OnlyScale says that this is a Header.Scale, which only TIFF and NIfTI keep.
 	OnlyScale bool
+
+	// Depth is the distance between a volume's slices, or 0 if that is not known.
+	// Front is where its first slice starts.
+	Depth, Front float64
+	// Orientation, if set, places a volume, and Transform has only the size of its cells.
+	Orientation *Orientation
 }
 
 // Tag is a TIFF field. Data is little-endian.

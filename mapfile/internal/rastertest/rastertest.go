@@ -179,10 +179,14 @@ func RefusesCuts(t testing.TB, f *raster.Format, data []byte) {
 func Fuzz(f *testing.F, format *raster.Format, seeds ...[]byte) {
 	for _, seed := range seeds {
 		f.Add(seed, uint8(0))
+		f.Add(seed, uint8(8)) // as a volume
 	}
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
 		format.Sniff(data)
-		o := raster.Options{MaxMemory: 1 << 20, Workers: 1, Band: int(choice & 7), Page: int(choice >> 6)}
+		o := raster.Options{MaxMemory: 1 << 20, Workers: 1, Band: int(choice & 7), Page: int(choice >> 6), Time: int(choice >> 4 & 3)}
+		if o.Volume = choice&8 != 0; o.Volume {
+			o.Page = 0
+		}
 		whole, err := TryRead(format, raster.SourceOf(data), o, 0)
 		banded, bandedErr := TryRead(format, Pipe(data), o, 1)
 		if err != nil {

@@ -19,6 +19,8 @@ type file struct {
 	// pages counts those of the file, and mask is the directory of the chosen one's mask.
 	pages int
 	mask  directory
+	// offsets has the directory of each page, if a volume is read.
+	offsets []uint64
 	// slice is the page that was chosen within a directory of several, from 0.
 	slice int
 	err   error
@@ -136,6 +138,9 @@ func (f *file) choosePage() directory {
 			if pages++; pages == wanted {
 				chosen = d
 			}
+			if f.options.Volume {
+				f.offsets = append(f.offsets, offset)
+			}
 		}
 		offset = next
 	}
@@ -152,8 +157,8 @@ func (f *file) choosePage() directory {
 		f.options.Warn("the file has only overviews or masks; reading the first")
 		return first
 	}
-	if pages > 1 && f.options.Page == 0 {
-		f.options.Warn("the file has %d pages; reading the first (%s chooses)", pages, f.options.Setting("Page", ""))
+	if o := f.options; pages > 1 && o.Page == 0 && !o.Volume {
+		o.Warn("the file has %d pages; reading the first (%s chooses); %s reads them as slices", pages, o.Setting("Page", ""), o.Setting("Volume", ""))
 	}
 	return chosen
 }

@@ -62,7 +62,7 @@ func sampleTags(h *raster.Header, o raster.Options) (t tags) {
 		t = append(t, raster.Tag{ID: tagNoData, Type: typeText, Data: []byte(formatNoData(noData, h.Type) + "\x00")})
 	}
 	return append(t,
-		newTag(tagWidth, typeLong, h.Width), newTag(tagHeight, typeLong, h.Height),
+		newTag(tagWidth, typeLong, h.Width), newTag(tagHeight, typeLong, h.SliceHeight()),
 		newTag(tagSamplesPerPixel, typeShort, channels), newTag(tagPlanar, typeShort, 1),
 		newTag(tagBitsPerSample, typeShort, slices.Repeat([]int{bits}, channels)...),
 		newTag(tagSampleFormat, typeShort, slices.Repeat([]int{format}, channels)...),
@@ -78,24 +78,41 @@ func formatNoData(s raster.Sample, t raster.Type) string {
 	return string(t.AppendText(nil, s))
 }
 
-// frame returns the header, and the directory that follows the blocks: those of
+// frame returns the header, and the directories that follow the blocks: those of
 // a classic TIFF if the file stays under 4 GiB.
-func (w *writer) frame() (header, directory []byte) {
+func (w *writer) frame() (header, directories []byte) {
 	for _, kind := range []uint16{typeLong, typeLong8} {
-		blocks := tags{newTag(tagRowsPerStrip, typeLong, w.blockHeight),
-			newTag(tagStripOffsets, kind, w.offsets...), newTag(tagStripByteCounts, kind, w.sizes...)}
-		if w.tiled {
-			blocks[0], blocks[1].ID, blocks[2].ID = newTag(tagTileHeight, typeLong, w.blockHeight), tagTileOffsets, tagTileByteCounts
-			blocks = append(blocks, newTag(tagTileWidth, typeLong, w.blockWidth))
-		}
 		f := framing{word: typeSizes[kind], bigEndian: pixel.NativeIsBig}
-		var offset uint64
-		directory, offset = f.directory(append(blocks, w.tags...), w.end, 0)
-		if header = f.header(offset); w.end+uint64(len(directory)) <= math.MaxUint32 {
+		directories = nil
+		for page := range max(w.pages, 1) {
+			directory, offset := f.directory(w.pageTags(page, kind), w.end+uint64(len(directories)), 0)
+			if page == 0 {
+				header = f.header(offset)
+			} else { // The directory before ends with this one's offset.
+				directories = f.append(directories[:len(directories)-f.word], offset, f.word)
+			}
+			directories = append(directories, directory...)
+		}
+		if w.end+uint64(len(directories)) <= math.MaxUint32 {
 			break
 		}
 	}
-	return header, directory
+	return header, directories
+}
+
+// pageTags takes the type of the offsets.
+func (w *writer) pageTags(page int, kind uint16) tags {
+	each := len(w.offsets) / max(w.pages, 1)
+	t := tags{newTag(tagRowsPerStrip, typeLong, w.blockHeight),
+		newTag(tagStripOffsets, kind, w.offsets[page*each:][:each]...), newTag(tagStripByteCounts, kind, w.sizes[page*each:][:each]...)}
+	if w.tiled {
+		t[0], t[1].ID, t[2].ID = newTag(tagTileHeight, typeLong, w.blockHeight), tagTileOffsets, tagTileByteCounts
+		t = append(t, newTag(tagTileWidth, typeLong, w.blockWidth))
+	}
+	if page == 0 {
+		t = append(t, w.firstTags...)
+	}
+	return append(t, w.tags...)
 }
 
 // framing encodes a header and directories.

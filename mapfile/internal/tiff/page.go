@@ -60,6 +60,9 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	geo := readGeo(f, d)
 	beside := &f.options.Beside
 	beside.Placed, beside.Masked = beside.Placed || geo.IsPlaced(), beside.Masked || f.mask != nil
+	if o.Volume {
+		return f.openVolume(d, geo)
+	}
 	r, err := f.openPage(d, (*page).readModel)
 	if err != nil {
 		return nil, err

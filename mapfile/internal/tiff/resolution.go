@@ -78,6 +78,10 @@ func (f *file) perResolution(d directory, tag uint16) float64 {
 	return 0
 }
 
+var imageJUnits = map[string]string{
+	"kilometre": "km", "metre": "m", "centimetre": "cm", "millimetre": "mm", "micrometre": "micron", "nanometre": "nm", "foot": "ft", "inch": "inch",
+}
+
 // resolutionTags give the size of a cell to ImageJ and its kin, for a map that has no other system.
 func resolutionTags(g *raster.Geo) tags {
 	if !crs.IsLocal(g) {
@@ -91,8 +95,7 @@ func resolutionTags(g *raster.Geo) tags {
 	case "centimetre":
 		return append(t, newTag(tagResolutionUnit, typeShort, perCentimetre))
 	}
-	unit := map[string]string{"kilometre": "km", "metre": "m", "millimetre": "mm", "micrometre": "micron", "nanometre": "nm", "foot": "ft"}[g.Unit]
-	description := raster.Tag{ID: tagDescription, Type: typeText, Data: []byte("ImageJ=1.11a\nunit=" + unit + "\n\x00")}
+	description := raster.Tag{ID: tagDescription, Type: typeText, Data: []byte("ImageJ=1.11a\nunit=" + imageJUnits[g.Unit] + "\n\x00")}
 	return append(t, newTag(tagResolutionUnit, typeShort, noUnit), description)
 }
 

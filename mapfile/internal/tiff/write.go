@@ -24,15 +24,18 @@ const (
 	pendingBytes = 64 << 20
 )
 
-// writer puts the blocks first and the directory last, when it is known whether
-// the offsets need a BigTIFF.
+// writer puts the blocks first and the directories last, when it is known whether
+// the offsets need a BigTIFF. Each slice of a volume is a page.
 type writer struct {
 	page
 	dst       io.WriteSeeker
 	out       *bufio.Writer
 	end       uint64 // the bytes written
-	tags      tags
+	tags      tags   // of every page
+	firstTags tags   // of the first alone
 	cellBytes int
+	pages     int
+	row       int // the next of the page
 
 	batch   int    // the rows to compress at a time
 	pending []byte // fewer rows than that
@@ -53,11 +56,16 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 	if h.Coloured {
 		w.cellBytes = 4
 	}
-	w.width, w.height, w.rowBytes = h.Width, h.Height, h.Width*w.cellBytes
+	w.width, w.height, w.rowBytes = h.Width, h.SliceHeight(), h.Width*w.cellBytes
 	if err := o.Reserve(2*float64(w.rowBytes), fmt.Sprintf("writing a row of %d cells", h.Width)); err != nil {
 		return nil, err
 	}
-	w.tags = slices.Concat(sampleTags(h, o), geoTags(h.Geo), resolutionTags(h.Geo))
+	w.pages, w.tags, w.firstTags = max(h.Depth, 1), sampleTags(h, o), geoTags(h.Geo)
+	if h.Depth > 0 {
+		w.firstTags = append(w.firstTags, volumeTags(h)...)
+	} else {
+		w.firstTags = append(w.firstTags, resolutionTags(h.Geo)...)
+	}
 	if g := h.Geo; g != nil && g.EPSG >= userDefined && crs.WKT(g) == "" {
 		o.Warn("the coordinate system, EPSG:%d, is left out, since a GeoTIFF holds only codes below %d", g.EPSG, userDefined)
 	} else if g != nil && g.EPSG == 0 && g.WKT != "" && crs.WKT(g) == "" {
@@ -82,6 +90,21 @@ func create(dst io.WriteSeeker, h *raster.Header, o raster.Options) (raster.Writ
 }
 
 func (w *writer) WriteRows(src raster.Band) error {
+	for src.Rows > 0 {
+		rows := min(src.Rows, w.height-w.row)
+		err := w.addToPage(src.Slice(0, rows))
+		if w.row = (w.row + rows) % w.height; err == nil && w.row == 0 && len(w.pending) > 0 {
+			err, w.pending = w.writeBlocks(w.pending), w.pending[:0]
+		}
+		if err != nil {
+			return err
+		}
+		src = src.Slice(rows, src.Rows)
+	}
+	return nil
+}
+
+func (w *writer) addToPage(src raster.Band) error {
 	batchBytes := w.batch * w.rowBytes
 	for src.Rows > 0 {
 		rows := min(src.Rows, w.batch-len(w.pending)/w.rowBytes)
@@ -109,7 +132,7 @@ func (w *writer) WriteRows(src raster.Band) error {
 	return nil
 }
 
-// writeBlocks compresses rows that end with a row of blocks, or with the map.
+// writeBlocks compresses rows that end with a row of blocks, or with the page.
 func (w *writer) writeBlocks(rows []byte) error {
 	blockRowBytes := w.blockHeight * w.rowBytes
 	count := ceilDiv(len(rows), blockRowBytes) * w.across
@@ -154,11 +177,6 @@ func (w *writer) cutTile(c *compressor, rows []byte, column int) []byte {
 }
 
 func (w *writer) Close() error {
-	if len(w.pending) > 0 {
-		if err := w.writeBlocks(w.pending); err != nil {
-			return err
-		}
-	}
 	header, directory := w.frame()
 	if _, err := w.out.Write(directory); err != nil {
 		return err
