@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"image"
 	"reflect"
 	"slices"
@@ -33,6 +34,8 @@ func spell(field, value string) string {
 		return "an array of bools"
 	case "MinArea":
 		return "a least area"
+	case "Volume":
+		return "volume=True"
 	}
 	keyword := strings.ToLower(strings.NewReplacer("Text.Skip", "skip_", "Text.", "", "Selector", "of").Replace(field))
 	if _, err := strconv.Atoi(value); value != "" && (err != nil || keyword == "of") {
@@ -50,8 +53,9 @@ func (c *call) readOptions() mapfile.Options {
 	}
 	o := c.fileOptions()
 	o.Format, o.NoData, o.Band, o.Page = c.text("format"), c.text("nodata"), c.integer("band"), c.integer("page")
-	if c.has("band") && o.Band < 1 || c.has("page") && o.Page < 1 {
-		refuse("ValueError", "band and page count from 1")
+	o.Volume, o.Time, o.Slices = c.flag("volume"), c.integer("time"), [2]int{c.integer("min_slice"), c.integer("max_slice")}
+	if c.has("band") && o.Band < 1 || c.has("page") && o.Page < 1 || c.has("time") && o.Time < 1 {
+		refuse("ValueError", "band, page and time count from 1")
 	}
 	o.Text = mapfile.TextOptions{
 		Separator: c.text("separator"), Encoding: c.text("encoding"), Decimal: c.text("decimal"),
@@ -59,7 +63,7 @@ func (c *call) readOptions() mapfile.Options {
 	}
 	if c.has("min_row") {
 		o.Window = image.Rectangle{image.Pt(c.integer("min_column"), c.integer("min_row")), image.Pt(c.integer("max_column"), c.integer("max_row"))}
-		if o.Window.Empty() {
+		if o.Window.Empty() || c.has("min_slice") && o.Slices[0] >= o.Slices[1] {
 			refuse("ValueError", "the window is empty")
 		}
 	}
@@ -72,11 +76,8 @@ func read(c *call) error {
 		return err
 	}
 	check(c.memory.Take("the map", int64(m.Width)*int64(m.Height)*int64(m.CellBytes())))
-	if m.World != nil {
-		transform := m.World.Transform()
-		returnArray(c, "transform", transform[:])
-		c.returnInteger("epsg", m.World.EPSG())
-		c.returnText("unit", m.World.Unit())
+	if c.returnInteger("depth", m.Depth); m.World != nil {
+		c.returnWorld(m.World, m.Depth > 0)
 	}
 	if c.has("of") {
 		c.returnMask("selected", must(must(mapfile.ParseSelector(m, c.text("of"))).Mask(nil, m)))
@@ -91,6 +92,18 @@ func read(c *call) error {
 		c.returnText("nodata", value.Text)
 	}
 	return nil
+}
+
+func (c *call) returnWorld(w *mapfile.World, isVolume bool) {
+	c.returnInteger("epsg", w.EPSG())
+	if c.returnText("unit", w.Unit()); w.IsPlaced() {
+		returnArray(c, "transform", new(w.Transform())[:])
+	}
+	if width, height := w.CellSize(); isVolume && w.CellDepth() > 0 {
+		affine := w.Affine()
+		returnArray(c, "spacing", []float64{w.CellDepth(), height, width})
+		returnArray(c, "affine", slices.Concat(affine[0][:], affine[1][:], affine[2][:]), 3, 4)
+	}
 }
 
 func (c *call) returnMask(name string, m *grid.Mask) {
@@ -124,27 +137,43 @@ func write(c *call) error {
 
 // world reads where a map lies, or returns nil.
 func (c *call) world(a *array) *mapfile.World {
+	depth := c.integer("depth")
 	if c.has("like") {
-		if c.has("transform") || c.has("epsg") || c.has("unit") {
-			refuse("ValueError", "like cannot be given with transform, epsg or unit")
+		if c.has("transform") || c.has("epsg") || c.has("unit") || c.has("affine") {
+			refuse("ValueError", "like cannot be given with transform, epsg, unit, spacing or affine")
 		}
 		o := c.fileOptions()
-		o.Warnings = nil
+		o.Warnings, o.Volume = nil, depth > 0
 		like := must(mapfile.Open(c.text("like"), o))
 		defer like.Close()
-		if like.Width != a.width || like.Height != a.height {
-			refuse("ValueError", "a has the shape %s, but %s has (%d, %d)", a.shapeText(), like.Name, like.Height, like.Width)
+		if own, other := stackedShape(a.width, a.height, depth), stackedShape(like.Width, like.Height, like.Depth); own != other {
+			refuse("ValueError", "a has the shape %s, but %s has %s", own, like.Name, other)
 		}
 		return like.World
+	}
+	if affine := c.array("affine"); affine != nil {
+		if depth == 0 || c.has("transform") || c.has("epsg") {
+			refuse("ValueError", "spacing and affine are for a volume, and cannot be given with transform or epsg")
+		}
+		rows := c.floats(affine)
+		return must(mapfile.NewVolumeWorld([3][4]float64{[4]float64(rows.Row(0)), [4]float64(rows.Row(1)), [4]float64(rows.Row(2))}, c.text("unit")))
 	}
 	transform := c.array("transform")
 	if transform == nil && !c.has("epsg") && !c.has("unit") {
 		return nil
 	}
 	if transform == nil || transform.width != 6 || transform.height != 1 {
-		refuse("ValueError", "a place in the world needs a transform of six numbers, in GDAL's order")
+		refuse("ValueError", "a place in the world needs a transform of six numbers, in GDAL's order, or for a volume a spacing or an affine")
 	}
 	return must(mapfile.NewWorld([6]float64(c.floats(transform).Cells), c.text("unit"), c.integer("epsg")))
+}
+
+// stackedShape writes NumPy's shape of a map, or of a volume with so many rows in all.
+func stackedShape(width, rows, depth int) string {
+	if depth == 0 {
+		return fmt.Sprintf("(%d, %d)", rows, width)
+	}
+	return fmt.Sprintf("(%d, %d, %d)", depth, rows/depth, width)
 }
 
 type fileWriter interface {
@@ -155,7 +184,7 @@ type fileWriter interface {
 func (v view[T]) write(c *call, world *mapfile.World, values *mapfile.Range) error {
 	const cellsPerBand = 1 << 21
 	h := mapfile.HeaderOf[T](v.Width, v.Height, world)
-	if c.has("nodata") {
+	if check(h.SetDepth(c.integer("depth"))); c.has("nodata") {
 		check(h.SetNoData(c.number("nodata")))
 	}
 	w := must(mapfile.Create(c.text("path"), h, values, c.fileOptions()))

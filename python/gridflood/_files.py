@@ -1,4 +1,4 @@
-"""Reading and writing maps."""
+"""Reading and writing maps and volumes."""
 
 import json
 import os
@@ -9,11 +9,21 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, cells, empty, optional_cells
+from ._arrays import Array, cell_size, cells, empty, numbers, optional_cells
 from ._library import call
 
 Path = str | os.PathLike[str]
-Unit = Literal["metre", "degree", "foot"]
+Unit = Literal[
+    "metre",
+    "degree",
+    "foot",
+    "kilometre",
+    "centimetre",
+    "millimetre",
+    "micrometre",
+    "nanometre",
+    "inch",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +40,10 @@ class Map:
     #: The code of its coordinate system.
     epsg: int | None
     unit: Unit | None
+    #: The size of a volume's cells along z, y and x, which are the axes of `cells`.
+    spacing: tuple[float, ...] | None = None
+    #: The 4 by 4 matrix from x, y, z of a volume's cell to the world, as in nibabel.
+    affine: Array | None = None
 
 
 def read(
@@ -38,6 +52,8 @@ def read(
     of: str | None = None,
     band: int | None = None,
     page: int | None = None,
+    volume: bool = False,
+    time: int | None = None,
     window: Sequence[int] | None = None,
     nodata: float | str | None = None,
     format: str | None = None,
@@ -49,7 +65,7 @@ def read(
     skip_footer: int | None = None,
     workers: int | None = None,
 ) -> Map:
-    r"""Read a map in any format that the command line reads.
+    r"""Read a map or a volume in any format that the command line reads.
 
     Parameters
     ----------
@@ -57,10 +73,14 @@ def read(
         The file. Its format is told from its content.
     of
         A selector, such as "dark", ">100" or "free". The cells are then bools.
-    band, page
-        Which to read, counted from 1.
+    band, page, time
+        Which to read, counted from 1. A band is also a hyperstack's channel.
+    volume
+        Read the pages of a TIFF, an array of three axes or the files of a folder
+        as one array of (z, y, x). NIfTI is read so unless a page is given.
     window
         The part to read, as a bbox: (min_row, min_column, max_row, max_column).
+        That of a volume may have min_slice and max_slice before those pairs.
     nodata
         A value that stands for no data, beside any that the file names.
     format, separator, encoding, decimal, skip_rows, skip_columns, skip_footer
@@ -78,7 +98,9 @@ def read(
     >>> gridflood.read("yard.txt", of="o").cells.sum().item()
     1
     """
-    bounds = ("min_row", "min_column", "max_row", "max_column")
+    bounds: tuple[str, ...] = ("min_row", "min_column", "max_row", "max_column")
+    if window is not None and len(window) == len(bounds) + 2:
+        bounds = ("min_slice", *bounds[:2], "max_slice", *bounds[2:])
     if window is not None and len(window) != len(bounds):
         raise ValueError(f"window must be ({', '.join(bounds)})")
     found = call(
@@ -87,6 +109,8 @@ def read(
         of=of,
         band=band,
         page=page,
+        volume=volume,
+        time=time,
         nodata=None if nodata is None else str(nodata),
         format=format,
         separator=separator,
@@ -106,9 +130,14 @@ def read(
     if "missing" in found:
         a = np.ma.MaskedArray(a, found["missing"].view(bool), fill_value=number)
     transform = tuple(found["transform"].tolist()) if "transform" in found else None
-    return Map(
-        a, number, transform, found.get("epsg") or None, found.get("unit") or None
-    )
+    if depth := found["depth"]:
+        a = a.reshape(depth, -1, a.shape[1])
+    spacing, affine = None, None
+    if "spacing" in found:
+        spacing = tuple(found["spacing"].tolist())
+        affine = np.vstack([found["affine"], (0, 0, 0, 1)])
+    epsg, unit = found.get("epsg") or None, found.get("unit") or None
+    return Map(a, number, transform, epsg, unit, spacing, affine)
 
 
 def write(
@@ -119,6 +148,8 @@ def write(
     transform: Sequence[float] | None = None,
     epsg: int | None = None,
     unit: Unit | None = None,
+    spacing: ArrayLike | None = None,
+    affine: ArrayLike | None = None,
     nodata: float | None = None,
     workers: int | None = None,
 ) -> None:
@@ -130,10 +161,14 @@ def write(
     ----------
     a
         Numbers, which keep their type if the format has it, or bools, as 0 and 1.
+        Three axes are a volume of (z, y, x), for .tif, .npy or .nii.
     like
         A file of the same shape, whose place and coordinate system are taken.
     transform, epsg, unit
         Or else the place, as in a `Map`. Longitude and latitude need "degree".
+    spacing, affine
+        One of these places a volume, as in a `Map`, and may have a unit. Only
+        NIfTI keeps more of an affine than its spacing.
     nodata
         The value that stands for no data. Masked cells take it; without it they
         must be floats, and take NaN.
@@ -148,8 +183,16 @@ def write(
     >>> b = gridflood.read("b.tif")
     >>> b.cells.tolist(), b.epsg
     ([[0.5, None]], 32633)
+    >>> gridflood.write("c.nii.gz", np.ones((2, 3, 4)), spacing=(5, 2, 2))
+    >>> c = gridflood.read("c.nii.gz")
+    >>> c.cells.shape, c.spacing
+    ((2, 3, 4), (5.0, 2.0, 2.0))
     """
-    a = cells("a", a)
+    a, depth = cells("a", a), 0
+    if a.ndim == 3:
+        if a.size == 0:
+            raise ValueError(f"a volume of the shape {a.shape} has no cells")
+        a, depth = a.reshape(-1, a.shape[2]), a.shape[0]
     if isinstance(a, np.ma.MaskedArray):
         if nodata is None and a.dtype.kind != "f" and a.mask.any():
             raise ValueError(f"masked cells of {a.dtype} need a value for nodata")
@@ -160,9 +203,25 @@ def write(
         path=os.fsencode(path),
         a=cells("a", a),
         like=None if like is None else os.fsencode(like),
+        depth=depth,
+        affine=_affine(spacing, affine),
         transform=optional_cells("transform", transform),
         epsg=epsg,
         unit=unit,
         nodata=nodata,
         workers=workers,
     )
+
+
+def _affine(spacing: ArrayLike | None, affine: ArrayLike | None) -> Array | None:
+    """Return the first three rows of the affine that either argument gives."""
+    if (sides := cell_size(spacing, 3)) is not None:
+        if affine is not None:
+            raise ValueError("spacing cannot be given with affine, which has one")
+        affine = np.diag([*sides[::-1], 1])
+    if affine is None:
+        return None
+    matrix = numbers("affine", affine)
+    if matrix.shape != (4, 4) or matrix[3].tolist() != [0, 0, 0, 1]:
+        raise ValueError("affine must be 4 by 4, and end with the row 0, 0, 0, 1")
+    return np.array(matrix[:3], np.float64, order="C")
