@@ -14,6 +14,7 @@ import (
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/ros"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
+	"github.com/gridflood/gridflood/mapfile/internal/tiled"
 )
 
 // Formats returns the names that Options.Format takes. It takes a format's
@@ -62,7 +63,7 @@ func formatToRead(src *raster.Source, o Options) (*raster.Format, error) {
 		return nil, err
 	}
 	// A picture or a YAML file whose start is damaged is better refused as what it is.
-	named, err := formatNamed(filepath.Ext(src.Name), append([]*raster.Format{rosFormat, nifti.Format}, pictureFormats...))
+	named, err := formatNamed(filepath.Ext(src.Name), append([]*raster.Format{rosFormat, nifti.Format, tiled.Format}, pictureFormats...))
 	if err == nil && format.Name == "text" {
 		return nil, raster.Broken(named.Name, "the file does not start as that format does; if it is a text map, say %s", words.Setting("Format", "text"))
 	}

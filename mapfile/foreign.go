@@ -71,7 +71,7 @@ func xmlRoot(name string) func() *regexp.Regexp {
 var foreignTexts = []foreignText{
 	{"GDAL's notes on a raster", giveRaster, "", "<PAM", xmlRoot("PAMDataset")},
 	{"GDAL virtual raster", useGDAL, ".vrt", "<VRT", xmlRoot("VRTDataset")},
-	{"Tiled map", "export a layer as CSV", ".tmx", "<map", xmlRoot("map")},
+	{"Tiled tileset", "give a map that uses it", ".tsx .tsj", "<tileset", xmlRoot("tileset")},
 	{"SVG", "export it as PNG", ".svg", "<svg", xmlRoot("svg")},
 	{"web page", "the download may have failed", ".html .htm", "<", xmlRoot("html|head|body|table|!doctype html")},
 	{"KML, GML or GPX", rasterise, ".kml .gml .gpx", "<", xmlRoot("kml|gpx")},

@@ -14,7 +14,7 @@ func TestTextThatIsNoMapIsRefused(t *testing.T) {
 	for content, what := range map[string]string{
 		"<PAMDataset>\n  <SRS>x</SRS>\n</PAMDataset>\n":                 "GDAL's notes",
 		"<VRTDataset rasterXSize=\"2\">\n</VRTDataset>\n":               "virtual raster",
-		"<?xml version=\"1.0\"?>\n<map version=\"1.10\">\n":             "Tiled map",
+		"<?xml version=\"1.0\"?>\n<tileset version=\"1.10\">\n":         "Tiled tileset",
 		"<!-- drawn -->\n<svg width=\"2\"/>\n":                          "SVG",
 		"<!DocType HTML>\n<p>Not found\n":                               "web page",
 		"<HTML>\n<BODY>\n":                                              "web page",

@@ -13,6 +13,7 @@ import (
 	"github.com/gridflood/gridflood/mapfile/internal/raster"
 	"github.com/gridflood/gridflood/mapfile/internal/text"
 	"github.com/gridflood/gridflood/mapfile/internal/tiff"
+	"github.com/gridflood/gridflood/mapfile/internal/tiled"
 )
 
 // pictureFormats are the binary formats, in which a ROS map's image may come too.
@@ -24,7 +25,7 @@ var pictureFormats = []*raster.Format{
 // takes whatever is left.
 func formats(hints text.Hints) []*raster.Format {
 	all := append([]*raster.Format{}, pictureFormats...)
-	all = append(all, nifti.Format, asc.Format, movingai.Format, rosFormat)
+	all = append(all, nifti.Format, asc.Format, movingai.Format, tiled.Format, rosFormat)
 	return append(all, text.Formats(hints)...)
 }
 

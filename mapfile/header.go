@@ -85,6 +85,25 @@ func (h *Header) Pages() int { return max(h.stored.Pages, 1) }
 // Bands returns how many bands the page has, alpha included: 3 for plain colour.
 func (h *Header) Bands() int { return max(h.stored.Bands, 1) }
 
+// Layer is one of those of a Tiled map.
+type Layer struct {
+	Name string
+	// Group has the names of the groups around it, with slashes between.
+	Group string
+	// Kind is "tiles", "objects" or "image".
+	Kind string
+	// Objects has the names of its objects, each once.
+	Objects []string
+}
+
+// Layers returns those of a Tiled map, among which Options.Layer chose, or else nil.
+func (h *Header) Layers() (layers []Layer) {
+	for _, l := range h.stored.Layers {
+		layers = append(layers, Layer(l))
+	}
+	return layers
+}
+
 // Type returns the Go name of the samples' type, such as "uint8" or "float32".
 func (h *Header) Type() string { return h.stored.Type.String() }
 

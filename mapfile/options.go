@@ -34,6 +34,11 @@ type Options struct {
 	// Slices, unless both are 0, are the first slice to read, from 0, and the one
 	// after the last. Window is a part of each.
 	Slices [2]int
+	// Layer chooses among the [Header.Layers] of a Tiled map: by name, as GROUP/NAME,
+	// or by number from 1. A layer of objects gives the cells under each its number.
+	// So does a name or class of objects, or "*" for all that have a name. With ""
+	// the first layer of tiles is read.
+	Layer string
 	// Window, unless it is the zero rectangle, is the part to read. It must lie
 	// within the map. Its top left cell becomes 0, 0.
 	Window image.Rectangle
@@ -100,7 +105,7 @@ func (o Options) forFormat(name string) (raster.Options, error) {
 			o.Warnings(name + ": " + line)
 		}
 	}
-	return raster.Options{Band: o.Band, Page: o.Page, Volume: o.Volume, Time: o.Time, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn, Spell: o.Spell}, nil
+	return raster.Options{Band: o.Band, Page: o.Page, Layer: o.Layer, Volume: o.Volume, Time: o.Time, MaxMemory: o.MaxMemory, Workers: o.Workers, Warnings: warn, Spell: o.Spell}, nil
 }
 
 // DefaultMaxMemory returns half of the least that the machine, its container and

@@ -142,6 +142,9 @@ func (r *Reader) prepare(o Options, format string) (err error) {
 	if stored.Layout != nil && (o.Band > 1 || o.Page > 1) {
 		return errors.New("a text map has only one band and one page")
 	}
+	if stored.Layers == nil && o.Layer != "" {
+		return fmt.Errorf("%s is for Tiled maps, and this one is %s", r.options.Setting("Layer", ""), format)
+	}
 	// Rows take time and memory even if they have no cells, which no limit counts.
 	if min(stored.Width, stored.Height) == 0 && max(stored.Width, stored.Height) > 1<<16 {
 		return fmt.Errorf("%w: a map of %d×%d, which has no cells", ErrUnsupported, stored.Width, stored.Height)

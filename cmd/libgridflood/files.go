@@ -53,6 +53,7 @@ func (c *call) readOptions() mapfile.Options {
 	}
 	o := c.fileOptions()
 	o.Format, o.NoData, o.Band, o.Page = c.text("format"), c.text("nodata"), c.integer("band"), c.integer("page")
+	o.Layer = c.text("layer")
 	o.Volume, o.Time, o.Slices = c.flag("volume"), c.integer("time"), [2]int{c.integer("min_slice"), c.integer("max_slice")}
 	if c.has("band") && o.Band < 1 || c.has("page") && o.Page < 1 || c.has("time") && o.Time < 1 {
 		refuse("ValueError", "band, page and time count from 1")

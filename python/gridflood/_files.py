@@ -54,6 +54,7 @@ def read(
     page: int | None = None,
     volume: bool = False,
     time: int | None = None,
+    layer: str | None = None,
     window: Sequence[int] | None = None,
     nodata: float | str | None = None,
     format: str | None = None,
@@ -78,6 +79,9 @@ def read(
     volume
         Read the pages of a TIFF, an array of three axes or the files of a folder
         as one array of (z, y, x). NIfTI is read so unless a page is given.
+    layer
+        Of a Tiled map: a layer's name, or a name or class of objects. The cells
+        under objects hold their numbers, from 1.
     window
         The part to read, as a bbox: (min_row, min_column, max_row, max_column).
         That of a volume may have min_slice and max_slice before those pairs.
@@ -111,6 +115,7 @@ def read(
         page=page,
         volume=volume,
         time=time,
+        layer=layer,
         nodata=None if nodata is None else str(nodata),
         format=format,
         separator=separator,

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from maps import INTEGERS, LAYOUTS
@@ -93,3 +95,13 @@ def test_bad_input(tmp_path):
         with pytest.raises(error, match=message):
             call()
     assert sorted(p.name for p in tmp_path.iterdir()) == ["a.tif", "cut.tif"]
+
+
+def test_a_tiled_map_is_read_by_layer():
+    Path("level.tmx").write_text(
+        '<map width="2" height="1" tilewidth="8" tileheight="8">'
+        '<layer name="Ground"><data encoding="csv">1,2147483650</data></layer>'
+        '<objectgroup><object name="Hero" x="12" y="4"/></objectgroup></map>'
+    )
+    assert read("level.tmx", layer="Ground").cells.tolist() == [[1, 2]]
+    assert read("level.tmx", layer="Hero").cells.tolist() == [[0, 1]]

@@ -62,6 +62,7 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	setting("as", "FORMAT", "read the map as `FORMAT`: "+strings.Join(mapfile.Formats(), ", "))
 	setting("band", "N", "read this band or channel, from 1")
 	setting("page", "N", "read this page of a TIFF, from 1; regions also takes all")
+	setting("layer", "NAME", "read this layer of a Tiled map; info lists them")
 	setting("nodata", "VALUE", "the cells of the map that hold `VALUE` have no data")
 	setting("separator", "WHAT", "`WHAT` parts the cells: none, space, tab, comma, semicolon, or a character")
 	setting("decimal", "MARK", "the decimal `MARK`, point or comma")

@@ -50,6 +50,7 @@ type Info struct {
 	Values  []InfoValue `json:"values"`
 	TooMany bool        `json:"too_many_values,omitempty"`
 	World   *InfoWorld  `json:"world,omitempty"`
+	Layers  []InfoLayer `json:"layers,omitempty"`
 
 	Summary *mapfile.Summary `json:"-"`
 }
@@ -58,6 +59,14 @@ type Info struct {
 type InfoValue struct {
 	Value mapfile.Value `json:"value"`
 	Cells int64         `json:"cells"`
+}
+
+// InfoLayer is a mapfile.Layer.
+type InfoLayer struct {
+	Name    string   `json:"name"`
+	Group   string   `json:"group,omitempty"`
+	Kind    string   `json:"kind"`
+	Objects []string `json:"objects,omitempty"`
 }
 
 // InfoWorld is a map's place in the world.
@@ -190,6 +199,9 @@ func (res *Inspection) describe() error {
 	if w := h.World; w != nil {
 		width, height := w.CellSize()
 		info.World = &InfoWorld{w.Unit(), w.EPSG(), [2]float64{width, height}, WorldBox(w, image.Rect(0, 0, h.Width, h.Height)), w.Transform()}
+	}
+	for _, layer := range h.Layers() {
+		info.Layers = append(info.Layers, InfoLayer(layer))
 	}
 	res.Info = info
 	return nil

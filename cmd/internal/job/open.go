@@ -80,6 +80,9 @@ func (r *run) openSecond(flag string, in Input, of *mapfile.Header) (*mapfile.Re
 	if same && in.Options.Format == "" && in.Options.Text == (mapfile.TextOptions{}) {
 		in.Options.Format, in.Options.Text = main.Format, main.Text // A file has one layout.
 	}
+	if same && in.Options.Layer == "" {
+		in.Options.Layer = main.Layer
+	}
 	if in.AllPages {
 		in.Options.Page = max(main.Page, 1)
 	}
@@ -128,7 +131,8 @@ func (r *run) readSecond(flag string, in Input, of *mapfile.Header, engine int64
 func (r *run) isMap(in Input) bool {
 	a, b := &r.Map.Options, &in.Options
 	return r.host.SameFile(r.Map.Name, in.Name) &&
-		(b.Page == 0 || b.Page == max(a.Page, 1)) && (b.Band == 0 || b.Band == a.Band) && (b.NoData == "" || b.NoData == a.NoData)
+		(b.Page == 0 || b.Page == max(a.Page, 1)) && (b.Band == 0 || b.Band == a.Band) &&
+		(b.Layer == "" || b.Layer == a.Layer) && (b.NoData == "" || b.NoData == a.NoData)
 }
 
 // liesOn reports whether the corner cells of two maps are in the same places.

@@ -68,7 +68,7 @@ func (p places) readFile(flag string, in Input, mayBeEmpty bool) (place, error) 
 // raster there is no parser, and text only if it might have been a list.
 func (p places) readText(in Input) (data []byte, parse func(*place, []byte) error, err error) {
 	ext := strings.ToLower(path.Ext(in.Name))
-	if in.hasSettings() || !slices.Contains([]string{"", ".csv", ".tsv", ".txt", ".xy", ".xyz", ".dat", ".json", ".geojson"}, ext) {
+	if in.hasSettings() || p.isTiled(in) || !slices.Contains([]string{"", ".csv", ".tsv", ".txt", ".xy", ".xyz", ".dat", ".json", ".geojson"}, ext) {
 		return nil, nil, nil
 	}
 	data, err = p.run.readText(in.Name, func(head []byte) bool {
@@ -80,6 +80,12 @@ func (p places) readText(in Input) (data []byte, parse func(*place, []byte) erro
 		return parse != nil
 	})
 	return data, parse, err
+}
+
+// isTiled reports whether a file is known to be a Tiled map before it is opened.
+func (p places) isTiled(in Input) bool {
+	ext := strings.ToLower(path.Ext(in.Name))
+	return ext == ".tmx" || ext == ".tmj" || p.Header.Format == "tiled" && p.run.host.SameFile(p.run.Map.Name, in.Name)
 }
 
 func (p places) parsePoints(dst *place, data []byte) error {
@@ -168,8 +174,12 @@ func (p places) addCell(dst *place, cell image.Point) error {
 	return nil
 }
 
-// readRaster takes the cells that a raster's default selects, by rising value.
+// readRaster takes the cells that a raster's default selects, by rising value. Of a
+// Tiled map it takes the named objects, unless a layer is chosen.
 func (p places) readRaster(dst *place, flag string, in Input) error {
+	if in.Options.Layer == "" && p.isTiled(in) {
+		in.Options.Layer = "*"
+	}
 	m, err := p.run.readSecond(flag, in, p.Header, maskBytes(p.Header, 1))
 	if err != nil {
 		return err

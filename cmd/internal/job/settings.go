@@ -31,7 +31,12 @@ var settings = []setting{
 	{"page", "Page", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Page, v, 1) }},
 	{"time", "Time", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Time, v, 1) }},
 	{"band", "Band", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Band, v, 1) }},
-	{"layer", "", func(*mapfile.Options, string) error { return errors.New("no format that is read has named layers") }},
+	{"layer", "Layer", func(o *mapfile.Options, v string) error {
+		if o.Layer = v; v == "" {
+			return errors.New("it must be a name")
+		}
+		return nil
+	}},
 	{"nodata", "NoData", func(o *mapfile.Options, v string) error {
 		if o.NoData = v; v == "" {
 			return errors.New("it must be a value")
@@ -67,7 +72,7 @@ func (in *Input) Set(key, value string) error {
 
 func (in Input) hasSettings() bool {
 	o := &in.Options
-	return o.Page != 0 || o.Band != 0 || o.NoData != "" || o.Format != "" || o.Text != mapfile.TextOptions{}
+	return o.Page != 0 || o.Band != 0 || o.Layer != "" || o.NoData != "" || o.Format != "" || o.Text != mapfile.TextOptions{}
 }
 
 // ParseInput reads FILE or FILE:key=value,…. A file that exists under the whole

@@ -22,6 +22,7 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 	w.write("site.asc", "ncols 5\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -1\n2 1 3 0 1\n1 1 0 4 0\n5 1 1 0 -1\n")
 	w.write("site.prj", "EPSG:32632")
 	w.write("queries.csv", "0.5,0.5,1.5,1.5\n")
+	w.write("level.tmx", `<map width="1" height="1" tilewidth="8" tileheight="8"><group name="g"><objectgroup><object name="a"/></objectgroup></group></map>`)
 	var keys []string
 	// Between them, these must bring out every key.
 	for _, line := range []string{
@@ -31,6 +32,7 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 		"fill site.asc --heights --world",
 		"sieve site.asc --min-area 2 --world",
 		"info site.asc --of 1",
+		"info level.tmx",
 		"show site.asc --of 1",
 		"convert site.asc mask.tif --of 1",
 		"distance site.asc --world --from =2",

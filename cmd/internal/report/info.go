@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/cmd/internal/words"
@@ -36,7 +37,7 @@ func (p *Printer) Info(res *job.Inspection) error {
 func (p *Printer) infoText(res *job.Inspection) {
 	info := res.Info
 	line := func(label, format string, args ...any) {
-		p.printf("%-9s%s\n", label, words.Printable(fmt.Sprintf(format, args...)))
+		p.printf("%-8s %s\n", label, words.Printable(fmt.Sprintf(format, args...)))
 	}
 	line("file", "%s", res.Header.Name)
 	line("format", "%s", info.Format)
@@ -57,6 +58,9 @@ func (p *Printer) infoText(res *job.Inspection) {
 		line("world", "cells of %.6g × %.6g %s%s", w.CellSize[0], w.CellSize[1], words.Unit(w.Unit), system)
 		line("", "x from %.10g to %.10g, y from %.10g to %.10g", w.Box[0], w.Box[2], w.Box[1], w.Box[3])
 	}
+	for i, layer := range info.Layers {
+		line(fmt.Sprint("layer ", i+1), "%s", describeLayer(layer))
+	}
 	line("default", "selects %s", info.Selects)
 	if info.Selected != nil {
 		line("selected", "%s, in %s", res.Selection, words.Counted(*info.Selected, "cell"))
@@ -65,6 +69,21 @@ func (p *Printer) infoText(res *job.Inspection) {
 	if !info.TooMany && len(info.Values) > 0 {
 		p.values(info.Values, info.Summary.WithData+info.Missing)
 	}
+}
+
+func describeLayer(l job.InfoLayer) string {
+	const mostListed = 8
+	text := l.Name + ": " + l.Kind
+	if l.Group != "" {
+		text = l.Group + "/" + text
+	}
+	if len(l.Objects) > 0 {
+		text += " called " + strings.Join(l.Objects[:min(len(l.Objects), mostListed)], ", ")
+	}
+	if rest := len(l.Objects) - mostListed; rest > 0 {
+		text += fmt.Sprintf(" and %d more", rest)
+	}
+	return text
 }
 
 func (p *Printer) values(values []job.InfoValue, cells int64) {

@@ -97,6 +97,8 @@ type Options struct {
 	// Volume asks for all the slices of one Time, which counts likewise.
 	Volume bool
 	Time   int
+	// Layer names a part of a map that has Header.Layers, or is "" for the first.
+	Layer string
 	// MaxMemory is in bytes, and 0 sets no limit.
 	MaxMemory int64
 	// Held is the part of it that is in use already.

@@ -45,6 +45,8 @@ type Header struct {
 	Pages, Bands, Times int
 	// Slope, unless it is 0, and Intercept are NIfTI's. They are written back, and never applied.
 	Slope, Intercept float64
+	// Layers is nil unless the format has named layers.
+	Layers []Layer
 
 	// Bool is set if Uint8 samples stand for false and true.
 	Bool bool
@@ -93,6 +95,12 @@ func (h *Header) CellBytes() int {
 		return h.Type.Size() + 4
 	}
 	return h.Type.Size()
+}
+
+// Layer is as mapfile.Layer.
+type Layer struct {
+	Name, Group, Kind string
+	Objects           []string
 }
 
 // Layout is what it takes to write a text map back as it came.

@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gridflood/gridflood/internal/burn"
 	"github.com/gridflood/gridflood/internal/charset"
 	"github.com/gridflood/gridflood/internal/lazy"
 )
@@ -140,4 +142,17 @@ func (f *Feature) First() (Point, bool) {
 		}
 	}
 	return Point{}, false
+}
+
+// Burner finds the cells under a feature.
+type Burner burn.Burner[Point]
+
+// Burn visits the cells under a feature's lines and polygons, perhaps more than once.
+func (b Burner) Burn(f *Feature, visit func(image.Point)) {
+	for _, line := range f.Lines {
+		burn.Burner[Point](b).Line(line, visit)
+	}
+	for _, rings := range f.Polygons {
+		burn.Burner[Point](b).Polygon(rings, visit)
+	}
 }

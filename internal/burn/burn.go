@@ -1,4 +1,5 @@
-package features
+// Package burn finds the cells of a map that lie under lines and polygons.
+package burn
 
 import (
 	"image"
@@ -6,30 +7,24 @@ import (
 	"slices"
 )
 
-// Burner finds the cells of a map that lie under lines and polygons.
-type Burner struct {
+// Burner visits cells, perhaps more than once, in time that is linear in the sides,
+// their crossings of rows, and the cells. A Point is x and y.
+type Burner[Point ~[2]float64] struct {
 	Width, Height int
 	// Locate turns a position into cells, with 0, 0 the outer corner of the first.
 	Locate func(Point) Point
 }
 
-// Burn visits, perhaps more than once, the cells that a feature's lines pass
-// through, and those whose centres are in its polygons. A polygon that holds no
-// centre counts as its outline. Time is linear in the sides, their crossings of
-// rows, and the cells.
-func (b Burner) Burn(f *Feature, visit func(image.Point)) {
-	for _, line := range f.Lines {
-		b.line(line, visit)
-	}
-	for _, rings := range f.Polygons {
-		if !b.polygon(rings, visit) && len(rings) > 0 {
-			b.line(rings[0], visit)
-		}
+// Polygon visits the cells whose centres are in it. A polygon that holds no centre
+// counts as its outline.
+func (b Burner[Point]) Polygon(rings [][]Point, visit func(image.Point)) {
+	if !b.fill(rings, visit) && len(rings) > 0 {
+		b.Line(rings[0], visit)
 	}
 }
 
 // located is Locate, kept near enough that differences cannot overflow.
-func (b Burner) located(p Point) Point {
+func (b Burner[Point]) located(p Point) Point {
 	const far = 1e15
 	p = b.Locate(p)
 	for i := range p {
@@ -45,9 +40,9 @@ func span(a, b float64, n int) (first, last int) {
 	return int(max(0, min(math.Floor(min(a, b)), float64(n)))), int(max(-1, min(math.Floor(max(a, b)), float64(n-1))))
 }
 
-// line takes in each row the cells between where a side enters and leaves it, so
+// Line visits in each row the cells between where a side enters and leaves it, so
 // that they are joined by their sides.
-func (b Burner) line(points []Point, visit func(image.Point)) {
+func (b Burner[Point]) Line(points []Point, visit func(image.Point)) {
 	for i := range points {
 		p, q := b.located(points[max(i-1, 0)]), b.located(points[i])
 		top, bottom := span(p[1], q[1], b.Height)
@@ -64,15 +59,15 @@ func (b Burner) line(points []Point, visit func(image.Point)) {
 	}
 }
 
-func xAt(p, q Point, y float64) float64 {
+func xAt(p, q [2]float64, y float64) float64 {
 	if y == q[1] {
 		return q[0]
 	}
 	return p[0] + (q[0]-p[0])*(y-p[1])/(q[1]-p[1])
 }
 
-// polygon fills by scanlines, with the even-odd rule. It reports whether it found a cell.
-func (b Burner) polygon(rings [][]Point, visit func(image.Point)) (found bool) {
+// fill goes by scanlines, with the even-odd rule. It reports whether it found a cell.
+func (b Burner[Point]) fill(rings [][]Point, visit func(image.Point)) (found bool) {
 	type side struct {
 		p, q        Point
 		top, bottom int // the rows whose centres it crosses, bottom left out
