@@ -1,7 +1,7 @@
 package escape
 
 import (
-	"math/bits"
+	"encoding/binary"
 
 	"github.com/gridflood/gridflood/internal/bestfirst"
 	"github.com/gridflood/gridflood/internal/budget"
@@ -55,7 +55,7 @@ func (s *aStar) search(c *crowd, p person, g *exitField, most int) Route {
 	reach := func(cell, parent int32, time, margin float64, d int) {
 		if left := ahead(cell); left < never && c.inTime(deadlines[cell], p.wait, time, time) {
 			margin = min(margin, c.arrival[cell]-time)
-			if node, kept := s.keep(&c.terrain, bestfirst.Node{Cost: time, Second: -margin, Cell: cell, Parent: parent, Direction: uint8(d)}); kept {
+			if node, kept := s.keep(&c.terrain, bestfirst.Node{Cost: time, Second: -margin, Cell: cell, Parent: parent, Direction: uint8(min(d, byLink))}); kept {
 				s.tree.Queue(node, time+left, -margin)
 			}
 		}
@@ -93,10 +93,9 @@ func (s *aStar) search(c *crowd, p person, g *exitField, most int) Route {
 			continue
 		}
 		offer(ending{way{time + c.stepOut(c.point(cell)), margin}, node, false})
-		for next := c.allowed[cell]; next != 0; next &= next - 1 {
-			d := bits.TrailingZeros8(next)
+		for d := range c.steps(cell) {
 			to := c.next(cell, d)
-			reach(to, node, time+c.step(c.length(&c.rounded, cell, d), cell, to), margin, d)
+			reach(to, node, time+c.step(c.length(&c.rounded, cell, d), cell, to, d), margin, d)
 		}
 	}
 	c.searched.Add(int64(len(s.tree.Nodes)))
@@ -112,16 +111,28 @@ func (s *aStar) search(c *crowd, p person, g *exitField, most int) Route {
 // follow returns the route that leads to a node, and goes on by an exit field.
 // Either may be nil.
 func (s *aStar) follow(c *crowd, p person, n *bestfirst.Node, g *exitField) (route Route) {
-	count := 0
-	for m := n; m != nil && m.Parent != bestfirst.None; m = &s.tree.Nodes[m.Parent] {
-		count++
+	backward := func(yield func(d int) bool) {
+		for m := n; m != nil && m.Parent != bestfirst.None; m = &s.tree.Nodes[m.Parent] {
+			d := int(m.Direction)
+			if d == byLink {
+				d, _ = c.links.Between(int(s.tree.Nodes[m.Parent].Cell), int(m.Cell))
+			}
+			if !yield(d) {
+				return
+			}
+		}
 	}
-	if s.err = c.memory.Take("the routes", int64(count)); s.err != nil {
+	size := 0
+	for d := range backward {
+		size += stepBytes(d)
+	}
+	if s.err = c.memory.Take("the routes", int64(size)); s.err != nil {
 		return Route{}
 	}
-	route.own = make([]uint8, count)
-	for i := count - 1; i >= 0; i, n = i-1, &s.tree.Nodes[n.Parent] {
-		route.own[i] = n.Direction
+	route.own = make([]uint8, size)
+	for d := range backward {
+		size -= stepBytes(d)
+		binary.PutUvarint(route.own[size:], uint64(d))
 	}
 	if g != nil {
 		route.shared = g.wayTree

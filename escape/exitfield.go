@@ -2,9 +2,9 @@ package escape
 
 import (
 	"cmp"
-	"math/bits"
 
 	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 )
 
 // An exitField holds for each cell the quickest way out that may be safe for one of a
@@ -13,7 +13,7 @@ import (
 // of Dijkstra's algorithm over the map.
 type exitField struct {
 	ways     []way
-	*wayTree // whose next is the direction of each cell's first step, or out
+	*wayTree // whose next is the direction of each cell's first step, byLink or out
 }
 
 type way struct{ time, margin float64 }
@@ -28,7 +28,11 @@ func (g *terrain) better(w, other way) bool {
 	return w.time+slack < other.time || w.time-slack <= other.time && w.margin > other.margin+slack
 }
 
-const out = 8
+// out and byLink stand where a direction might.
+const (
+	out    = 8
+	byLink = moves.FirstLink
+)
 
 // newExitField searches backward from the exits, over the steps that somebody of the
 // group can take in time. If earliest is nil, it assumes that they could be
@@ -38,6 +42,9 @@ func (c *crowd) newExitField(earliest []float64, group []person, memory *budget.
 	r, w := c.Race, &c.queue
 	c.ways = budget.Resize(w.memory, c.ways, r.cells())
 	g := &exitField{c.ways, &wayTree{next: budget.Resize[uint8](memory, nil, r.cells())}}
+	if r.links.Len() > 0 && memory.Take(2*moves.LinkBytes*int64(r.links.Len())) {
+		g.taken = map[int32]int32{}
+	}
 	if err := cmp.Or(memory.Err(), w.begin(r.newStage(c.ctx, "ways out"))); err != nil {
 		return nil, err
 	}
@@ -62,10 +69,9 @@ func (c *crowd) newExitField(earliest []float64, group []person, memory *budget.
 	}
 	err := w.run(func(cell int32) {
 		onward := g.ways[cell]
-		for next := r.allowed[cell]; next != 0; next &= next - 1 {
-			d := bits.TrailingZeros8(next)
+		for d := range r.steps(cell) {
 			from := r.next(cell, d)
-			step, old := r.step(r.length(&r.rounded, from, d^1), from, cell), &g.ways[from]
+			step, old := r.step(r.length(&r.rounded, from, d^1), from, cell, d), &g.ways[from]
 			time := onward.time + step
 			if time-r.slack(time) > old.time {
 				continue
@@ -75,7 +81,10 @@ func (c *crowd) newExitField(earliest []float64, group []person, memory *budget.
 				if time < old.time || !w.waiting[from] {
 					w.push(from, time)
 				}
-				*old, g.next[from] = way{min(time, old.time), margin}, uint8(d^1)
+				*old, g.next[from] = way{min(time, old.time), margin}, uint8(min(d^1, byLink))
+				if d >= byLink {
+					g.taken[from] = int32(d ^ 1)
+				}
 			}
 		}
 	})
@@ -119,10 +128,9 @@ func (c *crowd) walkFrom(group []person, setOff func(person) float64, heedHazard
 		w.seed(p.cell, times[p.cell])
 	}
 	err := w.run(func(cell int32) {
-		for next := r.allowed[cell]; next != 0; next &= next - 1 {
-			d := bits.TrailingZeros8(next)
+		for d := range r.steps(cell) {
 			to := r.next(cell, d)
-			time := times[cell] + r.step(r.length(&r.rounded, cell, d), cell, to)
+			time := times[cell] + r.step(r.length(&r.rounded, cell, d), cell, to, d)
 			if time < times[to] && (!heedHazard || r.mayMeet(r.margins[to], time, group[0].wait)) {
 				times[to] = time
 				w.push(to, time)

@@ -3,7 +3,6 @@ package escape
 import (
 	"context"
 	"math"
-	"math/bits"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
@@ -71,13 +70,12 @@ func (r *Race) marginsByCells(ctx context.Context, memory *budget.Account) ([]fl
 		}
 	}
 	expand := func(cell int32) {
-		for next := r.allowed[cell]; next != 0; next &= next - 1 {
-			d := bits.TrailingZeros8(next)
+		for d := range r.steps(cell) {
 			from := r.next(cell, d)
 			if margins[from] >= margins[cell] {
 				continue
 			}
-			step := r.step(r.length(&r.moves.Set, from, d^1), from, cell)
+			step := r.step(r.length(&r.moves.Set, from, d^1), from, cell, d)
 			long := float64(toTightest[cell]) + step
 			m := r.spare(margins[cell], step, min(long, math.MaxFloat32))
 			if hazard := r.arrival[from]; m >= hazard {

@@ -35,7 +35,7 @@ func (r *Race) begin() {
 }
 
 func (r *Race) keptBytes() int64 {
-	bytes := 8*int64(len(r.arrival)+len(r.margins)) + int64(len(r.allowed))
+	bytes := 8*int64(len(r.arrival)+len(r.margins)) + int64(len(r.allowed)) + moves.LinkBytes*int64(len(r.options.Moves.Links))
 	if r.options.Moves.RowSizes != nil {
 		bytes += moves.RowBytes * int64(r.height)
 	}

@@ -28,8 +28,9 @@ import (
 type Options struct {
 	// Moves says how people and the hazard move. Its Rule, Open and Elevation
 	// apply to people alone, so the hazard passes through gaps that Open closes,
-	// and minds no slope. An edge that wraps is no border. Its Max, Nearest,
-	// Groups and Initial play no part, and its MaxMemory limits all that a
+	// and minds no slope. An edge that wraps is no border. One of its Links takes
+	// people its cost, and the hazard that times its pace. Its Max, Nearest,
+	// Groups, Initial and Toward play no part, and its MaxMemory limits all that a
 	// call holds, with what the race keeps, but not the routes of earlier calls.
 	Moves travel.Options
 	// Costs, if not nil, is the time that a person takes for a unit of length in

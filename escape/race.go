@@ -120,7 +120,7 @@ func (r *Race) spread(ctx context.Context) error {
 
 func (r *Race) hazardMoves() travel.Options {
 	m := r.options.Moves
-	m.Open, m.Elevation, m.Max, m.Nearest, m.Groups, m.Initial = nil, nil, nil, false, nil, nil
+	m.Open, m.Elevation, m.Max, m.Nearest, m.Groups, m.Initial, m.Toward = nil, nil, nil, false, nil, nil, false
 	if r.memory != nil {
 		m.MaxMemory = r.memory.Left()
 	}

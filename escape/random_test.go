@@ -37,8 +37,8 @@ func gridOf(rng *rand.Rand, like *grid.Mask, values ...float64) *grid.Grid[float
 }
 
 // drawRace returns a race in which, if whole is set, all times are whole numbers.
-// On earth it may wrap, and have row sizes and heights.
-func drawRace(rng *rand.Rand, side int, whole, onEarth bool) *twin {
+// On earth it may wrap, and have row sizes and heights. Links, if any, have some of those costs.
+func drawRace(rng *rand.Rand, side int, whole, onEarth bool, links ...float64) *twin {
 	open := testmaps.Random(rng, 1+rng.IntN(side), 1+rng.IntN(side), pick(rng, 0.6, 0.75, 0.9, 1))
 	o := escape.Options{Moves: travel.Options{
 		Conn: pick(rng, grid.Four, grid.Eight), Rule: pick(rng, travel.Mean, travel.Enter),
@@ -72,6 +72,12 @@ func drawRace(rng *rand.Rand, side int, whole, onEarth bool) *twin {
 		}
 		if !whole && rng.IntN(2) == 0 {
 			o.Moves.Elevation = testmaps.Heights(rng, open.Width(), open.Height(), 0.4*cmp.Or(o.Moves.CellWidth, 1))
+		}
+	}
+	if len(links) > 0 {
+		anywhere := func() image.Point { return image.Pt(rng.IntN(open.Width()), rng.IntN(open.Height())) }
+		for range pick(rng, 1, 2, 5, 70) { // The steps of so many take more than a byte.
+			o.Moves.Links = append(o.Moves.Links, travel.Link{From: anywhere(), To: anywhere(), Cost: pick(rng, links...)})
 		}
 	}
 	t := newTwin(open, o)
@@ -132,9 +138,13 @@ func TestRoutesMatchASimulationWithWaiting(t *testing.T) {
 }
 
 func TestAnswersMatchATrialOfEveryRoute(t *testing.T) {
-	for seed := range uint64(1100) {
+	for seed := range uint64(1400) {
 		rng := rand.New(rand.NewPCG(seed, 2))
-		w := drawRace(rng, pick(rng, 6, 12, 22), seed%4 == 0, seed >= 700)
+		var links []float64
+		if seed >= 1100 {
+			links = []float64{0, 0.3, 1, 1, 4, 11}
+		}
+		w := drawRace(rng, pick(rng, 6, 12, 22), seed%4 == 0, seed >= 700 && seed < 1150, links...)
 		outcomes, race := w.outcomes(), must(escape.NewRace(w.open, w.Options))
 		people := w.cells
 		if seed%3 == 0 && len(people) > 0 { // A few people take another course than a crowd.

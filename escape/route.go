@@ -1,7 +1,9 @@
 package escape
 
 import (
+	"encoding/binary"
 	"image"
+	"math/bits"
 
 	"github.com/gridflood/gridflood/internal/budget"
 )
@@ -19,7 +21,7 @@ type Route struct {
 
 	terrain *terrain
 	start   image.Point
-	// A route takes the directions in own, and then those of a tree that it shares
+	// A route takes the steps in own, which are varints, and then those of a tree that it shares
 	// with others. joins is its first link there, if the tree has links.
 	own    []uint8
 	shared *wayTree
@@ -31,28 +33,35 @@ type Route struct {
 // whose nodes are cells, or else the links of a Pareto search.
 type wayTree struct {
 	next  []uint8
+	taken map[int32]int32 // the step of each cell whose next is byLink
 	links linkList
 }
 
-// steps yields the cell from which each step is taken, and its direction.
-func (r *Route) steps(yield func(from int32, d uint8) bool) {
+// stepBytes returns the size of a step as a varint.
+func stepBytes(d int) int { return (bits.Len(uint(d)|1) + 6) / 7 }
+
+// steps yields each step, after the cell from which it is taken.
+func (r *Route) steps(yield func(from int32, d int) bool) {
 	g, tree := r.terrain, r.shared
 	cell := g.cell(r.start)
-	for i, l := 0, r.joins; ; i++ {
-		d := uint8(out)
+	for own, l := r.own, r.joins; ; {
+		d := out
 		switch {
-		case i < len(r.own):
-			d = r.own[i]
+		case len(own) > 0:
+			step, size := binary.Uvarint(own)
+			d, own = int(step), own[size:]
 		case tree == nil:
 		case tree.next != nil:
-			d = tree.next[cell]
+			if d = int(tree.next[cell]); d == byLink {
+				d = int(tree.taken[cell])
+			}
 		case l != 0:
-			d, l = uint8(l&7), *tree.links.at(l >> 3)
+			d, l = int(l&7), *tree.links.at(l >> 3)
 		}
 		if d == out || !yield(cell, d) {
 			return
 		}
-		cell = g.next(cell, int(d))
+		cell = g.next(cell, d)
 	}
 }
 
@@ -64,8 +73,11 @@ func (r Route) Path() []image.Point {
 		return nil
 	}
 	path := append(make([]image.Point, 0, r.length+1), r.start)
-	for _, d := range r.steps {
-		next, _ := r.terrain.moves.Next(path[len(path)-1], int(d))
+	for from, d := range r.steps {
+		next, _ := r.terrain.moves.Next(path[len(path)-1], d)
+		if d >= byLink {
+			next = r.terrain.point(r.terrain.next(from, d))
+		}
 		path = append(path, next)
 	}
 	return path
@@ -78,7 +90,7 @@ func (r Route) Times() []float64 {
 	}
 	g, times := r.terrain, make([]float64, 1, r.length+1)
 	for from, d := range r.steps {
-		times = append(times, times[len(times)-1]+g.step(g.length(&g.moves.Set, from, int(d)), from, g.next(from, int(d))))
+		times = append(times, times[len(times)-1]+g.step(g.length(&g.moves.Set, from, d), from, g.next(from, d), d))
 	}
 	return times
 }
@@ -88,8 +100,8 @@ func (r *Race) measure(start int32, route Route) Route {
 	route.terrain, route.start = &r.terrain, r.point(start)
 	cell, time, margin := start, 0.0, r.arrival[start]
 	for from, d := range route.steps {
-		cell = r.next(from, int(d))
-		time += r.step(r.length(&r.moves.Set, from, int(d)), from, cell)
+		cell = r.next(from, d)
+		time += r.step(r.length(&r.moves.Set, from, d), from, cell, d)
 		if spare := r.spare(r.arrival[cell], time, time); spare < margin {
 			margin = spare
 		}
@@ -105,7 +117,7 @@ func (c *crowd) unshare(people []person, tree *wayTree, memory *budget.Account) 
 	var steps int64
 	for _, p := range people {
 		if r := &c.routes[p.index]; r.shared == tree {
-			steps += int64(r.length)
+			steps += int64(r.length) * int64(stepBytes(byLink+2*c.links.Len()))
 		}
 	}
 	if steps > memory.Held() || c.memory.Take("the routes", steps) != nil {
@@ -115,7 +127,7 @@ func (c *crowd) unshare(people []person, tree *wayTree, memory *budget.Account) 
 	for _, p := range people {
 		if r := &c.routes[p.index]; r.shared == tree {
 			for _, d := range r.steps {
-				all = append(all, d)
+				all = binary.AppendUvarint(all, uint64(d))
 			}
 			c.memory.Return(int64(len(r.own)))
 			r.own, r.shared, all = all, nil, all[len(all):]

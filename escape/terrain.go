@@ -1,6 +1,7 @@
 package escape
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
@@ -22,8 +23,12 @@ type terrain struct {
 	costs         []float64 // nil if all are 1
 	enter         bool
 	moves         moves.Ground
-	// The ground is even if lengths go by direction alone, and plain if it does not wrap either.
+	links         moves.Links // whose ends are both walkable
+	// The ground is even if lengths go by direction alone, and plain if it has no seam or link either.
 	even, plain bool
+	// The steps below direct are found by offsets, and those below listed have the lengths
+	// of a Set. Each is all directions, or none.
+	direct, listed int
 	// rounded has the lengths cut to 36 bits. Their sums are exact in any
 	// order, so a search can tell which routes are equally quick.
 	rounded moves.Set
@@ -49,7 +54,13 @@ func (g *terrain) init(open *grid.Mask, set moves.Set, o *Options) error {
 		return err
 	}
 	g.even = g.moves.Even()
-	g.plain = g.even && o.Moves.Wrap == 0
+	g.plain = g.even && o.Moves.Wrap == 0 && len(o.Moves.Links) == 0
+	if g.even {
+		g.listed = len(g.offsets)
+	}
+	if o.Moves.Wrap == 0 {
+		g.direct = len(g.offsets)
+	}
 	g.tolerance = 0x1p-34 + float64(0x1p-52*float64(g.cells()))
 	for d, length := range set.Length {
 		g.rounded.Length[d] = math.Float64frombits((math.Float64bits(length) + 1<<15) &^ (1<<16 - 1))
@@ -70,7 +81,18 @@ func (g *terrain) init(open *grid.Mask, set moves.Set, o *Options) error {
 			return err
 		}
 	}
-	return checkOpen("exit", g.exits, g.walkable)
+	return cmp.Or(g.setLinks(o.Moves.Links), checkOpen("exit", g.exits, g.walkable))
+}
+
+// setLinks checks all the links, and keeps those that people can take.
+func (g *terrain) setLinks(links []travel.Link) error {
+	if err := moves.ResetLinks(&g.links, links, g.width, g.height, nil); err != nil {
+		return err
+	}
+	usable := slices.DeleteFunc(slices.Clone(links), func(l travel.Link) bool {
+		return !g.walkable.At(l.From.X, l.From.Y) || !g.walkable.At(l.To.X, l.To.Y)
+	})
+	return moves.ResetLinks(&g.links, usable, g.width, g.height, nil)
 }
 
 func (g *terrain) setCosts(cost *grid.Grid[float64]) error {
@@ -99,42 +121,6 @@ func (g *terrain) spare(deadline, time, long float64) float64 {
 		return spare
 	}
 	return 0
-}
-
-// next returns the cell that an allowed step in direction d leads to.
-func (g *terrain) next(cell int32, d int) int32 {
-	if g.plain {
-		return cell + g.offsets[d&7]
-	}
-	return g.nextOverSeams(cell, d)
-}
-
-func (g *terrain) nextOverSeams(cell int32, d int) int32 {
-	p, _ := g.moves.Next(g.point(cell), d)
-	return g.cell(p)
-}
-
-// length returns that of the step in direction d from a cell. On even ground it
-// goes by those lengths.
-func (g *terrain) length(lengths *moves.Set, from int32, d int) float64 {
-	if g.even {
-		return lengths.Length[d&7]
-	}
-	return g.unevenLength(from, d)
-}
-
-func (g *terrain) unevenLength(from int32, d int) float64 {
-	p := g.point(from)
-	to, _ := g.moves.Next(p, d)
-	return g.moves.Step(p, to, d)
-}
-
-// step returns the time of a step of some length between two cells.
-func (g *terrain) step(length float64, from, to int32) float64 {
-	if g.costs == nil {
-		return length
-	}
-	return moves.Cost(length, g.costs[from], g.costs[to], g.enter)
 }
 
 // stepOut returns the time from a cell to safety, or +Inf if it is no way out.

@@ -49,7 +49,8 @@ func newTwin(open *grid.Mask, o escape.Options) *twin {
 		changed = false
 		for _, a := range all {
 			for _, b := range t.around(a) {
-				length := t.length(a, b, func(p image.Point) bool { return open.At(p.X, p.Y) })
+				isOpen := func(p image.Point) bool { return open.At(p.X, p.Y) }
+				length := min(t.length(a, b, isOpen), t.link(a, b, isOpen))
 				if time := t.hazard[a] + cmp.Or(o.Pace, 1)*length; length < inf && time < t.hazard[b] {
 					t.hazard[b], changed = time, true
 				}
@@ -59,7 +60,30 @@ func newTwin(open *grid.Mask, o escape.Options) *twin {
 	return t
 }
 
-func (t *twin) around(p image.Point) (cells [8]image.Point) {
+// link returns the cost of the cheapest link from a to b, or +Inf.
+func (t *twin) link(a, b image.Point, open func(image.Point) bool) float64 {
+	cost := inf
+	for _, l := range t.Moves.Links {
+		if (l.From == a && l.To == b || l.From == b && l.To == a) && open(a) && open(b) {
+			cost = min(cost, l.Cost)
+		}
+	}
+	return cost
+}
+
+// around returns the cells that a step or a link may lead to.
+func (t *twin) around(p image.Point) []image.Point {
+	neighbours := t.neighbours(p)
+	cells := neighbours[:]
+	for _, l := range t.Moves.Links {
+		if l.From == p || l.To == p {
+			cells = append(cells, l.From.Add(l.To).Sub(p))
+		}
+	}
+	return cells
+}
+
+func (t *twin) neighbours(p image.Point) (cells [8]image.Point) {
 	for i, d := range [8]image.Point{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}} {
 		cells[i] = p.Add(d)
 		if w := t.open.Width(); t.Moves.Wrap&region.WrapX != 0 {
@@ -92,7 +116,7 @@ func (t *twin) length(a, b image.Point, open func(image.Point) bool) float64 {
 	if m.RowSizes != nil && open(a) && open(b) {
 		w, otherWidth, h = m.RowSizes(a.Y).Width, m.RowSizes(b.Y).Width, (m.RowSizes(a.Y).Height+m.RowSizes(b.Y).Height)/2
 	}
-	around := t.around(a)
+	around := t.neighbours(a)
 	one, other := open(image.Pt(a.X, b.Y)), open(image.Pt(b.X, a.Y))
 	switch {
 	case !open(a) || !open(b) || a == b || !slices.Contains(around[:], b):
@@ -111,6 +135,10 @@ func (t *twin) length(a, b image.Point, open func(image.Point) bool) float64 {
 
 // step returns the time that a person takes from a to b, or +Inf.
 func (t *twin) step(a, b image.Point) float64 {
+	return min(t.overGround(a, b), t.link(a, b, t.walkable))
+}
+
+func (t *twin) overGround(a, b image.Point) float64 {
 	length := t.length(a, b, t.walkable)
 	if heights := t.Moves.Elevation; heights != nil && length < inf {
 		slope := (heights.At(b.X, b.Y) - heights.At(a.X, a.Y)) / length

@@ -98,6 +98,9 @@ func (d *blockDijkstra) run(q *fieldQuery) error {
 	if q.surface.Wraps() && !q.distancesOnly {
 		d.markSeams()
 	}
+	if !q.distancesOnly {
+		d.markLinks()
+	}
 	if slack := q.slack(); q.initial != nil { // No route starts at a source that another has beaten.
 		q.sources = slices.DeleteFunc(q.sources, func(s fieldSource) bool {
 			return q.start(s) > q.limit || q.start(s)-d.field.distance.Cells[s.cell] > slack
@@ -225,6 +228,9 @@ func (d *blockDijkstra) Do(worker, _ int) {
 
 		if d.query.surface.Wraps() && lowered.rows != 0 {
 			d.offerOverSeams(i)
+		}
+		if d.query.links.Len() > 0 && lowered.rows != 0 {
+			d.offerByLinks(i)
 		}
 		if d.query.goals != nil {
 			stop = d.query.goals.update(i, d.field.distance.Cells)

@@ -2,6 +2,7 @@ package travel
 
 import (
 	"image"
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -19,7 +20,7 @@ type Field[T grid.Number] struct {
 	layout
 	// arrivals has bit d for a cell if the step into it in direction d is tight:
 	// it costs just the difference of its ends' distances. Best routes are made
-	// of such steps. A field of steps with no seam has none: its distances show the way.
+	// of such steps. A field of steps with no seam or link has none: its distances show the way.
 	arrivals []uint8
 }
 
@@ -29,6 +30,11 @@ type layout struct {
 	moves    moves.Set
 	surface  moves.Surface
 	offsets  [8]int // from a cell's index to its neighbours'
+	// The steps below direct are found by offsets: all directions, or none if there is a seam.
+	direct int
+	links  moves.Links
+	// tightLinks is to the steps of links what arrivals is to the others.
+	tightLinks cellSet
 }
 
 // Grid returns the distances, without a copy. A cell that was not reached
@@ -84,7 +90,11 @@ func (f *Field[T]) before(p image.Point) (image.Point, bool) {
 	if f.arrivals != nil {
 		d := f.paidArrival(cell)
 		if d < 0 { // Free ground has one arrival, and a source none.
-			d = bits.TrailingZeros8(f.arrivals[cell])
+			d = f.firstArrival(cell)
+		}
+		if d >= moves.FirstLink {
+			from := f.links.End(d ^ 1)
+			return image.Pt(from%f.distance.Width, from/f.distance.Width), true
 		}
 		q, _ := f.surface.Next(p, d^1)
 		return q, d < 8 && f.reached(q)
@@ -109,10 +119,61 @@ func (f *Field[T]) before(p image.Point) (image.Point, bool) {
 // next returns the cell that a step in direction d leads to. For a step off the
 // field it is some other number, of a cell or not.
 func (f *layout) next(cell, d int) int {
-	if f.surface.Wraps() {
-		return f.surface.NextCell(cell, d)
+	if d < f.direct {
+		return cell + f.offsets[d&7]
 	}
-	return cell + f.offsets[d&7]
+	return f.nextAfar(cell, d)
+}
+
+func (f *layout) nextAfar(cell, d int) int {
+	if d >= moves.FirstLink {
+		return f.links.End(d)
+	}
+	return f.surface.NextCell(cell, d)
+}
+
+// steps yields the directions, and then the steps of the links from a cell. Here a
+// step by a link passes for one more direction.
+func (f *layout) steps(cell int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		links := f.links.From(cell)
+		for d := range f.moves.Count + len(links) {
+			if d >= f.moves.Count {
+				d = int(links[d-f.moves.Count])
+			}
+			if !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+// arrives reports whether the step d into a cell is tight.
+func (f *Field[T]) arrives(cell, d int) bool {
+	if d >= moves.FirstLink {
+		return f.tightLinks.has(d)
+	}
+	return f.arrivals[cell]>>(d&7)&1 != 0
+}
+
+// firstArrival returns the first tight step into a cell, or noDirection.
+func (f *Field[T]) firstArrival(cell int) int {
+	if f.arrivals[cell] == 0 {
+		for _, step := range f.links.From(cell) {
+			if f.tightLinks.has(int(step ^ 1)) {
+				return int(step ^ 1)
+			}
+		}
+	}
+	return bits.TrailingZeros8(f.arrivals[cell])
+}
+
+// keepArrival leaves a cell one tight step, or none for noDirection.
+func (f *Field[T]) keepArrival(cell, d int) {
+	f.arrivals[cell] = 1 << uint(d)
+	if f.dropLinksInto(cell); d >= moves.FirstLink {
+		f.tightLinks.add(d)
+	}
 }
 
 // paidArrival returns the direction of the first tight step into a cell from a
@@ -120,11 +181,20 @@ func (f *layout) next(cell, d int) int {
 func (f *Field[T]) paidArrival(cell int) int {
 	for steps := f.arrivals[cell]; steps != 0; steps &= steps - 1 {
 		d := bits.TrailingZeros8(steps)
-		if from := f.next(cell, d^1); f.distance.Cells[from] < f.distance.Cells[cell] && f.sameSource(from, cell) {
+		if f.isPaid(f.next(cell, d^1), cell) {
 			return d
 		}
 	}
+	for _, step := range f.links.From(cell) {
+		if f.tightLinks.has(int(step^1)) && f.isPaid(f.links.End(int(step)), cell) {
+			return int(step ^ 1)
+		}
+	}
 	return -1
+}
+
+func (f *Field[T]) isPaid(from, to int) bool {
+	return f.distance.Cells[from] < f.distance.Cells[to] && f.sameSource(from, to)
 }
 
 // paidAllTheWay reports whether paid arrivals lead from a cell back to a source.
@@ -132,13 +202,13 @@ func (f *Field[T]) paidAllTheWay(cell int) bool {
 	for d := f.paidArrival(cell); d >= 0; d = f.paidArrival(cell) {
 		cell = f.next(cell, d^1)
 	}
-	return f.arrivals[cell] == 0
+	return f.firstArrival(cell) == noDirection
 }
 
 // endRoutesAt takes away the sources' arrivals, which free ground gives them.
 func (f *Field[T]) endRoutesAt(sources []fieldSource) {
 	for _, s := range sources {
-		f.arrivals[s.cell] = 0
+		f.keepArrival(int(s.cell), noDirection)
 	}
 }
 
@@ -151,6 +221,12 @@ func (f *Field[T]) sameSource(one, other int) bool {
 func (f *Field[T]) reset(q *fieldQuery, zero bool) {
 	width, height := q.width, q.height
 	f.moves, f.surface, f.numbered = q.moves.Set, q.surface, q.nearest
+	if f.links, f.direct = q.links, len(f.offsets); q.surface.Wraps() {
+		f.direct = 0
+	}
+	if q.links.Len() > 0 {
+		f.tightLinks = budget.Zeroed(&q.memory, f.tightLinks, (moves.FirstLink+2*q.links.Len())/64+1)
+	}
 	for d := range f.offsets {
 		dx, dy := moves.Delta(d)
 		f.offsets[d] = dy*width + dx

@@ -25,8 +25,18 @@ func (m plainMap) open(p image.Point) bool {
 		(m.o.Elevation == nil || math.Abs(m.o.Elevation.At(p.X, p.Y)) < math.Inf(1))
 }
 
-// step returns the length and the cost of a step, or false if it is not allowed.
+// step returns the length and the cost of the cheapest step or link, or false if there is none.
 func (m plainMap) step(a, b image.Point) (length, cost float64, ok bool) {
+	length, cost, ok = m.overGround(a, b)
+	for _, l := range m.o.Links {
+		if (l.From == a && l.To == b || l.From == b && l.To == a) && a != b && m.open(a) && m.open(b) && (!ok || l.Cost <= cost) {
+			length, cost, ok = 0, l.Cost, true
+		}
+	}
+	return length, cost, ok
+}
+
+func (m plainMap) overGround(a, b image.Point) (length, cost float64, ok bool) {
 	d := b.Sub(a)
 	if m.o.Wrap&region.WrapX != 0 && max(d.X, -d.X) == m.cost.Width-1 && m.cost.Width > 2 {
 		d.X /= 1 - m.cost.Width
@@ -112,6 +122,12 @@ func (m plainMap) search(from []image.Point) *grid.Grid[plainRoute] {
 			continue
 		}
 		best.Set(r.end.X, r.end.Y, r)
+		var around []image.Point
+		for _, l := range m.o.Links {
+			if l.From == r.end || l.To == r.end {
+				around = append(around, l.From, l.To)
+			}
+		}
 		for i := range 9 {
 			next := r.end.Add(image.Pt(i%3-1, i/3-1))
 			if m.o.Wrap&region.WrapX != 0 {
@@ -120,7 +136,14 @@ func (m plainMap) search(from []image.Point) *grid.Grid[plainRoute] {
 			if m.o.Wrap&region.WrapY != 0 {
 				next.Y = (next.Y + best.Height) % best.Height
 			}
-			if length, cost, ok := m.step(r.end, next); ok && best.At(next.X, next.Y).cost == math.Inf(1) {
+			around = append(around, next)
+		}
+		for _, next := range around {
+			from, to := r.end, next
+			if m.o.Toward {
+				from, to = to, from
+			}
+			if length, cost, ok := m.step(from, to); ok && best.At(next.X, next.Y).cost == math.Inf(1) {
 				heap.Push(&waiting, plainRoute{next, r.cost + cost, r.length + length})
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/gridflood/gridflood/internal/budget"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/travel/internal/bitmap"
 )
 
@@ -30,6 +32,9 @@ func (r *fieldRouter) run(path *[]image.Point, from, to []image.Point) (float64,
 		return math.Inf(1), q.ctx.Err()
 	}
 	starts, margin := firstBox(from, to)
+	if q.links.Len() > 0 {
+		starts = q.bounds() // A link can leave any box.
+	}
 	for ; ; margin *= 3 {
 		area := q.boxAround(starts, margin)
 		if err := r.search(area, from, to); err != nil {
@@ -139,12 +144,15 @@ func (r *fieldRouter) trace(path *[]image.Point, goal int, to []image.Point) err
 type routeShortener struct {
 	queue lengthQueue
 	done  cellSet
+	// taken has the links by which routes go on, as bits for their steps.
+	taken cellSet
 }
 
 // run leaves each cell of that route one arrival, and returns its goal: one of the
 // cells of to that have the cost. The field's other arrivals are spoilt.
 func (s *routeShortener) run(q *fieldQuery, f *Field[float64], cost float64, to []image.Point) (goal int, err error) {
-	if s.done = newCellSet(q, s.done); len(s.done) == 0 {
+	s.done, s.taken = newCellSet(q, s.done), budget.Zeroed(&q.memory, s.taken, len(f.tightLinks))
+	if q.memory.Err() != nil {
 		return 0, q.memory.Err()
 	}
 	s.queue.reset(q)
@@ -161,18 +169,22 @@ func (s *routeShortener) run(q *fieldQuery, f *Field[float64], cost float64, to 
 			continue
 		}
 		s.done.add(cell)
-		arrivals := f.arrivals[cell]
-		if arrivals == 0 { // a start
-			for d := step.direction; d != noDirection; {
-				cell = f.next(cell, int(d))
-				d, f.arrivals[cell] = f.arrivals[cell], 1<<d
-			}
-			return cell, q.memory.Err()
+		if f.firstArrival(cell) == noDirection { // a start
+			return s.turnRound(f, cell, int(step.direction)), q.memory.Err()
 		}
-		for f.arrivals[cell] = step.direction; arrivals != 0; arrivals &= arrivals - 1 {
+		arrivals := f.arrivals[cell]
+		if f.arrivals[cell] = uint8(min(step.direction, moves.FirstLink)); step.direction >= moves.FirstLink {
+			s.taken.add(int(step.direction))
+		}
+		for ; arrivals != 0; arrivals &= arrivals - 1 {
 			d := bits.TrailingZeros8(arrivals)
 			if from := f.next(cell, d^1); !s.done.has(from) {
 				s.queue.push(step.length, from, d)
+			}
+		}
+		for _, back := range f.links.From(cell) {
+			if d := int(back ^ 1); f.tightLinks.has(d) {
+				s.queue.push(step.length, f.links.End(d^1), d)
 			}
 		}
 		if err := q.check(1); err != nil {
@@ -180,4 +192,21 @@ func (s *routeShortener) run(q *fieldQuery, f *Field[float64], cost float64, to 
 		}
 	}
 	return 0, q.memory.Err() // Only a refusal of memory empties the queue.
+}
+
+// turnRound follows a route from its start and first step, gives each of its cells
+// the step into it, and returns the last.
+func (s *routeShortener) turnRound(f *Field[float64], cell, d int) int {
+	for d != noDirection {
+		cell = f.next(cell, d)
+		onward := int(f.arrivals[cell])
+		for _, step := range f.links.From(cell) {
+			if s.taken.has(int(step)) {
+				onward = int(step)
+			}
+		}
+		f.keepArrival(cell, d)
+		d = onward
+	}
+	return cell
 }

@@ -7,16 +7,16 @@ import (
 )
 
 // lengthQueue is the queue of Dijkstra's algorithm by length. Steps have at most
-// three lengths, and a plain queue for each stays sorted, so it takes O(1) a step.
+// three lengths, and links none. A plain queue for each stays sorted, so it takes O(1) a step.
 type lengthQueue struct {
-	queues  [3]queue.FIFO[queuedStep]
+	queues  [4]queue.FIFO[queuedStep]
 	lengths [8]float64
 }
 
 type queuedStep struct {
 	length    float64 // of the way so far
 	cell      int32
-	direction uint8
+	direction int32
 }
 
 // noDirection is that of a way with no step.
@@ -34,7 +34,11 @@ func (l *lengthQueue) start(cell int) { l.queues[0].Push(queuedStep{0, int32(cel
 
 // push queues a way of some length and one more step, in direction d.
 func (l *lengthQueue) push(length float64, cell, d int) {
-	l.queues[moves.Kind(d)].Push(queuedStep{length + l.lengths[d], int32(cell), uint8(d)})
+	kind := len(l.queues) - 1
+	if d < moves.FirstLink {
+		kind, length = moves.Kind(d), length+l.lengths[d]
+	}
+	l.queues[kind].Push(queuedStep{length, int32(cell), int32(d)})
 }
 
 // pop removes the step that ends the shortest way.

@@ -29,7 +29,7 @@ const (
 // from so many source cells, the result included.
 func StepsBytes(width, height, sources int, o Options) int64 {
 	cells := float64(width) * float64(height)
-	if o.Wrap != 0 {
+	if o.Wrap != 0 || len(o.Links) > 0 {
 		return budget.Bytes(float64(CostsBytes(width, height, sources, o)) + 4*cells)
 	}
 	bytes := fieldBytes(width, height, sources, o.Nearest) + 4*cells
@@ -48,13 +48,13 @@ func CostsBytes(width, height, sources int, o Options) int64 {
 	freeGround := cells/4 + 256*min(frontCells(width, height, 1), cells/32)
 	workers := float64(fieldWorkers(width, height, o.Workers))
 	windows := workers * float64(windowBytes)
-	if !o.plain() {
+	if !o.plain() || o.Toward {
 		windows += workers * float64(unevenBytes)
 	}
 	if o.RowSizes != nil {
 		windows += moves.RowBytes * float64(height)
 	}
-	return budget.Bytes(fieldBytes(width, height, sources, o.Nearest) + 9*cells + blocks + queue + freeGround + windows)
+	return budget.Bytes(fieldBytes(width, height, sources, o.Nearest) + 9*cells + blocks + queue + freeGround + windows + o.linksBytes())
 }
 
 // fieldBytes is what all fields need.
@@ -79,5 +79,8 @@ func RouterBytes(width, height, ends int, o Options) int64 {
 		return budget.Bytes(1.2*float64(CostsBytes(width, height, ends, o)) + bitmap.Bytes(width, height))
 	}
 	nodes := float64(width)*float64(height)/50 + float64(ends)
-	return budget.Bytes(leastBytes + bitmap.Bytes(width, height) + route.Bytes(width, height) + 100*nodes)
+	return budget.Bytes(leastBytes + bitmap.Bytes(width, height) + route.Bytes(width, height) + 100*nodes + o.linksBytes())
 }
+
+// linksBytes allows for the links, and for what they add to a queue.
+func (o *Options) linksBytes() float64 { return (moves.LinkBytes + 200) * float64(len(o.Links)) }

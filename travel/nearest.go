@@ -27,12 +27,13 @@ type claimedRun struct{ y, first, last int32 }
 
 // run fills nearest, which must be all zeros. A source that keeps its own number
 // loses its arrivals, so that routes end there.
-func (l *sourceLabeller) run(q *fieldQuery, nearest []int32, arrivals []uint8) error {
+func (l *sourceLabeller) run(q *fieldQuery, f *layout, nearest []int32, arrivals []uint8) error {
 	l.runs, l.nearest, l.arrivals, l.width = l.runs[:0], nearest, arrivals, q.width
 	l.memory = &q.memory
 	for _, s := range q.sources {
 		if nearest[s.cell] == 0 || nearest[s.cell] == s.number {
 			arrivals[s.cell] = 0
+			f.dropLinksInto(int(s.cell))
 		}
 		if nearest[s.cell] != 0 {
 			continue
@@ -50,6 +51,9 @@ func (l *sourceLabeller) run(q *fieldQuery, nearest []int32, arrivals []uint8) e
 			}
 			if q.surface.Wraps() {
 				l.claimOverSeams(&q.surface, r)
+			}
+			if f.links.Len() > 0 {
+				l.claimByLinks(f, r)
 			}
 			if err := q.check(int(r.last-r.first) + 1); err != nil {
 				return err

@@ -9,7 +9,7 @@ import (
 )
 
 // offer is a distance for a cell that comes from outside its blocks: from a source,
-// or by a step over a seam.
+// by a step over a seam, or by a link.
 type offer struct {
 	distance float64
 	cell     int
@@ -56,15 +56,23 @@ func (d *blockDijkstra) offerOverSeams(block int) {
 
 // markSeams records the tight steps over the seams, once all distances are final.
 func (d *blockDijkstra) markSeams() {
-	f, slack := &d.field, d.query.slack()
+	f := &d.field
 	d.eachOverSeams(f.distance.Bounds(), func(from, direction int, o offer) {
-		if distance := f.distance.Cells[o.cell]; math.Abs(o.distance-distance) <= slack {
+		if d.isTight(from, o) {
 			f.arrivals[o.cell] |= 1 << direction
-			if f.distance.Cells[from] >= distance {
-				d.blocks[d.home(o.cell)].free = true
-			}
 		}
 	})
+}
+
+// isTight reports whether the step that makes an offer is tight, and notes in its
+// block if it is also free.
+func (d *blockDijkstra) isTight(from int, o offer) bool {
+	distances := d.field.distance.Cells
+	tight := math.Abs(o.distance-distances[o.cell]) <= d.query.slack()
+	if tight && distances[from] >= distances[o.cell] {
+		d.blocks[d.home(o.cell)].free = true
+	}
+	return tight
 }
 
 // eachOverSeams visits the steps over a seam from the cells of an area that are reached.

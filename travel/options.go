@@ -15,7 +15,7 @@
 //
 // [Matrix] gives the costs among many places, and [Corridor] that of the best route
 // through each cell. All of these can follow the ellipsoid, cross the edges of a
-// map that wraps, and walk over hills: see [Options].
+// map that wraps, walk over hills, and take links between floors: see [Options].
 //
 // Every answer is exact, and the same on every run and with any number of
 // workers.
@@ -90,6 +90,9 @@ type Options struct {
 	// 6·exp(−3.5·|slope + 0.05|) km/h. Heights and the sizes of cells must be
 	// in metres. A height of NaN or infinity closes its cell.
 	Elevation *grid.Grid[float64]
+	// Links are steps beside those between neighbours, so that floors drawn side
+	// by side are one building.
+	Links []Link
 
 	// Max, if not nil, caps a field: cells farther than *Max are left
 	// unreached, and the search ends there. Write it as new(250.0).
@@ -103,6 +106,9 @@ type Options struct {
 	// Initial, if not nil, holds for each source of a field the distance at
 	// which it starts, from 0 up. Another source may then be nearer to its cell.
 	Initial []float64
+	// Toward makes a field measure from each cell to the sources, and not from
+	// them, as [Field.Next] needs it. That differs with the Enter rule and with Elevation.
+	Toward bool
 }
 
 // moves checks the options that every search shares, and returns the steps

@@ -60,7 +60,7 @@ func (s *plateauRouter) findPlateaus(q *fieldQuery, d *blockDijkstra) error {
 		area := d.area(i)
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
-				if cell := y*q.width + x; f.arrivals[cell] != 0 && f.paidArrival(cell) < 0 {
+				if cell := y*q.width + x; f.paidArrival(cell) < 0 && f.firstArrival(cell) != noDirection {
 					s.unrouted.add(cell)
 				}
 			}
@@ -79,13 +79,13 @@ func (s *plateauRouter) enterPlateau(q *fieldQuery, f *Field[float64], first int
 	s.patch.Push(int32(first))
 	for s.patch.Len() > 0 {
 		cell := int(s.patch.Pop())
-		for d := range q.moves.Count {
-			from, leadsIn := f.next(cell, d^1), f.arrivals[cell]>>d&1 != 0
-			if s.unseen.has(from) && (leadsIn || f.arrivals[from]>>(d^1)&1 != 0) {
+		for d := range f.steps(cell) {
+			from, leadsIn := f.next(cell, d), f.arrives(cell, d^1)
+			if s.unseen.has(from) && (leadsIn || f.arrives(from, d)) {
 				s.unseen.remove(from)
 				s.patch.Push(int32(from))
 			} else if leadsIn && !s.unrouted.has(from) && f.sameSource(from, cell) {
-				s.queue.push(0, cell, d)
+				s.queue.push(0, cell, d^1)
 			}
 		}
 		if err := q.check(1); err != nil {
@@ -102,11 +102,11 @@ func (s *plateauRouter) search(q *fieldQuery, f *Field[float64]) error {
 			continue
 		}
 		s.unrouted.remove(cell)
-		f.arrivals[cell] = 1 << step.direction
-		for d := range q.moves.Count {
+		f.keepArrival(cell, int(step.direction))
+		for d := range f.steps(cell) {
 			// No step leaves the field, so a mark proves that next is a neighbour.
 			next := f.next(cell, d)
-			if s.unrouted.has(next) && f.arrivals[next]>>d&1 != 0 && f.sameSource(cell, next) {
+			if s.unrouted.has(next) && f.arrives(next, d) && f.sameSource(cell, next) {
 				s.queue.push(step.length, next, d)
 			}
 		}

@@ -6,13 +6,13 @@ import (
 	"iter"
 
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/moves"
 )
 
 // Route is the answer of [FindRoute].
 type Route struct {
 	// Cells runs from a start to a goal, both included. It is empty if there is
-	// no route. Where it crosses a wrapped edge, the next cell is on the opposite one.
+	// no route. Where it crosses a wrapped edge, the next cell is on the opposite one,
+	// and where it takes a link, at the other end of that.
 	Cells []image.Point
 	// Cost is the route's cost, or +Inf if there is none.
 	Cost float64
@@ -70,7 +70,11 @@ func routeOnMask(ctx context.Context, from, to []image.Point, o Options) (Route,
 
 // pricesOnly returns a copy that can price steps, and holds little memory of its own.
 func (t *terrain) pricesOnly() *terrain {
-	return &terrain{moves: t.moves, enter: t.enter, costs: t.costs}
+	prices := &terrain{moves: t.moves, links: t.links, enter: t.enter, costs: t.costs}
+	if t.links.Len() > 0 {
+		prices.open = t.open
+	}
+	return prices
 }
 
 const routeName = "the search for a route"
@@ -84,7 +88,7 @@ func (r Route) RunningCost() iter.Seq2[image.Point, float64] {
 			if i == len(r.Cells)-1 {
 				sum = r.Cost // which may have been added up in another order
 			} else if i > 0 && r.terrain != nil {
-				sum += r.terrain.step(r.Cells[i-1], p, moves.Direction(r.Cells[i-1], p))
+				sum += r.terrain.between(r.Cells[i-1], p)
 			}
 			if !yield(p, sum) {
 				return

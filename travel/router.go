@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
@@ -27,10 +28,21 @@ import (
 // Elevation it always does, of the ground near the starts. The Router keeps that memory for the next
 // query. [Options.MaxMemory] limits what the Router and all its queries hold
 // together: they take turns if need be, and one fails only if it does not fit alone.
+//
+// [Router.SetOpen] and [Router.SetCost] change the map between queries, and
+// [Router.Expect] makes many queries quicker. They wait for those in progress.
 type Router struct {
+	// changing is held to read by a query, and to write by whatever changes the map.
+	changing sync.RWMutex
 	terrain  terrain
 	prepared *route.Map // nil unless the ground is plain
+	prices   routerPrices
+	workers  int
 	memory   *budget.Budget
+
+	// The queries answered and the nodes that they reached, and the nodes of those
+	// that found no route since the regions went out of date.
+	queries, nodes, wasted atomic.Int64
 
 	mu       sync.Mutex
 	returned sync.Cond       // signalled when a search is given back
@@ -48,7 +60,7 @@ type routerSearch struct {
 }
 
 // NewRouter prepares the cells that are set in open. A route costs its length.
-// [Options.Max] caps the cost of a route, and Nearest, Groups and Initial play no part.
+// [Options.Max] caps the cost of a route, and Nearest, Groups, Initial and Toward play no part.
 // The Router keeps no reference to the masks, but goes on reading [Options.Elevation].
 func NewRouter(open *grid.Mask, o Options) (*Router, error) {
 	if open == nil {
@@ -58,36 +70,36 @@ func NewRouter(open *grid.Mask, o Options) (*Router, error) {
 	if err := r.terrain.reset(open.Width(), open.Height(), open, &o, memory); err != nil {
 		return nil, err
 	}
-	return r.prepare(route.Costs{Least: 1}, o.Workers, memory)
+	return r.prepare(memory)
 }
 
 // NewCostRouter prepares a map of costs, which mean what they do to [Costs].
 // The options are those of [NewRouter]. The Router goes on reading cost, which
-// must not change while it is in use.
+// must not change while it is in use, and never writes to it.
 func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error) {
 	r, memory := newRouter(&o)
-	t := &r.terrain
-	if err := resetToCosts(context.Background(), t, cost, &o, memory); err != nil {
+	if err := resetToCosts(context.Background(), &r.terrain, cost, &o, memory); err != nil {
 		return nil, err
 	}
-	prices := route.Costs{Least: min(t.least, t.most), Enter: t.enter}
-	if t.least < t.most {
-		prices.Around = costsAround(cost)
-	}
-	return r.prepare(prices, o.Workers, memory)
+	r.prices.around = costsAround(cost)
+	return r.prepare(memory)
 }
 
 func newRouter(o *Options) (*Router, *budget.Account) {
-	r := &Router{memory: budget.New(o.MaxMemory), mostSearches: math.MaxInt}
+	r := &Router{memory: budget.New(o.MaxMemory), workers: o.Workers, mostSearches: math.MaxInt}
 	r.returned.L = &r.mu
 	return r, &budget.Account{What: "the map for routes", From: r.memory}
 }
 
-func (r *Router) prepare(prices route.Costs, workers int, memory *budget.Account) (_ *Router, err error) {
-	if !r.terrain.moves.Plain() {
+func (r *Router) prepare(memory *budget.Account) (_ *Router, err error) {
+	t := &r.terrain
+	if r.prices.usual = t.least; t.least != t.most {
+		r.prices.usual = math.NaN()
+	}
+	if !t.moves.Plain() {
 		return r, nil
 	}
-	if r.prepared, err = route.NewMap(&r.terrain.open, r.terrain.moves.Set, prices, workers, memory); err != nil {
+	if r.prepared, err = route.NewMap(&t.open, t.moves.Set, t.links, r.prices.forSearch(t), r.workers, memory); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -127,10 +139,20 @@ func (r *Router) Path(ctx context.Context, buffer, from, to []image.Point) (path
 	return path, cost, err
 }
 
-func (r *Router) query(ctx context.Context, path *[]image.Point, from, to []image.Point) (float64, error) {
-	if r == nil || r.terrain.costs == nil {
-		return 0, errors.New("the Router is not from NewRouter or NewCostRouter")
+func (r *Router) check() error {
+	if r == nil || r.returned.L == nil {
+		return errors.New("the Router is not from NewRouter or NewCostRouter")
 	}
+	return nil
+}
+
+func (r *Router) query(ctx context.Context, path *[]image.Point, from, to []image.Point) (float64, error) {
+	if err := r.check(); err != nil {
+		return 0, err
+	}
+	defer r.refreshRegions()
+	r.changing.RLock()
+	defer r.changing.RUnlock()
 	if err := r.terrain.checkEnds(from, to); err != nil {
 		return 0, err
 	}
@@ -156,6 +178,7 @@ func (r *Router) search(ctx context.Context, s *routerSearch, path *[]image.Poin
 	cost, err := 0.0, route.ErrTooManyNodes
 	if r.prepared != nil {
 		cost, err = s.aStar.Run(ctx, from, to, r.terrain.limit, r.mostNodes())
+		r.count(s.aStar.Nodes(), cost, err)
 	}
 	if errors.Is(err, route.ErrTooManyNodes) {
 		q.terrain, q.workers = r.terrain, 1

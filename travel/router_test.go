@@ -28,7 +28,13 @@ func checkQueries(t *testing.T, rng *rand.Rand, c drawnField, shortest bool) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	checkRouter(t, rng, router, c, shortest)
+}
+
+func checkRouter(t *testing.T, rng *rand.Rand, router *travel.Router, c drawnField, shortest bool) {
+	t.Helper()
 	best := c.search(c.from)
+	var err error
 	var path []image.Point
 	for range 12 {
 		var to []image.Point

@@ -13,9 +13,9 @@ import (
 )
 
 // Steps returns the least number of moves from any of the sources to each
-// cell, over the cells that are set in open. A diagonal move counts as one,
+// cell, over the cells that are set in open. A diagonal move or a link counts as one,
 // and the lengths, heights and initial distances in o play no part. It runs on one
-// core. On a map that wraps it has the speed of [Lengths], and needs its memory too.
+// core. On a map that wraps or has links it has the speed of [Lengths], and needs its memory too.
 func Steps(open *grid.Mask, from []image.Point, o Options) (*Field[int32], error) {
 	return detached(new(Searcher).Steps(context.Background(), open, from, o))
 }
@@ -73,8 +73,8 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 	if err := s.beginOnMask(ctx, open, from, &o); err != nil {
 		return nil, err
 	}
-	if f.arrivals = nil; q.surface.Wraps() {
-		return s.stepsOverSeams()
+	if f.arrivals = nil; q.surface.Wraps() || q.links.Len() > 0 {
+		return s.stepsByLengths()
 	}
 	if f.reset(q, true); q.nearest {
 		s.stepArrivals = budget.Zeroed(&q.memory, s.stepArrivals, q.cells())
@@ -89,19 +89,20 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 		if err := markSteps(q, f.distance.Cells, s.stepArrivals); err != nil {
 			return nil, err
 		}
-		if err := s.labeller.run(q, f.nearest.Cells, s.stepArrivals); err != nil {
+		if err := s.labeller.run(q, &f.layout, f.nearest.Cells, s.stepArrivals); err != nil {
 			return nil, err
 		}
 	}
 	return f, nil
 }
 
-// stepsOverSeams counts steps as lengths of 1, since the tiles of the breadth-first
-// search know no seams.
-func (s *Searcher) stepsOverSeams() (*Field[int32], error) {
+// stepsByLengths counts steps as lengths of 1, since the tiles of the breadth-first
+// search know no seams or links.
+func (s *Searcher) stepsByLengths() (*Field[int32], error) {
 	q, f := &s.query, &s.steps
 	fillCells(q.moves.Length[:], 1)
 	q.moves.Shortest = 1
+	q.links.CountAsOne()
 	lengths, err := s.searchByCost()
 	if err != nil {
 		return nil, err
@@ -161,7 +162,7 @@ func (s *Searcher) begin(ctx context.Context, o *Options) error {
 	q := &s.query
 	q.begin(ctx)
 	q.memory.Open("the field", o.MaxMemory)
-	q.nearest, q.workers = o.Nearest, o.Workers
+	q.nearest, q.backward, q.workers = o.Nearest, o.Toward, o.Workers
 	return ctx.Err()
 }
 
@@ -195,7 +196,7 @@ func (s *Searcher) searchByCost() (*Field[float64], error) {
 	}
 	if !q.nearest {
 		f.endRoutesAt(q.sources)
-	} else if err := s.labeller.run(q, f.nearest.Cells, f.arrivals); err != nil {
+	} else if err := s.labeller.run(q, &f.layout, f.nearest.Cells, f.arrivals); err != nil {
 		return nil, err
 	}
 	if err := s.plateaus.run(q, &s.dijkstra); err != nil {

@@ -17,6 +17,7 @@ import (
 type terrain struct {
 	open  bitmap.Bitmap
 	moves moves.Ground
+	links moves.Links
 	enter bool    // the rule
 	limit float64 // the cap
 	costs costReader
@@ -45,7 +46,7 @@ func (t *terrain) reset(width, height int, open *grid.Mask, o *Options, memory *
 		return err
 	}
 	moves.CloseVoids(&t.open, o.Elevation)
-	return nil
+	return moves.ResetLinks(&t.links, o.Links, width, height, memory)
 }
 
 // resetToCosts is reset for a map of costs. It closes the cells of NaN and +Inf.

@@ -12,7 +12,7 @@ import (
 
 func init() { register("cost_distance", briefSearch, costDistance) }
 
-func costDistance(c *call) (err error) {
+func costDistance(c *call) error {
 	g := c.ground()
 	o, nearest := c.moves(g), c.arrayLike("nearest", g.shape)
 	o.Max, o.Nearest = c.limit(), nearest != nil
@@ -24,20 +24,23 @@ func costDistance(c *call) (err error) {
 	}
 
 	search := searchers.Get().(*travel.Searcher)
-	var field *travel.Field[float64]
-	search.Reuse(gridOf[float64](c.array("out")).Cells)
-	if o.MaxMemory = c.memory.Left(); g.cost == nil {
-		field, err = search.Lengths(c.ctx, g.allowed, from, o)
-	} else {
-		field, err = g.cost.cells.(costSearcher).searchCosts(c.ctx, search, from, o)
-	}
-	if err == nil && nearest != nil {
+	field := c.searchField(search, g, from, o)
+	if nearest != nil {
 		nearest.cells.(interface{ copyNearest(*grid.Grid[int32]) }).copyNearest(field.Nearest())
 	}
 	if search.Reuse(nil); g.shape.size() <= briefSearch {
 		searchers.Put(search)
 	}
-	return err
+	return nil
+}
+
+// searchField computes a field into the argument "out".
+func (c *call) searchField(search *travel.Searcher, g *ground, from []image.Point, o travel.Options) *travel.Field[float64] {
+	search.Reuse(gridOf[float64](c.array("out")).Cells)
+	if o.MaxMemory = c.memory.Left(); g.cost == nil {
+		return must(search.Lengths(c.ctx, g.allowed, from, o))
+	}
+	return must(g.cost.cells.(costSearcher).searchCosts(c.ctx, search, from, o))
 }
 
 // numberedPlaces reads places, and numbers the patches of a mask.

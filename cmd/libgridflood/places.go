@@ -2,7 +2,6 @@ package main
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"github.com/gridflood/gridflood/grid"
@@ -35,16 +34,10 @@ func (c *call) places(name string, on *array, open func() *grid.Mask) places {
 			name, a.shapeText(), on.shapeText(), c.axes)
 	}
 	numbers, points := c.floats(a), allocate[image.Point](c, name, a.size()/c.axes)
-	coordinate := func(i int) int {
-		n := numbers.At(i%a.width, i/a.width)
-		if n != math.Floor(n) || math.Abs(n) > math.MaxInt32 {
-			refuse("ValueError", "%s holds %v, which is no coordinate of a cell", name, n)
-		}
-		return int(n)
-	}
+	at := func(i int) int { return coordinate(name, numbers.At(i%a.width, i/a.width)) }
 	for i := range points {
-		if points[i].X = coordinate((i+1)*c.axes - 1); c.axes > 1 {
-			points[i].Y = coordinate(i * c.axes)
+		if points[i].X = at((i+1)*c.axes - 1); c.axes > 1 {
+			points[i].Y = at(i * c.axes)
 		}
 	}
 	return places{points: points}

@@ -49,6 +49,8 @@ func shortestPath(c *call) (err error) {
 type router struct {
 	*travel.Router
 	open *grid.Mask
+	// changing keeps open in step with the Router.
+	changing sync.RWMutex
 }
 
 var (
@@ -59,7 +61,7 @@ var (
 func newRouter(c *call) (err error) {
 	g := c.ground()
 	o := c.moves(g)
-	r := router{open: g.open(c)()}
+	r := &router{open: g.open(c)()}
 	if o.MaxMemory = c.memory.Left(); g.cost == nil {
 		r.Router, err = travel.NewRouter(g.allowed, o)
 	} else {
@@ -75,8 +77,9 @@ func newRouter(c *call) (err error) {
 }
 
 func askRouter(c *call) error {
-	entry, _ := routers.Load(c.integer("handle"))
-	r, on := entry.(router), c.array("cost")
+	r, on := c.router(), c.array("cost")
+	r.changing.RLock()
+	defer r.changing.RUnlock()
 	open := func() *grid.Mask { return r.open }
 	path, cost, err := r.Path(c.ctx, nil, c.placeList("start", on, open), c.placeList("goal", on, open))
 	c.returnNumber("cost", cost)

@@ -136,6 +136,6 @@ func (c *call) moves(g *ground) travel.Options {
 		g.allowed = must(travel.Clearance(open, radius, o))
 		g.known = g.allowed
 	}
-	o.Open = g.allowed
+	o.Open, o.Links = g.allowed, c.links(g)
 	return o
 }

@@ -26,10 +26,7 @@ type Cells interface {
 // the length of the longest step. It is 0 for a caller that makes no sums or
 // checks them itself, and then no finite cost is too great.
 func Check[T grid.Number](ctx context.Context, open Cells, cost *grid.Grid[T], longest float64) (least, most float64, err error) {
-	summable := math.MaxFloat64
-	if longest > 0 {
-		summable = math.MaxFloat64 / 4 / max(1, longest) / float64(cost.Width*cost.Height)
-	}
+	summable := mostSummable(cost.Width*cost.Height, longest)
 	least = math.Inf(1)
 	work := progress.New(ctx, nil)
 	for y := range cost.Height {
@@ -39,10 +36,8 @@ func Check[T grid.Number](ctx context.Context, open Cells, cost *grid.Grid[T], l
 			case !(c <= math.MaxFloat64):
 				open.Set(x, y, false)
 			case !open.At(x, y):
-			case c < 0:
-				return 0, 0, refuse(x, y, "a negative cost, %v", row[x])
-			case c > summable:
-				return 0, 0, refuse(x, y, "a cost, %v, so large that a sum could overflow; +Inf closes a cell", row[x])
+			case c < 0 || c > summable:
+				return 0, 0, CheckOne(image.Pt(x, y), row[x], cost.Width*cost.Height, longest)
 			default:
 				least, most = min(least, math.Abs(c)), max(most, c)
 			}
@@ -52,6 +47,24 @@ func Check[T grid.Number](ctx context.Context, open Cells, cost *grid.Grid[T], l
 		}
 	}
 	return least, most, nil
+}
+
+// CheckOne is the check of one open cell of a finite cost, on a map of so many cells.
+func CheckOne[T grid.Number](p image.Point, cost T, cells int, longest float64) error {
+	switch {
+	case cost < 0:
+		return refuse(p.X, p.Y, "a negative cost, %v", cost)
+	case float64(cost) > mostSummable(cells, longest):
+		return refuse(p.X, p.Y, "a cost, %v, so large that a sum could overflow; +Inf closes a cell", cost)
+	}
+	return nil
+}
+
+func mostSummable(cells int, longest float64) float64 {
+	if longest == 0 {
+		return math.MaxFloat64
+	}
+	return math.MaxFloat64 / 4 / max(1, longest) / float64(cells)
 }
 
 // firstOutside returns the first index from x on whose cost is not from least to

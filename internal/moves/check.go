@@ -35,7 +35,7 @@ func CheckPlaces(what string, cells []image.Point, width, height int, open func(
 // of a height.
 func (g *Ground) CheckPlaces(what string, cells []image.Point, open func(x, y int) bool) error {
 	err := CheckPlaces(what, cells, g.Width, g.Height, open)
-	if e, ok := errors.AsType[*grid.CellError](err); ok && e.Err == grid.ErrClosed && g.isVoid(e.Cell) {
+	if e, ok := errors.AsType[*grid.CellError](err); ok && e.Err == grid.ErrClosed && g.IsVoid(e.Cell) {
 		e.Err = fmt.Errorf("%w, with no height", e.Err)
 	}
 	return err

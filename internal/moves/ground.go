@@ -99,8 +99,8 @@ func CloseVoids(open interface{ Set(x, y int, on bool) }, heights *grid.Grid[flo
 	}
 }
 
-// isVoid reports whether there are heights, and none for a cell.
-func (g *Ground) isVoid(p image.Point) bool {
+// IsVoid reports whether there are heights, and none for a cell.
+func (g *Ground) IsVoid(p image.Point) bool {
 	return g.Heights != nil && !isFinite(g.Heights.At(p.X, p.Y))
 }
 

@@ -54,10 +54,11 @@ func Direction(from, to image.Point) int {
 	return [9]int{NorthWest, North, NorthEast, West, 0, East, SouthWest, South, SouthEast}[3*unit(to.Y-from.Y)+unit(to.X-from.X)+4]
 }
 
-// FirstPiece returns how many of a route's cells come before it first crosses a seam.
-func FirstPiece(cells []image.Point) int {
+// FirstPiece returns how many of a route's cells come before it first takes a link or, on
+// a map that wraps, crosses a seam. isLink may be nil.
+func FirstPiece(cells []image.Point, wraps bool, isLink func(from, to image.Point) bool) int {
 	for i := 1; i < len(cells); i++ {
-		if step := cells[i].Sub(cells[i-1]); !step.In(image.Rect(-1, -1, 2, 2)) {
+		if wraps && !cells[i].Sub(cells[i-1]).In(image.Rect(-1, -1, 2, 2)) || isLink != nil && isLink(cells[i-1], cells[i]) {
 			return i
 		}
 	}

@@ -11,6 +11,7 @@ from ._distance import corridor, cost_distance, cost_matrix
 from ._escape import CellCounts, Escape, Person, escape
 from ._euclidean import distance_transform, expand_labels
 from ._files import Map, read, write
+from ._flow import FlowField, flow_field
 from ._holes import fill_holes
 from ._label import label
 from ._labels import contacts, remove_small
@@ -22,6 +23,7 @@ from ._solve import solve
 __all__ = [
     "CellCounts",
     "Escape",
+    "FlowField",
     "Map",
     "Person",
     "Plan",
@@ -38,6 +40,7 @@ __all__ = [
     "expand_labels",
     "fill_depressions",
     "fill_holes",
+    "flow_field",
     "label",
     "read",
     "regionprops_table",

@@ -63,6 +63,10 @@ def cost_distance(
         Heights in metres, where NaN and masked cells are closed. A step then takes
         the seconds of a walk, by Tobler's function, times its cost. It needs
         spacing in metres, or geodesic.
+    links : list
+        Two-way steps between any two open cells, such as stairs. Each is
+        ((row, column), (row, column), cost), or those numbers in one row. The cost
+        is that of the whole step, and 1 if it is left out.
 
     Returns
     -------

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypedDict
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, cell_size, cells
+from ._arrays import Array, cell_size, cells, numbers
 from ._label import wrap_bits
 
 Rule = Literal["mean", "enter"]
@@ -21,6 +22,7 @@ class Moves(TypedDict, total=False):
     geodesic: Sequence[float] | None
     wrap: int | Iterable[int]
     elevation: ArrayLike | None
+    links: Iterable[Any] | None
 
 
 def moving(ground: Array, moves: Moves, *, fresh: bool = False) -> dict[str, Any]:
@@ -33,6 +35,21 @@ def moving(ground: Array, moves: Moves, *, fresh: bool = False) -> dict[str, Any
     return {
         **moves,
         **{k: cells(k, a, fresh=fresh) for k, a in arrays.items() if a is not None},
+        "links": _link_rows(moves.get("links"), ground.ndim),
         "spacing": cell_size(moves.get("spacing"), ground.ndim),
         "wrap": wrap_bits(moves.get("wrap", ()), ground.ndim),
     }
+
+
+def _link_rows(links: Iterable[Any] | None, ndim: int) -> Array | None:
+    """Return a row for each link: the coordinates of both ends, and its cost."""
+    rows = []
+    for link in () if links is None else links:
+        parts = link if np.iterable(link) else ()
+        row = [n for part in parts for n in numbers("links", part).ravel().tolist()]
+        if len(row) not in (2 * ndim, 2 * ndim + 1):
+            raise ValueError(
+                f"each of links must be two positions and perhaps a cost, not {link!r}"
+            )
+        rows.append([*row, 1][: 2 * ndim + 1])
+    return np.array(rows, np.float64) if rows else None

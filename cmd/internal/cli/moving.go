@@ -35,6 +35,15 @@ func (f *commonFlags) addMoving(cmd *cobra.Command, m *job.Moving) {
 	amountFlag(flags, "clearance", "R", "close the cells nearer than R to a closed one", true, func(n float64) { m.Clearance = n })
 	wrapFlag(cmd, &m.Wrap)
 	rasterFlag(flags, &m.Elevation, "elevation", "walk over the heights in `RASTER`, in metres: a step takes seconds, by Tobler's function")
+	listFlag(flags, "link", "X1,Y1,X2,Y2[:COST]", "join two cells both ways, as stairs do, at a cost (default 1)", func(text string) error {
+		link, err := job.ParseLink(text)
+		m.Links = append(m.Links, link)
+		return err
+	})
+	listFlag(flags, "links", "FILE", "as --link, for the rows of `FILE`: x1, y1, x2, y2 and perhaps a cost", func(text string) error {
+		m.LinkFiles = append(m.LinkFiles, text)
+		return checkFileName(text)
+	})
 	before(cmd, func() error {
 		if m.CostValues && len(m.Prices) > 0 {
 			return errors.New("--cost values and --cost SEL:N cannot be used together")

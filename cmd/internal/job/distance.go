@@ -56,7 +56,7 @@ type DistancesWorld struct {
 	Farthest [2]float64 `json:"farthest"`
 }
 
-// countsSteps reports whether every step costs 1, so that distances are whole.
+// countsSteps reports whether every step between neighbours costs 1, so that distances are whole.
 func (req *DistanceRequest) countsSteps() bool {
 	return !req.HasCosts() && !req.World && req.Elevation == nil && (req.Conn == grid.Four || req.Diagonal == 1)
 }
@@ -108,7 +108,7 @@ func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, 
 		}
 	}
 	o := t.moves()
-	if req.countsSteps() {
+	if req.countsSteps() && t.linksAreSteps() {
 		field, err := new(travel.Searcher).Steps(ctx, t.Open, res.Sources, o)
 		if err != nil {
 			return nil, t.Explain(err)

@@ -37,6 +37,9 @@ func (m *Moving) estimated(req *Request) travel.Options {
 	if m.Elevation != nil {
 		o.Elevation = new(grid.Grid[float64])
 	}
+	if m.HasLinks() {
+		o.Links = make([]travel.Link, 1)
+	}
 	return o
 }
 

@@ -133,7 +133,7 @@ func (res *Queries) answer(keepsCells bool, routerBytes int64) error {
 	ctx, stop := context.WithCancelCause(r.ctx)
 	defer stop(nil)
 	var done atomic.Int64
-	parallel.For(parallel.Workers(r.Workers), len(res.All), func(_, i int) {
+	answer := func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -148,6 +148,18 @@ func (res *Queries) answer(keepsCells bool, routerBytes int64) error {
 			stop(err)
 		}
 		report(done.Add(1), int64(len(res.All)))
+	}
+	// A sample from all through the file tells the router whether to prepare more for the rest.
+	const sample = 16
+	workers, every := parallel.Workers(r.Workers), len(res.All)/sample+1
+	parallel.For(workers, (len(res.All)+every-1)/every, func(_, i int) { answer(i * every) })
+	if err := router.Expect(ctx, len(res.All)-int(done.Load())); err != nil {
+		stop(err)
+	}
+	parallel.For(workers, len(res.All), func(_, i int) {
+		if i%every != 0 {
+			answer(i)
+		}
 	})
 	for i := range res.All {
 		if res.All[i].Cost < math.Inf(1) {
@@ -161,7 +173,7 @@ func (res *Queries) answer(keepsCells bool, routerBytes int64) error {
 func (res *Queries) comparePublished(name string, list *tables.List) {
 	m := &res.Moving
 	if !list.Scenario || res.Conn != grid.Eight || m.Corners != travel.CutNever || m.Diagonal != 0 ||
-		res.World != nil || m.HasCosts() || m.Clearance > 0 || m.Wrap != 0 || m.Elevation != nil || !res.Selection.IsDefault {
+		res.World != nil || m.HasCosts() || m.Clearance > 0 || m.Wrap != 0 || m.Elevation != nil || m.HasLinks() || !res.Selection.IsDefault {
 		return
 	}
 	for i, q := range list.Queries {

@@ -26,6 +26,9 @@ type Moving struct {
 	Wrap      region.Wrap
 	// Elevation has heights in metres, and makes a step's length the seconds that it takes to walk.
 	Elevation *Input
+	// Links, and those in the tables that LinkFiles names, are steps between any two cells.
+	Links     []Link
+	LinkFiles []string
 }
 
 // Price opens some cells at a cost. The last price of a cell counts.
@@ -52,6 +55,7 @@ type Terrain struct {
 	chosen  *grid.Mask // passable, before costs closed any cell
 	costs   costGrid
 	options travel.Options
+	linked  map[[2]image.Point]bool // the ends of each link
 }
 
 // readTerrain reads a map and all that m names. engine estimates the search.
@@ -105,7 +109,7 @@ func (r *run) readTerrain(m Moving, engine func(*mapfile.Header) int64) (*Terrai
 		}
 	}
 	t.options.Open = t.Open
-	return t, nil
+	return t, t.readLinks()
 }
 
 func (t *Terrain) selectOpen() (err error) {

@@ -66,6 +66,13 @@ func terrainScene(t *job.Terrain, title string) *render.Scene {
 		_ = near.AndNot(t.Open) // They are of one size.
 		scene.AddCells(render.Shut, "too near a wall", near).Symbol = ":"
 	}
+	if links := t.Links(); len(links) > 0 {
+		ends := make([]image.Point, 0, 2*len(links))
+		for _, l := range links {
+			ends = append(ends, l.From, l.To)
+		}
+		scene.AddPoints(render.Link, "link", ends...)
+	}
 	return scene
 }
 

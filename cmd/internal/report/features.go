@@ -109,7 +109,9 @@ func DoorOutlines(w io.Writer, res *job.Breached) error {
 // writeRoutes writes so many lines, of which it holds one at a time.
 func writeRoutes(w io.Writer, t *job.Terrain, count int, route func(i int) geojson.Route) error {
 	r, place := &t.Result, placeOf(&t.Result)
-	place.Wraps = t.Moving.Wrap != 0
+	if place.Wraps = t.Moving.Wrap != 0; t.Moving.HasLinks() {
+		place.IsLink = t.IsLink
+	}
 	err := geojson.WriteRoutes(w, place, func(yield func(geojson.Route) bool) {
 		for i := 0; i < count && r.Err() == nil && yield(route(i)); i++ {
 		}

@@ -31,10 +31,26 @@ func (n *norm) of(w, h int) float64 {
 // goals holds the cells at which a search may end.
 type goals struct {
 	rows, columns goalLines
-	// A few boxes cover the goals, so an estimate takes a time that does not
-	// grow with their number.
-	boxes    [8]box
-	boxCount int
+	boxes
+}
+
+// A few boxes cover a list of cells, so that an estimate takes a time that does not
+// grow with their number.
+type boxes struct {
+	list  [8]box
+	count int
+}
+
+func (g *boxes) cover(cells []image.Point) {
+	g.count = min(len(cells), len(g.list))
+	for i := range g.count {
+		from, to := parallel.Split(len(cells), g.count, i)
+		b := box{math.MaxInt32, math.MaxInt32, 0, 0}
+		for _, p := range cells[from:to] {
+			b = box{min(b.x0, p.X), min(b.y0, p.Y), max(b.x1, p.X), max(b.y1, p.Y)}
+		}
+		g.list[i] = b
+	}
 }
 
 type box struct{ x0, y0, x1, y1 int } // inclusive
@@ -47,31 +63,25 @@ type goalLines struct {
 
 func (g *goals) init(m *Map, memory *budget.Account) {
 	g.rows = goalLines{budget.Zeroed[uint64](memory, nil, len(m.rows.words)), budget.Zeroed[bool](memory, nil, m.height)}
-	if m.jumps {
+	if m.hasStops() {
 		g.columns = goalLines{budget.Zeroed[uint64](memory, nil, len(m.columns.words)), budget.Zeroed[bool](memory, nil, m.width)}
 	}
 }
 
 func (g *goals) set(m *Map, cells []image.Point) {
-	g.boxCount = min(len(cells), len(g.boxes))
-	for i := range g.boxCount {
-		from, to := parallel.Split(len(cells), g.boxCount, i)
-		b := box{m.width, m.height, 0, 0}
-		for _, p := range cells[from:to] {
-			b = box{min(b.x0, p.X), min(b.y0, p.Y), max(b.x1, p.X), max(b.y1, p.Y)}
-			g.rows.add(&m.rows, p.Y, p.X)
-			if m.jumps {
-				g.columns.add(&m.columns, p.X, p.Y)
-			}
+	g.cover(cells)
+	for _, p := range cells {
+		g.rows.add(&m.rows, p.Y, p.X)
+		if m.hasStops() {
+			g.columns.add(&m.columns, p.X, p.Y)
 		}
-		g.boxes[i] = b
 	}
 }
 
 func (g *goals) unset(m *Map, cells []image.Point) {
 	for _, p := range cells {
 		g.rows.drop(&m.rows, p.Y, p.X)
-		if m.jumps {
+		if m.hasStops() {
 			g.columns.drop(&m.columns, p.X, p.Y)
 		}
 	}
@@ -82,11 +92,11 @@ func (g *goals) has(m *Map, x, y int) bool {
 	return g.rows.used[y] && g.rows.bits[place>>6]>>(place&63)&1 != 0
 }
 
-// distance returns a length that no route from x, y to a goal is below.
-func (g *goals) distance(n *norm, x, y int) float64 {
+// distance returns a length that no route over the ground from x, y to one of the cells is below.
+func (g *boxes) distance(n *norm, x, y int) float64 {
 	least := math.Inf(1)
-	for i := range g.boxCount {
-		b := &g.boxes[i]
+	for i := range g.count {
+		b := &g.list[i]
 		if d := n.of(max(b.x0-x, x-b.x1, 0), max(b.y0-y, y-b.y1, 0)); d < least {
 			least = d
 		}

@@ -33,12 +33,12 @@ func toward(dx, dy int) uint8 {
 // onward returns the directions worth taking after a move in direction d, from
 // a cell with those open neighbours. The others are as well reached without it.
 func (m *Map) onward(d int, open uint8) uint8 {
-	if d == start {
+	if d >= start {
 		return 0xff
 	}
 	dx, dy := moves.Delta(d)
 	next := toward(dx, dy)
-	cuts := m.moves.Count == 8 && m.moves.Sides < 2
+	cuts := m.cuts()
 	switch {
 	case m.moves.Count == 4 && dy != 0:
 		return next | toward(1, 0) | toward(-1, 0)
@@ -124,7 +124,7 @@ func (s *Search) sweepColumn(node int32, x, y, d int, cost float64) {
 	for n := 1; ; n++ {
 		y += dy
 		here := cost + times(n, s.moves.Length[d])
-		if n == sweepSteps || s.goals.has(s.Map, x, y) {
+		if n == sweepSteps || s.goals.has(s.Map, x, y) || s.links.Len() > 0 && s.isLinked(x, y) {
 			s.reach(x, y, node, here, 0, d)
 			return
 		}
@@ -149,7 +149,7 @@ func (s *Search) sweepDiagonal(node int32, x, y, d int, cost float64) {
 	for n := 1; ; n++ {
 		x, y, place = x+dx, y+dy, place+dx+down
 		here := cost + times(n, s.moves.Length[d])
-		if n == sweepSteps || s.goals.has(s.Map, x, y) || s.moves.Sides < 2 && s.roundsCorner(place, dx, down) {
+		if n == sweepSteps || s.goals.has(s.Map, x, y) || s.links.Len() > 0 && s.isLinked(x, y) || s.moves.Sides < 2 && s.roundsCorner(place, dx, down) {
 			s.reach(x, y, node, here, 0, d)
 			return
 		}

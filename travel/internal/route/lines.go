@@ -12,8 +12,10 @@ import (
 // places part the lines and surround them, so every scan ends by itself.
 type lines struct {
 	words []word
-	pitch int // places from one line to the next
-	first int // the place of the first cell
+	// pinned has a bit for each place at which every scan stops, or is empty.
+	pinned []uint64
+	pitch  int // places from one line to the next
+	first  int // the place of the first cell
 }
 
 // word is 64 places of a line.
@@ -28,7 +30,7 @@ type word struct {
 func linesBytes(width, height int) float64 { return 3 * bitmap.Bytes(width, height) }
 
 func newLines(b *bitmap.Bitmap, memory *budget.Account) lines {
-	l := lines{budget.Resize[word](memory, nil, b.Place(0, b.Height+1)/64+2), b.Pitch, b.Place(0, 0)}
+	l := lines{words: budget.Resize[word](memory, nil, b.Place(0, b.Height+1)/64+2), pitch: b.Pitch, first: b.Place(0, 0)}
 	for i := range l.words {
 		l.words[i].open = b.Word(64 * i)
 	}
@@ -39,18 +41,40 @@ func (l *lines) place(line, along int) int { return l.first + line*l.pitch + alo
 
 func (l *lines) isOpen(place int) bool { return l.words[place>>6].open>>(place&63)&1 != 0 }
 
-// markStops finds where a wall beside a line ends, in the bitmap that the lines are
-// from. A route that may cut corners turns beside the wall's last cell, and any
-// other one cell later.
-func (l *lines) markStops(b *bitmap.Bitmap, cuts bool) {
-	for i := range l.words {
+func (l *lines) flip(place int) { l.words[place>>6].open ^= 1 << (place & 63) }
+
+func (l *lines) pin(place int, memory *budget.Account) {
+	if l.pinned = budget.Resize(memory, l.pinned, len(l.words)); len(l.pinned) > 0 {
+		l.pinned[place>>6] |= 1 << (place & 63)
+	}
+}
+
+// openFrom returns which of the 64 places from one on are open.
+func (l *lines) openFrom(place int) uint64 {
+	return l.words[place>>6].open>>(place&63) | l.words[place>>6+1].open<<1<<(63-place&63)
+}
+
+// markStopsAround marks afresh the stops that depend on a place.
+func (l *lines) markStopsAround(place int, cuts bool) {
+	for _, beside := range [3]int{place - l.pitch, place, place + l.pitch} {
+		l.markStops((beside-1)>>6, (beside+1)>>6, cuts)
+	}
+}
+
+// markStops finds where a wall beside a line ends, for the words first to last. A route
+// that may cut corners turns beside the wall's last cell, and any other one cell later.
+func (l *lines) markStops(first, last int, cuts bool) {
+	for i := first; i <= last; i++ {
 		w := &l.words[i]
 		w.forward, w.backward = ^w.open, ^w.open
 		if w.open == 0 {
 			continue
 		}
+		if len(l.pinned) > 0 {
+			w.forward, w.backward = w.forward|l.pinned[i], w.backward|l.pinned[i]
+		}
 		for _, side := range [2]int{64*i - l.pitch, 64*i + l.pitch} {
-			previous, beside, next := b.Word(side-1), b.Word(side), b.Word(side+1)
+			previous, beside, next := l.openFrom(side-1), l.openFrom(side), l.openFrom(side+1)
 			if cuts {
 				w.forward |= next &^ beside
 				w.backward |= previous &^ beside

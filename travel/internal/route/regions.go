@@ -19,6 +19,33 @@ type regions struct {
 	rowEnds []int   // row y has the runs from rowEnds[y] up to rowEnds[y+1]
 	lastX   []int32 // of each run
 	numbers []int32 // of each run's region, from 0
+	// stale says that the map has changed, so that one region may stand for several.
+	stale bool
+	bytes int64 // that were taken for them
+}
+
+// RegionsAreStale reports whether [Map.FindRegions] might spare some searches.
+func (m *Map) RegionsAreStale() bool { return m.regions.stale }
+
+// FindRegions finds them afresh. If it fails, the whole map is taken for one.
+func (m *Map) FindRegions(open *bitmap.Bitmap, workers int) error {
+	m.dropRegions()
+	memory := &budget.Account{What: "the map for routes", From: m.memory}
+	found, err := findRegions(open, &m.moves, workers, memory)
+	if err == nil {
+		err = found.join(m, open, memory)
+	}
+	if err != nil {
+		memory.Return(memory.Held())
+		return err
+	}
+	m.regions, m.regions.bytes = found, memory.Held()
+	return nil
+}
+
+func (m *Map) dropRegions() {
+	m.memory.Return(m.regions.bytes)
+	m.regions = regions{count: 1, stale: true}
 }
 
 // findRegions takes a long strip for one region, since its runs are so short or its
@@ -64,6 +91,36 @@ func findRegions(open *bitmap.Bitmap, set *moves.Set, workers int, memory *budge
 		r.rowEnds[y+1] += r.rowEnds[y]
 	}
 	return r, nil
+}
+
+// join gives one number to the regions that links join, by union-find.
+func (r *regions) join(m *Map, open *bitmap.Bitmap, memory *budget.Account) error {
+	if r.count < 2 || m.links.Len() == 0 {
+		return nil
+	}
+	parents := budget.Resize[int32](memory, nil, r.count)
+	if err := memory.Err(); err != nil {
+		return err
+	}
+	for i := range parents {
+		parents[i] = int32(i)
+	}
+	root := func(n int32) int32 {
+		for ; parents[n] != n; n = parents[n] {
+			parents[n] = parents[parents[n]]
+		}
+		return n
+	}
+	for _, step := range m.links.All() {
+		a, b := image.Pt(m.point(int32(m.links.End(int(step))))), image.Pt(m.point(int32(m.links.End(int(step^1)))))
+		if open.At(a.X, a.Y) && open.At(b.X, b.Y) {
+			parents[root(r.of(a))] = root(r.of(b))
+		}
+	}
+	for i, n := range r.numbers {
+		r.numbers[i] = root(n)
+	}
+	return nil
 }
 
 func (r *regions) of(p image.Point) int32 {

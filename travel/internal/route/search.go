@@ -21,6 +21,9 @@ type Search struct {
 	tree   bestfirst.Search
 	goals  goals
 	costs  [9]float64
+	guide  landmarkGuide
+	// afterLinks is what [Search.leastByLinks] returned.
+	afterLinks float64
 
 	from, to []image.Point // that are not cut off from each other
 	seen     []bool        // by region
@@ -33,7 +36,7 @@ type Search struct {
 // Init makes s a search of m, which allocates at the expense of memory. Once that
 // has refused anything, every query fails.
 func (s *Search) Init(m *Map, memory *budget.Account) {
-	*s = Search{Map: m, memory: memory, seen: budget.Zeroed[bool](memory, nil, m.regions.count)}
+	*s = Search{Map: m, memory: memory}
 	s.goals.init(m, memory)
 }
 
@@ -52,6 +55,7 @@ var ErrTooManyNodes = errors.New("the search has too many nodes")
 // once it has reached more cells than mostNodes.
 func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64, mostNodes int) (float64, error) {
 	s.from, s.to = budget.Resize(s.memory, s.from, len(from)), budget.Resize(s.memory, s.to, len(to))
+	s.seen, s.tree.Nodes = budget.Resize(s.memory, s.seen, s.regions.count), s.tree.Nodes[:0]
 	if err := s.memory.Err(); err != nil {
 		return 0, err
 	}
@@ -65,6 +69,9 @@ func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64,
 	}
 	s.goals.set(s.Map, s.to)
 	defer s.goals.unset(s.Map, s.to)
+	if s.afterLinks = s.leastByLinks(); s.HasLandmarks() {
+		s.guide.aim(s.Map, s.to)
+	}
 	// An estimate is summed in another order than a cost, so it may round higher.
 	s.bound = limit * (1 + slack)
 	if s.prices.Around == nil {
@@ -104,8 +111,14 @@ func (s *Search) Run(ctx context.Context, from, to []image.Point, limit float64,
 		default:
 			s.stepFrom(s.end, x, y)
 		}
+		if s.links.Len() > 0 {
+			s.linkFrom(s.end)
+		}
 	}
 }
+
+// Nodes returns how many cells the last query reached.
+func (s *Search) Nodes() int { return len(s.tree.Nodes) }
 
 // slack is more than the relative rounding error of any sum along a route.
 const slack = 1e-6
@@ -115,6 +128,12 @@ const slack = 1e-6
 // the shortest way goes first, or the route would wander there.
 func (s *Search) reach(x, y int, parent int32, cost, length float64, direction int) {
 	left := s.goals.distance(&s.norm, x, y)
+	if s.links.Len() > 0 {
+		left = min(left, s.linkEnds.distance(&s.norm, x, y)+s.afterLinks)
+	}
+	if s.HasLandmarks() {
+		left = max(left, s.guide.distance(&s.landmarks.cells[s.cell(x, y)]))
+	}
 	estimate, tie := cost+left, left
 	if s.prices.Around != nil {
 		estimate = cost + float64(left*s.prices.Least)
@@ -161,13 +180,17 @@ func (s *Search) cost() float64 {
 	}
 	across, down, diagonal := s.countSteps()
 	length := &s.moves.Length
-	return s.prices.Least * (times(across, length[moves.East]) + times(down, length[moves.South]) + times(diagonal, length[moves.SouthEast]))
+	_, links := s.linksTaken()
+	return float64(s.prices.Least*(times(across, length[moves.East])+times(down, length[moves.South])+times(diagonal, length[moves.SouthEast]))) + links
 }
 
-// countSteps returns the steps of each kind in the route found.
+// countSteps returns the steps of each kind in the route found, but for links.
 func (s *Search) countSteps() (across, down, diagonal int) {
 	nodes := s.tree.Nodes
 	for n := &nodes[s.end]; n.Parent != bestfirst.None; n = &nodes[n.Parent] {
+		if n.Direction == byLink {
+			continue
+		}
 		x, y := s.point(n.Cell)
 		px, py := s.point(nodes[n.Parent].Cell)
 		w, h, both := abs(x-px), abs(y-py), 0
@@ -189,17 +212,20 @@ func sign(n int) int { return min(max(n, -1), 1) }
 // Path returns every cell of the route that Run found, in the memory of path.
 func (s *Search) Path(path []image.Point) ([]image.Point, error) {
 	across, down, diagonal := s.countSteps()
-	if path = budget.Resize(s.memory, path, across+down+diagonal+1); len(path) == 0 {
+	links, _ := s.linksTaken()
+	if path = budget.Resize(s.memory, path, across+down+diagonal+links+1); len(path) == 0 {
 		return path, s.memory.Err()
 	}
 	nodes := s.tree.Nodes
 	x, y := s.point(nodes[s.end].Cell)
 	path = append(path[:0], image.Pt(x, y))
-	for n := nodes[s.end].Parent; n != bestfirst.None; n = nodes[n].Parent {
+	for n := &nodes[s.end]; n.Parent != bestfirst.None; n = &nodes[n.Parent] {
 		// A jump ends with its straight part, so the way back starts with it.
-		for px, py := s.point(nodes[n].Cell); x != px || y != py; {
+		for px, py := s.point(nodes[n.Parent].Cell); x != px || y != py; {
 			w, h := abs(px-x), abs(py-y)
 			switch {
+			case n.Direction == byLink:
+				x, y = px, py
 			case w > h || w > 0 && s.moves.Count == 4:
 				x += sign(px - x)
 			case w < h:

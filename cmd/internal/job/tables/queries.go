@@ -1,5 +1,5 @@
 // Package tables reads small tables as people and spreadsheets save them: queries
-// for routes (MovingAI scenarios too), points, and costs by value.
+// for routes (MovingAI scenarios too), points, links, and costs by value.
 package tables
 
 import (
@@ -46,25 +46,31 @@ func ParseQueries(data []byte) (*List, error) {
 	return list, err
 }
 
-// parseTable passes over titles and comments to the first line that is a heading
-// or a query, which settles the layout.
 func parseTable(text string) (*List, error) {
-	for line := 1; text != ""; line++ {
+	l, rows, line, fields := pairLayout(text)
+	if !l.named && len(fields) > l.width {
+		return nil, fmt.Errorf("line %d has %d fields; keep four, or name the columns in a heading: from_x, from_y, to_x, to_y", line, len(fields)-l.columns[0])
+	}
+	return l.queries(rows, line)
+}
+
+// pairLayout passes over titles and comments to the first line that is a heading or a
+// pair of positions, which settles the layout. It returns the text of the rows, with the
+// number of its first line, and the fields of that heading or pair.
+func pairLayout(text string) (l layout, rows string, line int, fields []string) {
+	for line = 1; text != ""; line++ {
 		first, rest, _ := strings.Cut(text, "\n")
 		separator, fields := split(strings.TrimPrefix(first, "# "), 4) // NumPy writes its heading as a comment.
 		if columns, ok := namedColumns(fields); ok {
-			return layout{separator, columns[:], len(fields), true}.queries(rest, line+1)
+			return layout{separator, columns[:], len(fields), true}, rest, line + 1, fields
 		}
 		if !isComment(first) && len(numberColumns(fields)) >= 2 {
 			skip := slices.IndexFunc(fields, isFilled)
-			if count := len(fields) - skip; count > 4 {
-				return nil, fmt.Errorf("line %d has %d fields; keep four, or name the columns in a heading: from_x, from_y, to_x, to_y", line, count)
-			}
-			return layout{separator, []int{skip, skip + 1, skip + 2, skip + 3}, skip + 4, false}.queries(text, line)
+			return layout{separator, []int{skip, skip + 1, skip + 2, skip + 3}, skip + 4, false}, text, line, fields
 		}
 		text = rest
 	}
-	return new(List), nil
+	return layout{separator: ','}, "", line, nil
 }
 
 func (l layout) queries(text string, firstLine int) (*List, error) {

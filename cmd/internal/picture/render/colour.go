@@ -172,4 +172,5 @@ var looks = [...]look{
 	Trapped: {0x6b2fa8, "X", diamond},
 	Hazard:  {0xc41e12, "F", triangle},
 	Exit:    {0x0c9f5b, "E", square},
+	Link:    {0x0b7f8c, "L", diamond},
 }

@@ -177,6 +177,7 @@ func (f *film) drawMoment(b *bitmap, frame int) {
 			}
 		}
 	}
+	f.drawLinks(b)
 	f.drawRoutes(b)
 	f.drawMarks(b, func(role Role) bool { return role != Person || f.routeCount == 0 })
 	radius := f.markerRadius()

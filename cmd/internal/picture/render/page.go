@@ -136,6 +136,7 @@ func (p *page) draw(c canvas) {
 	c.blocks(p.area, p.columns, p.thickened(p.colours()))
 	p.drawGrid(c)
 	p.drawOutlines(c)
+	p.drawLinks(c)
 	p.drawRoutes(c)
 	p.drawRings(c)
 	p.drawLettering(c)

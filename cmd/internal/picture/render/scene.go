@@ -89,6 +89,7 @@ const (
 	Trapped             // X a person or a place that cannot get out
 	Hazard              // F
 	Exit                // E
+	Link                // L points in pairs, each of which a dotted arc joins
 )
 
 // Set is a layer of cells that share a role.
@@ -228,7 +229,7 @@ func (s *Scene) validate() error {
 		}
 	}
 	for _, set := range s.sets {
-		if set.role < Wall || set.role > Exit {
+		if set.role < Wall || set.role > Link {
 			return fmt.Errorf("the layer %q has the unknown role %d", set.name, set.role)
 		}
 		if set.mask != nil {

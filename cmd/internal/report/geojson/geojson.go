@@ -27,6 +27,8 @@ type Place struct {
 	WKT string
 	// Wraps says that a route which jumps has left by one edge and come back by the other.
 	Wraps bool
+	// IsLink, if not nil, says where a route goes from a cell to the next by a link.
+	IsLink func(from, to image.Point) bool
 }
 
 // Route is a walk through the centres of cells.
@@ -38,7 +40,8 @@ type Route struct {
 
 // WriteRoutes writes each route as a LineString of its ends and its turns. A
 // route that stays in one cell is a Point, and one with no cell has no geometry.
-// One that crosses a wrapped edge is a MultiLineString, whose parts end at the edge.
+// One that crosses a wrapped edge is a MultiLineString, whose parts end at the edge, and so
+// is one that takes a link, whose parts end at the link's ends.
 func WriteRoutes(w io.Writer, place Place, routes iter.Seq[Route]) error {
 	c, err := newCollection(w, place)
 	if err != nil {
@@ -55,9 +58,9 @@ func WriteRoutes(w io.Writer, place Place, routes iter.Seq[Route]) error {
 			c.WriteString(`{"type":"Point","coordinates":`)
 			c.position(cells[0], centre)
 			c.WriteString("}}")
-		case place.Wraps && moves.FirstPiece(cells) < len(cells):
+		case moves.FirstPiece(cells, place.Wraps, place.IsLink) < len(cells):
 			c.WriteString(`{"type":"MultiLineString","coordinates":[[`)
-			c.pieces(cells)
+			c.pieces(cells, place)
 			c.WriteString("]]}}")
 		default:
 			c.WriteString(`{"type":"LineString","coordinates":[`)
@@ -68,24 +71,33 @@ func WriteRoutes(w io.Writer, place Place, routes iter.Seq[Route]) error {
 	return c.finish()
 }
 
-// pieces writes a route's lines between its crossings of a wrapped edge.
-func (c *collection) pieces(cells []image.Point) {
+// pieces writes a route's lines between its links and its crossings of a wrapped edge.
+func (c *collection) pieces(cells []image.Point, place Place) {
 	halfway := func(p image.Point, direction int) {
 		dx, dy := moves.Delta(direction)
 		c.point(float64(p.X)+centre+float64(dx)/2, float64(p.Y)+centre+float64(dy)/2)
 	}
-	for {
-		n := moves.FirstPiece(cells)
+	for fromSeam := false; ; {
+		n := moves.FirstPiece(cells, place.Wraps, place.IsLink)
+		toSeam := n < len(cells) && (place.IsLink == nil || !place.IsLink(cells[n-1], cells[n]))
+		if n == 1 && !fromSeam && !toSeam { // A line needs two positions.
+			c.position(cells[0], centre)
+			c.WriteByte(',')
+		}
 		if c.turns(cells[:n]); n == len(cells) {
 			return
 		}
-		direction := moves.Direction(cells[n-1], cells[n])
-		c.WriteByte(',')
-		halfway(cells[n-1], direction)
-		c.WriteString("],[")
-		halfway(cells[n], direction^1)
-		c.WriteByte(',')
-		cells = cells[n:]
+		if toSeam {
+			direction := moves.Direction(cells[n-1], cells[n])
+			c.WriteByte(',')
+			halfway(cells[n-1], direction)
+			c.WriteString("],[")
+			halfway(cells[n], direction^1)
+			c.WriteByte(',')
+		} else {
+			c.WriteString("],[")
+		}
+		cells, fromSeam = cells[n:], toSeam
 	}
 }
 
