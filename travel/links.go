@@ -67,6 +67,9 @@ func (f *layout) dropLinksInto(cell int) {
 // between returns the cost from one cell of a route to the next. A link may join
 // neighbours, and then the route has taken the cheaper way.
 func (t *terrain) between(from, to image.Point) float64 {
+	if t.anyAngle {
+		return t.legOrLink(from, to)
+	}
 	d := moves.Direction(from, to)
 	link, linked := t.links.Between(from.Y*t.moves.Width+from.X, to.Y*t.moves.Width+to.X)
 	if !linked {

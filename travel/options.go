@@ -12,12 +12,14 @@
 // [FindRoute] finds one shortest path from place to place, and a [Router] many, by
 // jump point search and A*. [Clearance] keeps them away from walls: it erodes the
 // open cells by a disc, as a threshold on the Euclidean distance transform would.
+// [AvoidWalls] only makes the ground near them dearer. [Snap] and [FindClosest] serve
+// ends that are closed or out of reach.
 //
 // [Matrix] gives the costs among many places, and [Corridor] that of the best route
 // through each cell. All of these can follow the ellipsoid, cross the edges of a
 // map that wraps, walk over hills, and take links between floors: see [Options].
 //
-// Every answer is exact, and the same on every run and with any number of
+// Every answer on the grid is exact, and the same on every run and with any number of
 // workers.
 package travel
 
@@ -93,6 +95,11 @@ type Options struct {
 	// Links are steps beside those between neighbours, so that floors drawn side
 	// by side are one building.
 	Links []Link
+	// AnyAngle lets [FindRoute] and a [Router] take straight legs between any two centres,
+	// which enter no closed cell and pass corners as Corners says. A route lists only its
+	// ends and turns, and a leg costs the integral of the costs under it. It is never
+	// dearer than the best with eight neighbours, but need not be the best of all.
+	AnyAngle bool
 
 	// Max, if not nil, caps a field: cells farther than *Max are left
 	// unreached, and the search ends there. Write it as new(250.0).

@@ -12,7 +12,8 @@ import (
 type Route struct {
 	// Cells runs from a start to a goal, both included. It is empty if there is
 	// no route. Where it crosses a wrapped edge, the next cell is on the opposite one,
-	// and where it takes a link, at the other end of that.
+	// and where it takes a link, at the other end of that. With [Options.AnyAngle] it has
+	// only the ends and turns.
 	Cells []image.Point
 	// Cost is the route's cost, or +Inf if there is none.
 	Cost float64
@@ -30,6 +31,10 @@ type Route struct {
 //
 // For many queries on one map, use a [Router].
 func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to []image.Point, o Options) (Route, error) {
+	o, err := o.forRoutes()
+	if err != nil {
+		return Route{}, err
+	}
 	if cost == nil && o.plain() {
 		return routeOnMask(ctx, from, to, o)
 	}
@@ -38,7 +43,7 @@ func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to 
 	q.begin(ctx)
 	q.memory.Open(routeName, o.MaxMemory)
 	q.workers = o.Workers
-	err := resetToEither(ctx, &q.terrain, cost, &o, &q.memory)
+	err = resetToEither(ctx, &q.terrain, cost, &o, &q.memory)
 	if err == nil {
 		err = q.checkEnds(from, to)
 	}
@@ -48,7 +53,10 @@ func FindRoute[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, to 
 	// A* would take ten times as long for each cell, and over costs that vary its
 	// heuristic seldom saves that many.
 	var r Route
-	if r.Cost, err = search.run(&r.Cells, from, to); err != nil {
+	if r.Cost, err = search.run(&r.Cells, from, to); err == nil && o.AnyAngle {
+		r.Cost, err = new(thetaStar).straighten(q, &r.Cells, r.Cost, from, to)
+	}
+	if err != nil {
 		return Route{}, err
 	}
 	r.terrain = q.pricesOnly()
@@ -70,8 +78,8 @@ func routeOnMask(ctx context.Context, from, to []image.Point, o Options) (Route,
 
 // pricesOnly returns a copy that can price steps, and holds little memory of its own.
 func (t *terrain) pricesOnly() *terrain {
-	prices := &terrain{moves: t.moves, links: t.links, enter: t.enter, costs: t.costs}
-	if t.links.Len() > 0 {
+	prices := &terrain{moves: t.moves, links: t.links, enter: t.enter, costs: t.costs, anyAngle: t.anyAngle, least: t.least, most: t.most}
+	if t.links.Len() > 0 || t.anyAngle {
 		prices.open = t.open
 	}
 	return prices

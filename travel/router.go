@@ -54,7 +54,9 @@ type Router struct {
 // routerSearch is the memory of one query at a time.
 type routerSearch struct {
 	aStar route.Search
-	field fieldRouter // whose query has the account of both
+	field fieldRouter // whose query has the account of all
+	theta thetaStar
+	cells []image.Point // of a route at any angle whose cost alone is wanted
 	// alone is whether the search is new, and no other can exist beside it.
 	alone bool
 }
@@ -66,7 +68,10 @@ func NewRouter(open *grid.Mask, o Options) (*Router, error) {
 	if open == nil {
 		return nil, errNilMask
 	}
-	r, memory := newRouter(&o)
+	r, memory, err := newRouter(&o)
+	if err != nil {
+		return nil, err
+	}
 	if err := r.terrain.reset(open.Width(), open.Height(), open, &o, memory); err != nil {
 		return nil, err
 	}
@@ -77,7 +82,10 @@ func NewRouter(open *grid.Mask, o Options) (*Router, error) {
 // The options are those of [NewRouter]. The Router goes on reading cost, which
 // must not change while it is in use, and never writes to it.
 func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error) {
-	r, memory := newRouter(&o)
+	r, memory, err := newRouter(&o)
+	if err != nil {
+		return nil, err
+	}
 	if err := resetToCosts(context.Background(), &r.terrain, cost, &o, memory); err != nil {
 		return nil, err
 	}
@@ -85,10 +93,11 @@ func NewCostRouter[T grid.Number](cost *grid.Grid[T], o Options) (*Router, error
 	return r.prepare(memory)
 }
 
-func newRouter(o *Options) (*Router, *budget.Account) {
+func newRouter(o *Options) (_ *Router, _ *budget.Account, err error) {
+	*o, err = o.forRoutes()
 	r := &Router{memory: budget.New(o.MaxMemory), workers: o.Workers, mostSearches: math.MaxInt}
 	r.returned.L = &r.mu
-	return r, &budget.Account{What: "the map for routes", From: r.memory}
+	return r, &budget.Account{What: "the map for routes", From: r.memory}, err
 }
 
 func (r *Router) prepare(memory *budget.Account) (_ *Router, err error) {
@@ -175,6 +184,24 @@ func (r *Router) search(ctx context.Context, s *routerSearch, path *[]image.Poin
 			}
 		}(cap(*path))
 	}
+	if !r.terrain.anyAngle {
+		return r.searchGrid(ctx, s, path, from, to)
+	}
+	if path == nil {
+		s.cells, path = s.cells[:0], &s.cells
+	}
+	cost, err := r.searchGrid(ctx, s, path, from, to)
+	if err != nil {
+		return 0, err
+	}
+	q.terrain = r.terrain
+	q.begin(ctx)
+	defer q.release()
+	return s.theta.straighten(q, path, cost, from, to)
+}
+
+func (r *Router) searchGrid(ctx context.Context, s *routerSearch, path *[]image.Point, from, to []image.Point) (float64, error) {
+	q := &s.field.query
 	cost, err := 0.0, route.ErrTooManyNodes
 	if r.prepared != nil {
 		cost, err = s.aStar.Run(ctx, from, to, r.terrain.limit, r.mostNodes())

@@ -20,7 +20,9 @@ type terrain struct {
 	links moves.Links
 	enter bool    // the rule
 	limit float64 // the cap
-	costs costReader
+	// anyAngle is whether routes are straight legs.
+	anyAngle bool
+	costs    costReader
 	// least and most are the extremes of the open cells' costs.
 	least, most float64
 }
@@ -38,6 +40,7 @@ func (t *terrain) reset(width, height int, open *grid.Mask, o *Options, memory *
 	if err := cmp.Or(moves.CheckSize(width, height), o.checkOpen(width, height)); err != nil {
 		return err
 	}
+	t.anyAngle = o.AnyAngle
 	t.enter, t.costs, t.least, t.most = o.Rule == Enter, unitCosts{}, 1, 1
 	if err := t.moves.Reset(set, width, height, int(o.Wrap), o.RowSizes, o.Elevation, memory); err != nil {
 		return err

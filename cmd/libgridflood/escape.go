@@ -19,7 +19,9 @@ func race(c *call) error {
 	}
 	g.heights(c)
 	passable := g.open(c)() // The hazard needs no clearance.
-	o.Moves = c.moves(g)
+	if o.Moves = c.moves(g); c.has("avoid_walls") {
+		o.Costs = gridOf[float64](g.cost)
+	}
 	o.Hazard = c.placeMask("hazard", a, func() *grid.Mask { return passable })
 	o.Exits = c.placeMask("exit", a, g.open(c))
 	if arrival := c.arrayLike("arrival", a); arrival != nil {

@@ -127,6 +127,13 @@ func (c *call) moves(g *ground) travel.Options {
 	if o.Elevation = g.heights(c); o.Elevation != nil && !c.has("spacing") && o.RowSizes == nil {
 		refuse("ValueError", "elevation needs the size of a cell in metres: give spacing or geodesic")
 	}
+	if avoid := c.array("avoid_walls"); avoid != nil {
+		o.Open, o.MaxMemory = g.allowed, c.memory.Left()
+		numbers := gridOf[float64](avoid).Cells
+		dearer := must(g.router().avoidWalls(c.ctx, numbers[0], numbers[1], o))
+		check(c.memory.Take("the costs near walls", 8*int64(len(dearer.Cells))))
+		g.cost = &array{cells: view[float64]{dearer}}
+	}
 	if radius := c.number("clearance"); radius != 0 {
 		if o.Wrap != 0 || o.RowSizes != nil {
 			refuse("ValueError", "clearance cannot be given with wrap or geodesic, since its disc needs a flat and bounded map")

@@ -52,6 +52,9 @@ def cost_distance(
         A diagonal step may pass no closed cell (the default), one, or two.
     clearance : float
         Close the cells that are nearer than this to a closed one.
+    avoid_walls : float or (float, float)
+        A radius R, and a strength K that is 4 unless given. A cell at d < R from a
+        closed one costs 1 + K(1 - d/R) times as much.
     spacing : float or (float, float)
         The length of a cell along each axis.
     geodesic : six floats

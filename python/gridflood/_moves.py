@@ -18,6 +18,7 @@ class Moves(TypedDict, total=False):
     diagonal: float | None
     cut_corners: Literal["never", "one", "always"]
     clearance: float
+    avoid_walls: float | tuple[float, float] | None
     spacing: ArrayLike | None
     geodesic: Sequence[float] | None
     wrap: int | Iterable[int]
@@ -35,10 +36,23 @@ def moving(ground: Array, moves: Moves, *, fresh: bool = False) -> dict[str, Any
     return {
         **moves,
         **{k: cells(k, a, fresh=fresh) for k, a in arrays.items() if a is not None},
+        "avoid_walls": _aversion(moves.get("avoid_walls")),
         "links": _link_rows(moves.get("links"), ground.ndim),
         "spacing": cell_size(moves.get("spacing"), ground.ndim),
         "wrap": wrap_bits(moves.get("wrap", ()), ground.ndim),
     }
+
+
+def _aversion(given: ArrayLike | None) -> Array | None:
+    """Return the radius and the strength."""
+    if given is None:
+        return None
+    row = numbers("avoid_walls", given).ravel().tolist()
+    if len(row) not in (1, 2):
+        raise ValueError(
+            f"avoid_walls must be a radius, or a radius and a strength, not {given!r}"
+        )
+    return np.array([*row, 4][:2], np.float64)
 
 
 def _link_rows(links: Iterable[Any] | None, ndim: int) -> Array | None:

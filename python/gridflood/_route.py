@@ -5,7 +5,7 @@ import math
 import os
 import threading
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,7 +28,12 @@ class Route:
     #: Its cost, or infinity.
     cost: float
     #: A (row, column) for each cell, both ends included. Empty if there is none.
+    #: With any_angle it has only the ends and turns.
     path: NDArray[np.int64]
+    #: The cells to which snap moved the ends, under "start" and "goal", if it did.
+    snapped: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    #: With closest, and if none is found, the route that ends nearest to a goal.
+    closest: "Route | None" = None
 
 
 def shortest_path(
@@ -37,14 +42,28 @@ def shortest_path(
     goal: ArrayLike,
     connectivity: int = 1,
     *,
+    any_angle: bool = False,
+    snap: float = 0,
+    closest: bool = False,
     rule: Rule = "mean",
     workers: int | None = None,
     **moves: "Unpack[Moves]",
 ) -> Route:
     """Return the cheapest route from any cell of start to any cell of goal.
 
-    The arguments are those of `cost_distance`. For many routes on one map, use a
-    `Router`.
+    The other arguments are those of `cost_distance`. For many routes on one map, use
+    a `Router`.
+
+    Parameters
+    ----------
+    any_angle : bool
+        Go in straight legs between any two cells, whatever the connectivity. The route
+        is never dearer than the grid's best.
+    snap : float
+        Move an end on a closed cell to the nearest open one within this distance.
+    closest : bool
+        If there is no route, also give the one to the reachable cell that is nearest
+        to the goal, which may be closed.
 
     Examples
     --------
@@ -61,6 +80,9 @@ def shortest_path(
         start,
         goal,
         connectivity=connectivity,
+        any_angle=any_angle,
+        snap=snap,
+        closest=closest,
         rule=rule,
         workers=workers,
         **moving(cost, moves),
@@ -72,11 +94,23 @@ def _route(
 ) -> Route:
     ends = {"start": locate("start", start), "goal": locate("goal", goal)}
     route = call(function, cost=cost, **ends, **options)
-    return Route(route["cost"] < math.inf, **route)
+    closest = None
+    if len(route.get("closest_path", ())):
+        closest = Route(True, route["closest_cost"], route["closest_path"])
+    used = {"start": (closest.path if closest else route["path"])[:1]}
+    used["goal"] = route["path"][-1:]
+    snapped = {
+        end: tuple(cell)
+        for end, cells in used.items()
+        if len(moved := route.get(end + "_snapped", ()))
+        for cell in (cells if len(cells) else moved[:1]).tolist()
+        if (moved == cell).all(axis=1).any()
+    }
+    return Route(route["cost"] < math.inf, route["cost"], route["path"], snapped, closest)
 
 
 class Router:
-    """A map prepared for many routes. The arguments are those of `cost_distance`.
+    """A map prepared for many routes. The arguments are those of `shortest_path`.
 
     It keeps copies of its arrays. Threads may share it, and it can be pickled or
     inherited by a forked child, which then prepares the map again. Cells can be
@@ -98,6 +132,7 @@ class Router:
         cost: ArrayLike,
         connectivity: int = 1,
         *,
+        any_angle: bool = False,
         rule: Rule = "mean",
         workers: int | None = None,
         **moves: "Unpack[Moves]",
@@ -105,7 +140,7 @@ class Router:
         self._cost = cells("cost", cost, fresh=True)
         self._options = moving(self._cost, moves, fresh=True)
         self._options.update(connectivity=connectivity, rule=rule, workers=workers)
-        self._options["may_change"] = True
+        self._options.update(any_angle=any_angle, may_change=True)
         # Go reads the arrays, so changes are kept beside them, by cell.
         self._changes: dict[str, dict[tuple[int, ...], float]] = {"costs": {}, "open": {}}
         self._locks: dict[int, threading.RLock] = {}
@@ -145,10 +180,10 @@ class Router:
         self._change(cells, "costs", cost)
 
     def _change(self, where: ArrayLike, name: str, values: ArrayLike) -> None:
-        if self._options.get("clearance"):
+        if self._options.get("clearance") or self._options.get("avoid_walls") is not None:
             raise ValueError(
-                "a Router with a clearance cannot be changed, since one cell moves "
-                "the margin of many; make a new one"
+                "a Router with a clearance or avoid_walls cannot be changed, since one "
+                "cell moves the margin of many; make a new one"
             )
         row = np.ma.filled(numbers(name, values).astype(np.float64), np.nan).ravel()
         with self._lock():

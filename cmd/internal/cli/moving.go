@@ -33,6 +33,7 @@ func (f *commonFlags) addMoving(cmd *cobra.Command, m *job.Moving) {
 	choiceFlag(cmd, &m.Corners, "cut-corners", "a diagonal step may pass no closed cell, one, or two",
 		[]string{"never", "one", "always"}, travel.CutNever, travel.CutOne, travel.CutAlways)
 	amountFlag(flags, "clearance", "R", "close the cells nearer than R to a closed one", true, func(n float64) { m.Clearance = n })
+	funcFlag(flags, "avoid-walls", "R[:K]", "ground at d < R from a closed cell costs 1 + K(1 − d/R) times as much (default K 4)", func(text string) error { return avoidWalls(m, text) })
 	wrapFlag(cmd, &m.Wrap)
 	rasterFlag(flags, &m.Elevation, "elevation", "walk over the heights in `RASTER`, in metres: a step takes seconds, by Tobler's function")
 	listFlag(flags, "link", "X1,Y1,X2,Y2[:COST]", "join two cells both ways, as stairs do, at a cost (default 1)", func(text string) error {
@@ -50,6 +51,20 @@ func (f *commonFlags) addMoving(cmd *cobra.Command, m *job.Moving) {
 		}
 		return cmp.Or(atMostOne(cmd, "cost", "cost-map"), atMostOne(cmd, "cost", "cost-table"))
 	})
+}
+
+func avoidWalls(m *job.Moving, text string) error {
+	radius, aversion, hasAversion := strings.Cut(text, ":")
+	if !hasAversion {
+		aversion = "4"
+	}
+	var radiusErr, aversionErr error
+	m.AvoidWalls, radiusErr = strconv.ParseFloat(radius, 64)
+	m.Aversion, aversionErr = strconv.ParseFloat(aversion, 64)
+	if radiusErr != nil || aversionErr != nil || !(min(m.AvoidWalls, m.Aversion) >= 0 && max(m.AvoidWalls, m.Aversion) <= 1e30) {
+		return errors.New("it must be a radius, and perhaps a colon and a strength, both from 0 up, as in 1.5 or 1.5:10")
+	}
+	return nil
 }
 
 func addCost(m *job.Moving, text string) error {

@@ -35,6 +35,9 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 	placeFlags(cmd.Flags(), &req.To, "to", "go to the nearest cell of `PLACE`")
 	fileFlag(cmd.Flags(), &queries, "queries", "answer each query in `FILE`, a .scen or CSV file")
 	fileFlag(cmd.Flags(), &corridor, "corridor", "write the cost of the best route through each cell to `FILE`")
+	cmd.Flags().BoolVar(&req.AnyAngle, "any-angle", false, "go in straight legs between any two cells, and list only the turns")
+	amountFlag(cmd.Flags(), "snap", "R", "move a start or goal on a closed cell to the nearest open one within R", true, func(n float64) { req.Snap = n })
+	cmd.Flags().BoolVar(&req.Closest, "closest", false, "if there is no route, give the one that ends nearest to the goal")
 	f.addMoving(cmd, &req.Moving)
 	f.add(cmd, "the route")
 	before(cmd, func() error {
@@ -43,6 +46,8 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 			return errors.New("--queries cannot be used together with --from or --to")
 		case queries != "" && corridor != "":
 			return errors.New("--corridor cannot be used with --queries, since a corridor joins one --from to one --to")
+		case queries != "" && req.Closest:
+			return errors.New("--closest cannot be used with --queries, whose table has no room for a second route")
 		case queries == "" && req.From.IsEmpty():
 			return errors.New("--from is missing: say where to start, as X,Y, border or a selector; or give --queries")
 		case queries == "" && req.To.IsEmpty():
@@ -55,7 +60,7 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 			return s.path(&f.outputFlags, req, corridor)
 		}
 		return s.queries(&f.outputFlags, job.QueriesRequest{
-			Request: req.Request, Moving: req.Moving, File: queries, KeepsConn: cmd.Flags().Changed("conn"), Writes: len(f.files) > 0,
+			Request: req.Request, Moving: req.Moving, Routing: req.Routing, File: queries, KeepsConn: cmd.Flags().Changed("conn"), Writes: len(f.files) > 0,
 		})
 	})
 	return cmd

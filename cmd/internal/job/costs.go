@@ -19,6 +19,8 @@ type costGrid interface {
 	check(ctx context.Context, open *grid.Mask) error
 	field(ctx context.Context, from []image.Point, o travel.Options) (*travel.Field[float64], error)
 	route(ctx context.Context, from, to []image.Point, o travel.Options) (travel.Route, error)
+	closest(ctx context.Context, from, to []image.Point, o travel.Options) (travel.Route, error)
+	avoidingWalls(ctx context.Context, m Moving, o travel.Options) (costGrid, error)
 	router(o travel.Options) (*travel.Router, error)
 	matrix(ctx context.Context, places []image.Point, o travel.Options) (*grid.Grid[float64], error)
 	corridor(ctx context.Context, from, to []image.Point, o travel.Options) (*grid.Grid[float64], error)
@@ -50,6 +52,15 @@ func (c costsOf[T]) field(ctx context.Context, from []image.Point, o travel.Opti
 
 func (c costsOf[T]) route(ctx context.Context, from, to []image.Point, o travel.Options) (travel.Route, error) {
 	return travel.FindRoute(ctx, c.cells, from, to, o)
+}
+
+func (c costsOf[T]) closest(ctx context.Context, from, to []image.Point, o travel.Options) (travel.Route, error) {
+	return travel.FindClosest(ctx, c.cells, from, to, o)
+}
+
+func (c costsOf[T]) avoidingWalls(ctx context.Context, m Moving, o travel.Options) (costGrid, error) {
+	cells, err := travel.AvoidWalls(ctx, c.cells, m.AvoidWalls, m.Aversion, o)
+	return costsOf[float64]{cells}, err
 }
 
 func (c costsOf[T]) router(o travel.Options) (*travel.Router, error) {

@@ -87,7 +87,7 @@ func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, 
 		return nil, err
 	}
 
-	from, err := t.readStarts(req.From, func(cells int) int64 { return req.searchBytes(t.Header, cells) })
+	from, err := t.readStarts(t.places().listed(func(cells int) int64 { return req.searchBytes(t.Header, cells) }), req.From)
 	if err != nil {
 		return nil, err
 	}

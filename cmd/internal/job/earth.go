@@ -22,6 +22,8 @@ func (r *run) checkEarth(m *Moving) error {
 		return errors.New("--clearance cannot be used with --geodesic, since its disc needs cells of one size; project the map first")
 	case m.Clearance > 0 && m.Wrap != 0:
 		return errors.New("--clearance cannot be used with --wrap, since it sees no wall beyond an edge")
+	case m.AvoidWalls > 0 && (r.Geodesic || m.Wrap != 0):
+		return errors.New("--avoid-walls cannot be used with --geodesic or --wrap, since it measures to a wall on a flat and bounded map")
 	case r.Geodesic && m.Wrap&region.WrapY != 0:
 		return errors.New("--geodesic can be used only with --wrap x, since the north of the earth does not touch the south")
 	}
@@ -92,7 +94,7 @@ func (t *Terrain) readHeights() (err error) {
 	const lowest, highest = -12000, 12000 // beyond any on earth
 	heights := file.Float64(nil)
 	t.options.Elevation, t.Passable = heights, t.Passable.Clone()
-	if file == t.Map && t.Selection.leavesZeros(t.Header) && !t.Moving.HasCosts() && slices.Contains(heights.Cells, 0) {
+	if file == t.Map && t.Selection.leavesZeros(t.Header) && !t.Moving.PricesGround() && slices.Contains(heights.Cells, 0) {
 		t.run.hintf("the cells of height 0 in %s are walls by default, as the sea would be; --wall nodata opens them", t.Map.Name)
 	}
 	warned := false
@@ -135,9 +137,9 @@ func (t *Terrain) inland(list []place, err error) ([]place, error) {
 	return list, err
 }
 
-// readStarts reads places of which some cell must be left, and lists them for an engine.
-func (t *Terrain) readStarts(given Places, engine func(cells int) int64) ([]place, error) {
-	list, err := t.inland(t.places().listed(engine).read("--from", given))
+// readStarts reads places of which some cell must be left.
+func (t *Terrain) readStarts(p places, given Places) ([]place, error) {
+	list, err := t.inland(p.read("--from", given))
 	if err == nil && countOf(list) == 0 {
 		err = fmt.Errorf("%s: --from border: its only open cells lie on edges that --wrap joins, which are no border", t.Map.Name)
 	}

@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -17,7 +18,10 @@ import (
 type PathRequest struct {
 	Request
 	Moving
+	Routing
 	From, To Places
+	// Closest asks, if there is no route, for the one that ends nearest to a goal.
+	Closest bool
 	// Corridor asks for the cost of the best route through each cell.
 	Corridor bool
 }
@@ -27,6 +31,10 @@ type Path struct {
 	*Terrain
 	Route    travel.Route
 	From, To []image.Point
+	// Closest has no cells unless it was asked for, and there is no Route.
+	Closest travel.Route
+	// SnappedFrom and SnappedTo are nil unless that end was moved to them.
+	SnappedFrom, SnappedTo *image.Point
 	// Corridor is nil unless it was asked for, and has +Inf where no route passes.
 	Corridor *grid.Grid[float64]
 }
@@ -58,32 +66,46 @@ func FindPath(ctx context.Context, host Host, req PathRequest) (*Path, error) {
 		}
 		return travel.RouterBytes(h.Width, h.Height, ends, o)
 	}
-	t, err := r.readTerrain(req.Moving, func(h *mapfile.Header) int64 { return searchBytes(h, 2) })
+	if req.AnyAngle && req.Corridor {
+		return nil, errors.New("--any-angle cannot be used with --corridor, whose costs are those of routes on the grid")
+	}
+	t, err := r.readRouted(req.Moving, req.Routing, func(h *mapfile.Header) int64 { return searchBytes(h, 2) })
 	if err != nil {
 		return nil, err
 	}
 
 	engine := func(cells int) int64 { return searchBytes(t.Header, cells) }
-	from, err := t.readStarts(req.From, engine)
+	starts, goals := t.newSnapper(req.Snap), t.newSnapper(req.Snap)
+	goals.keepsClosed = req.Closest
+	from, err := t.readStarts(starts.places().listed(engine), req.From)
 	if err != nil {
 		return nil, err
 	}
-	to, err := t.inland(t.places().listed(engine).readGoals("--to", req.To))
+	to, err := t.inland(goals.places().listed(engine).readGoals("--to", req.To))
 	if err != nil {
 		return nil, err
 	}
 
 	res := &Path{Terrain: t, From: cellsOf(from), To: cellsOf(to)}
-	if res.Route, err = t.costs.route(ctx, res.From, res.To, t.moves()); err != nil {
+	open := res.To
+	if req.Closest {
+		open = slices.DeleteFunc(slices.Clone(open), func(p image.Point) bool { return !t.Open.At(p.X, p.Y) })
+	}
+	if res.Route, err = t.costs.route(ctx, res.From, open, t.moves()); err == nil && req.Closest && !res.Found() {
+		res.Closest, err = t.costs.closest(ctx, res.From, res.To, t.moves())
+	}
+	if err != nil {
 		return nil, t.Explain(err)
 	}
 	if !res.Found() {
 		t.hintAtZeros()
 	}
-	if err := r.takeEach(int64(len(res.Route.Cells)), "step", pointBytes, 0); err != nil || !req.Corridor {
+	cells := res.Shown().Cells
+	res.SnappedFrom, res.SnappedTo = starts.among(cells[:min(len(cells), 1)]), goals.among(res.Route.Cells[max(len(res.Route.Cells)-1, 0):])
+	if err := r.takeEach(int64(len(cells)), "step", pointBytes, 0); err != nil || !req.Corridor {
 		return res, t.Explain(err)
 	}
-	if res.Corridor, err = t.costs.corridor(ctx, res.From, res.To, t.moves()); err != nil {
+	if res.Corridor, err = t.costs.corridor(ctx, res.From, open, t.moves()); err != nil {
 		return nil, t.Explain(err)
 	}
 	return res, r.takeFor(t.Header, cellBytes(t.Header, 8), 0)
@@ -92,18 +114,33 @@ func FindPath(ctx context.Context, host Host, req PathRequest) (*Path, error) {
 // Found reports whether there is a route.
 func (res *Path) Found() bool { return len(res.Route.Cells) > 0 }
 
+// Shown returns the route, or else the closest one, which may have no cells.
+func (res *Path) Shown() travel.Route {
+	if len(res.Closest.Cells) > 0 {
+		return res.Closest
+	}
+	return res.Route
+}
+
 // Summary is the answer in a few words.
 func (res *Path) Summary() string {
-	if !res.Found() {
+	route, opening, part := res.Shown(), "", "step"
+	if len(route.Cells) == 0 {
 		return "no route"
 	}
+	if !res.Found() {
+		opening = "no route; the closest has "
+	}
+	if res.AnyAngle() {
+		part = "leg"
+	}
 	name, unit := res.Measure()
-	return fmt.Sprintf("%s %s%s in %s", name, words.Rounded(res.Route.Cost), unit, words.Counted(len(res.Route.Cells)-1, "step"))
+	return fmt.Sprintf("%s%s %s%s in %s", opening, name, words.Rounded(route.Cost), unit, words.Counted(len(route.Cells)-1, part))
 }
 
 // Raster offers a mask of the route.
 func (res *Path) Raster() (Raster, error) {
-	return res.routeRaster(1, func(int) []image.Point { return res.Route.Cells })
+	return res.routeRaster(1, func(int) []image.Point { return res.Shown().Cells })
 }
 
 // CorridorRaster offers the corridor, with no-data where no route passes.

@@ -156,7 +156,8 @@ func (p places) parseFeatures(dst *place, data []byte) error {
 
 // addCell adds a cell of a line, a polygon or a raster, unless it is closed.
 func (p places) addCell(dst *place, cell image.Point) error {
-	if !p.isOpen(cell) {
+	cell, ok := p.usable(cell)
+	if !ok {
 		if dst.passedOver++; dst.passedOver == 1 {
 			dst.firstClosed = cell
 		}

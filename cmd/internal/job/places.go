@@ -52,6 +52,8 @@ type places struct {
 	// whyClosed says why a cell is closed and which flag would open it, as in
 	// "which is a wall; --open or --wall would change that".
 	whyClosed func(image.Point) string
+	// settle, if set, may give a cell to take in place of a closed one.
+	settle func(closed image.Point) (image.Point, bool)
 	// engine is set if the cells will be listed. It estimates a search from so many.
 	engine func(cells int) int64
 }
@@ -136,6 +138,14 @@ func (p places) takeListed(count int64) error {
 
 func (p places) isOpen(cell image.Point) bool { return p.open == nil || p.open.At(cell.X, cell.Y) }
 
+// usable returns a cell if it is open, or else the one that takes its place.
+func (p places) usable(cell image.Point) (image.Point, bool) {
+	if p.isOpen(cell) || p.settle == nil {
+		return cell, p.isOpen(cell)
+	}
+	return p.settle(cell)
+}
+
 const digits = "0123456789"
 
 func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
@@ -153,6 +163,14 @@ func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 	closed := mask.Clone()
 	if err := cmp.Or(closed.AndNot(p.open), mask.And(p.open)); err != nil {
 		return place{}, err
+	}
+	if p.settle != nil && !isBorder(text) {
+		for cell := range closed.Clone().Cells() {
+			if moved, ok := p.settle(cell); ok {
+				mask.Set(moved.X, moved.Y, true)
+				closed.Set(cell.X, cell.Y, false)
+			}
+		}
 	}
 	found := place{text: text, mask: mask, count: mask.Count(), passedOver: closed.Count()}
 	found.firstClosed, _ = firstCell(closed)
@@ -212,10 +230,11 @@ func (p places) cellAt(x, y float64) (image.Point, error) {
 		return cell, fmt.Errorf("a cell's position is two whole numbers%s", p.worldHint())
 	case !onMap:
 		return cell, p.offMapError(x, y)
-	case !p.isOpen(cell):
-		return cell, p.closedError(cell)
 	}
-	return cell, nil
+	if usable, ok := p.usable(cell); ok {
+		return usable, nil
+	}
+	return cell, p.closedError(cell)
 }
 
 // locateCell takes longitudes that differ by 360° for the same.

@@ -20,6 +20,7 @@ import (
 type QueriesRequest struct {
 	Request
 	Moving
+	Routing
 	File string
 	// KeepsConn says that Conn holds even for a scenario, which implies 8 neighbours.
 	KeepsConn bool
@@ -57,13 +58,13 @@ func AnswerQueries(ctx context.Context, host Host, req QueriesRequest) (*Queries
 	routerBytes := func(h *mapfile.Header) int64 {
 		return travel.RouterBytes(h.Width, h.Height, 2, req.estimated(&r.Request))
 	}
-	t, err := r.readTerrain(req.Moving, routerBytes)
+	t, err := r.readRouted(req.Moving, req.Routing, routerBytes)
 	if err != nil {
 		return nil, err
 	}
 
 	res := &Queries{Terrain: t}
-	if err := res.place(list); err != nil {
+	if err := res.place(list, t.newSnapper(req.Snap).places()); err != nil {
 		return nil, fmt.Errorf("--queries %s: %w", name, err)
 	}
 
@@ -91,8 +92,8 @@ func (r *run) readQueries(name string) (*tables.List, error) {
 }
 
 // place finds the cells of each query.
-func (res *Queries) place(list *tables.List) error {
-	p, h := res.places(), res.Header
+func (res *Queries) place(list *tables.List, p places) error {
+	h := res.Header
 	if list.Scenario {
 		if list.Width != h.Width || list.Height != h.Height {
 			return fmt.Errorf("it is for a map of %d×%d, but %s is %d×%d", list.Width, list.Height, h.Name, h.Width, h.Height)
@@ -173,7 +174,7 @@ func (res *Queries) answer(keepsCells bool, routerBytes int64) error {
 func (res *Queries) comparePublished(name string, list *tables.List) {
 	m := &res.Moving
 	if !list.Scenario || res.Conn != grid.Eight || m.Corners != travel.CutNever || m.Diagonal != 0 ||
-		res.World != nil || m.HasCosts() || m.Clearance > 0 || m.Wrap != 0 || m.Elevation != nil || m.HasLinks() || !res.Selection.IsDefault {
+		res.World != nil || m.HasCosts() || m.Clearance > 0 || m.Wrap != 0 || m.Elevation != nil || m.HasLinks() || res.AnyAngle() || !res.Selection.IsDefault {
 		return
 	}
 	for i, q := range list.Queries {

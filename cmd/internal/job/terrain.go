@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
 	"github.com/gridflood/gridflood/travel"
@@ -20,10 +21,12 @@ type Moving struct {
 	// CostTable names a file with a cost for each value of the map, or of the CostMap.
 	CostTable string
 	Clearance float64
-	Rule      travel.Rule
-	Corners   travel.Corners
-	Diagonal  float64
-	Wrap      region.Wrap
+	// AvoidWalls, unless 0, is the distance within which ground is dearer, by up to Aversion times its cost.
+	AvoidWalls, Aversion float64
+	Rule                 travel.Rule
+	Corners              travel.Corners
+	Diagonal             float64
+	Wrap                 region.Wrap
 	// Elevation has heights in metres, and makes a step's length the seconds that it takes to walk.
 	Elevation *Input
 	// Links, and those in the tables that LinkFiles names, are steps between any two cells.
@@ -38,7 +41,10 @@ type Price struct {
 }
 
 // HasCosts reports whether cells differ in cost.
-func (m *Moving) HasCosts() bool {
+func (m *Moving) HasCosts() bool { return m.PricesGround() || m.AvoidWalls > 0 }
+
+// PricesGround reports whether they do so by what they hold.
+func (m *Moving) PricesGround() bool {
 	return m.CostValues || m.CostMap != nil || len(m.Prices) > 0 || m.CostTable != ""
 }
 
@@ -101,10 +107,18 @@ func (r *run) readTerrain(m Moving, engine func(*mapfile.Header) int64) (*Terrai
 		}
 	}
 	t.Open = t.Passable
+	if m.AvoidWalls > 0 {
+		o := t.radii()
+		o.Open = t.Passable
+		if t.costs, err = t.costs.avoidingWalls(r.ctx, m, o); err != nil {
+			return nil, fmt.Errorf("--avoid-walls: %w", t.Explain(err))
+		}
+		if err := r.takeFor(t.Header, cellBytes(t.Header, 8), engine(t.Header)); err != nil {
+			return nil, err
+		}
+	}
 	if m.Clearance > 0 {
-		o := t.moves()
-		o.CellWidth, o.CellHeight = t.World.CellSize() // The radius is in the units of positions, even on a walk.
-		if t.Open, err = travel.Clearance(t.Passable, m.Clearance, o); err != nil {
+		if t.Open, err = travel.Clearance(t.Passable, m.Clearance, t.radii()); err != nil {
 			return nil, fmt.Errorf("--clearance: %w", t.Explain(err))
 		}
 	}
@@ -126,7 +140,7 @@ func (t *Terrain) selectOpen() (err error) {
 	if t.chosen, err = t.Selection.mask(nil, t.Map); err != nil {
 		return err
 	}
-	if !m.HasCosts() && m.Elevation == nil || !t.Selection.IsDefault {
+	if !m.PricesGround() && m.Elevation == nil || !t.Selection.IsDefault {
 		r.hintAtExtremes(t.Selection, t.Header)
 	}
 	if t.isOwnCostMap() && t.Selection.IsDefault && t.Selection.leftAny && !HoldsSymbols(t.Header) {
@@ -143,6 +157,15 @@ func (t *Terrain) isOwnCostMap() bool {
 func (t *Terrain) moves() travel.Options {
 	o := t.options
 	o.MaxMemory = t.Memory.Left()
+	return o
+}
+
+// radii returns options that measure in the units of positions, even on a walk.
+func (t *Terrain) radii() travel.Options {
+	o := t.moves()
+	if o.Elevation = nil; o.RowSizes == nil {
+		o.CellWidth, o.CellHeight = t.World.CellSize()
+	}
 	return o
 }
 
@@ -171,7 +194,7 @@ func (t *Terrain) whyClosed(p image.Point) string {
 // hintAtZeros explains that there is no way, if walls that the user never named
 // may be the cause. Only in a plain mask does it go without saying.
 func (t *Terrain) hintAtZeros() {
-	isMask := t.Map.Kind == mapfile.Picture && !t.Moving.HasCosts()
+	isMask := t.Map.Kind == mapfile.Picture && !t.Moving.PricesGround()
 	if t.Selection.leavesZeros(t.Header) && !t.Moving.CostValues && t.Moving.CostTable == "" && !t.isOwnCostMap() && !isMask {
 		t.run.hintf("the zeros of %s are walls by default; --open '>=0' opens them", t.Map.Name)
 	}
@@ -197,8 +220,13 @@ func (t *Terrain) routeRaster(routes int, cellsOf func(route int) []image.Point)
 	}
 	marks := grid.NewMask(t.Header.Width, t.Header.Height)
 	for i := range routes {
-		for _, p := range cellsOf(i) {
-			marks.Set(p.X, p.Y, true)
+		cells := cellsOf(i)
+		for k, p := range cells {
+			if marks.Set(p.X, p.Y, true); k > 0 && t.AnyAngle() && !t.IsLink(cells[k-1], p) {
+				for under := range moves.Under(cells[k-1], p) {
+					marks.Set(under.X, under.Y, true)
+				}
+			}
 		}
 	}
 	return maskRaster(&t.Result, marks), nil

@@ -79,6 +79,7 @@ func terrainScene(t *job.Terrain, title string) *render.Scene {
 // routeScene starts a picture of routes, on the costs that they heed.
 func routeScene(t *job.Terrain, title string) *render.Scene {
 	scene := terrainScene(t, title)
+	scene.Legs = t.AnyAngle()
 	if costs := t.CostAt(); costs != nil {
 		scene.AddCosts("cost", costs)
 	}
@@ -109,7 +110,7 @@ func Path(res *job.Path) *render.Scene {
 			return 0
 		})
 	}
-	scene.AddRoute("route", inPieces(res.Terrain, res.Route.Cells))
+	scene.AddRoute("route", inPieces(res.Terrain, res.Shown().Cells))
 	scene.AddPoints(render.Goal, "goal", res.To...)
 	scene.AddPoints(render.Source, "start", res.From...)
 	return scene

@@ -38,6 +38,8 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 		"distance site.asc --world --from =2",
 		"distance site.asc --from =2 --from =5 --matrix",
 		"path site.asc --world --from =2 --to =5",
+		"path site.asc --world --from 3.5,2.5 --to 2.5,1.5 --snap 1",
+		"path site.asc --world --from =2 --to 4.5,0.5 --closest",
 		"path site.asc --world --queries queries.csv",
 		"breach site.asc --world --from =4 --door 0",
 		"breach site.asc --world --from =4",

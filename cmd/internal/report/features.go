@@ -122,7 +122,7 @@ func writeRoutes(w io.Writer, t *job.Terrain, count int, route func(i int) geojs
 // PathLine writes the route as a line.
 func PathLine(w io.Writer, res *job.Path) error {
 	return writeRoutes(w, res.Terrain, 1, func(int) geojson.Route {
-		return geojson.Route{Cells: res.Route.Cells, Properties: job.AnswerOf(res.Route.Cost)}
+		return geojson.Route{Cells: res.Shown().Cells, Properties: job.AnswerOf(res.Route.Cost)}
 	})
 }
 

@@ -25,10 +25,13 @@ func (p *Printer) terrain(t *job.Terrain) {
 	if m.Elevation != nil {
 		p.printf("walking: by Tobler's function, in seconds, over the heights in %s\n", words.Printable(m.Elevation.Name))
 	}
-	if !m.HasCosts() {
+	if m.AvoidWalls > 0 {
+		p.printf("walls: ground within %s of one costs up to %s times as much\n", words.Exact(m.AvoidWalls), words.Exact(1+m.Aversion))
+	}
+	if !m.PricesGround() {
 		return
 	}
-	costs, rule := "the map's values", "the mean of both cells"
+	costs, rule := "the map's values", "a step pays the mean of both cells"
 	if m.CostTable != "" {
 		costs = m.CostTable + ", by the values of " + cmp.Or(t.CostsFrom, t.Map).Name
 	} else if m.CostMap != nil {
@@ -41,9 +44,11 @@ func (p *Printer) terrain(t *job.Terrain) {
 		costs += "else 1"
 	}
 	if m.Rule == travel.Enter {
-		rule = "the cell entered"
+		rule = "a step pays the cell entered"
+	} else if t.AnyAngle() {
+		rule = "a leg pays for the ground under it"
 	}
-	p.printf("costs: %s; a step pays %s\n", words.Printable(costs), rule)
+	p.printf("costs: %s; %s\n", words.Printable(costs), rule)
 }
 
 // fourNote ends a report for people, if it applies.
@@ -100,18 +105,26 @@ func (p *Printer) Distance(res *job.Distances) error {
 
 // Path reports a route.
 func (p *Printer) Path(res *job.Path) error {
-	cells := res.Route.Cells
+	cells := res.Shown().Cells
 	switch p.Format {
 	case JSON:
 		if p.Out.Write(openObject(nil, job.AnswerOf(res.Route.Cost))); res.Found() {
 			p.positions(`,"path":`, nil, cells)
 			p.worldPositions(&res.Result, "path", cells)
+		} else if len(cells) > 0 {
+			p.Out.Write(appendNumber(nil, `,"closest":{"cost":`, res.Closest.Cost))
+			p.positions(`,"path":`, nil, cells)
+			p.worldPositions(&res.Result, "path", cells)
+			p.printf("}")
+		}
+		if snapped := (snappedEnds{pairOrNil(res.SnappedFrom), pairOrNil(res.SnappedTo)}); snapped != (snappedEnds{}) {
+			p.printf(`,"snapped":%s}`, openObject(nil, snapped))
 		}
 		p.printf("}\n")
 		return nil
 	case CSV:
 		t := p.csv(&res.Result, withWorld(res.World, []string{"x", "y", "cost"}, "world_x", "world_y")...)
-		for cell, cost := range res.Route.RunningCost() {
+		for cell, cost := range res.Shown().RunningCost() {
 			t.cell(cell)
 			t.numbers(cost)
 			t.centres(res.World, cell)
@@ -122,14 +135,36 @@ func (p *Printer) Path(res *job.Path) error {
 		return nil
 	}
 	p.terrain(res.Terrain)
-	if p.printf("%s", res.Summary()); !res.Found() {
+	if res.SnappedFrom != nil {
+		p.printf("start snapped to %s\n", res.Position(*res.SnappedFrom))
+	}
+	if res.SnappedTo != nil {
+		p.printf("goal snapped to %s\n", res.Position(*res.SnappedTo))
+	}
+	if p.printf("%s", res.Summary()); len(cells) == 0 {
 		p.printf("\n")
 		return nil
 	}
 	p.printf(", from %s to %s", res.Position(cells[0]), res.Position(cells[len(cells)-1]))
-	p.endLine("--csv lists its cells, and --show draws it")
+	if res.AnyAngle() {
+		p.endLine("--csv lists its turns, and --show draws it")
+	} else {
+		p.endLine("--csv lists its cells, and --show draws it")
+	}
 	p.fourNote(res.Terrain)
 	return nil
+}
+
+type snappedEnds struct {
+	From *[2]int `json:"from,omitempty"`
+	To   *[2]int `json:"to,omitempty"`
+}
+
+func pairOrNil(cell *image.Point) *[2]int {
+	if cell == nil {
+		return nil
+	}
+	return new(job.Pair(*cell))
 }
 
 // Queries reports the answer to each query.

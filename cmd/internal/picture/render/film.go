@@ -178,7 +178,7 @@ func (f *film) drawMoment(b *bitmap, frame int) {
 		}
 	}
 	f.drawLinks(b)
-	f.drawRoutes(b)
+	f.drawRoutes(b, f.strokes)
 	f.drawMarks(b, func(role Role) bool { return role != Person || f.routeCount == 0 })
 	radius := f.markerRadius()
 	if f.routeCount > f.maxMarks {

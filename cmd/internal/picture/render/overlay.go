@@ -1,6 +1,9 @@
 package render
 
-import "image"
+import (
+	"image"
+	"iter"
+)
 
 // This file draws what lies on top of a page's blocks.
 
@@ -55,9 +58,9 @@ func (p *page) thickened(colours []rgb) []rgb {
 }
 
 // drawRoutes gives the lines a white edge, which parts them from any colour below.
-func (p *page) drawRoutes(c canvas) {
+func (p *page) drawRoutes(c canvas, strokes iter.Seq2[image.Point, image.Point]) {
 	lines := func(yield func(from, to point) bool) {
-		p.strokes(func(from, to image.Point) bool { return yield(p.centre(from), p.centre(to)) })
+		strokes(func(from, to image.Point) bool { return yield(p.centre(from), p.centre(to)) })
 	}
 	width := min(max(p.blockSize()/4, 3), 9)
 	if p.routeCount > 30 && !p.isRoomy() {

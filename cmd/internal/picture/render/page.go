@@ -137,7 +137,11 @@ func (p *page) draw(c canvas) {
 	p.drawGrid(c)
 	p.drawOutlines(c)
 	p.drawLinks(c)
-	p.drawRoutes(c)
+	if p.Legs {
+		p.drawRoutes(c, p.legs)
+	} else {
+		p.drawRoutes(c, p.strokes)
+	}
 	p.drawRings(c)
 	p.drawLettering(c)
 	p.drawMarks(c, func(Role) bool { return true })

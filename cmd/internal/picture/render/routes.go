@@ -2,6 +2,7 @@ package render
 
 import (
 	"image"
+	"math"
 	"math/bits"
 )
 
@@ -48,9 +49,12 @@ func (v *view) follow(cells []image.Point, visit func(cell, at, way int)) {
 			here, started = target, true
 			visit(i, v.index(here), startWay)
 		}
-		for here != target {
-			d := image.Pt(min(max(target.X-here.X, -1), 1), min(max(target.Y-here.Y, -1), 1))
-			from, next := here, here.Add(d)
+		start, leg := here, target.Sub(here)
+		steps := max(leg.X, -leg.X, leg.Y, -leg.Y)
+		for k := 1; k <= steps; k++ {
+			part := func(whole int) int { return int(math.Round(float64(whole) * float64(k) / float64(steps))) }
+			from, next := here, start.Add(image.Pt(part(leg.X), part(leg.Y)))
+			d := next.Sub(from)
 			if d.Y < 0 || d.Y == 0 && d.X < 0 {
 				from, d = next, d.Mul(-1)
 			}
@@ -74,6 +78,18 @@ func (v *view) trace() {
 			v.flags[at+v.index(stepWays[bits.TrailingZeros8(steps)])] |= onRoute
 		}
 	}
+}
+
+// legs gives the ends of each leg.
+func (v *view) legs(yield func(from, to image.Point) bool) {
+	more := true
+	v.eachRoute(func(cells []image.Point, _ *routeLayer, _ int) {
+		for i := 1; more && i < len(cells); i++ {
+			if v.holds(cells[i-1]) && v.holds(cells[i]) {
+				more = yield(v.blockOf(cells[i-1]), v.blockOf(cells[i]))
+			}
+		}
+	})
 }
 
 // strokes gives the ends of each straight stretch of steps.

@@ -35,6 +35,8 @@ type Scene struct {
 	Ruler *Ruler
 	// Workers bounds the goroutines that read the scene; 0 is all cores.
 	Workers int
+	// Legs says that routes go straight from each of their cells to the next, however far.
+	Legs bool
 
 	regions *Regions
 	field   *fieldLayer
