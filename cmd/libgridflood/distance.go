@@ -13,6 +13,9 @@ import (
 func init() { register("cost_distance", briefSearch, costDistance) }
 
 func costDistance(c *call) error {
+	if a := c.mapOrVolume("cost"); c.axes == 3 {
+		return volumeSteps(c, a)
+	}
 	g := c.ground()
 	o, nearest := c.moves(g), c.arrayLike("nearest", g.shape)
 	o.Max, o.Nearest = c.limit(), nearest != nil

@@ -10,26 +10,29 @@ func init() {
 	register("expand_labels", briefScan/4, expandLabels)
 }
 
-func (c *call) edtOptions() edt.Options {
-	o := edt.Options{Workers: c.workers(), MaxMemory: c.memory.Left()}
+func (c *call) edtOptions(a *array) edt.Options {
+	o := edt.Options{Depth: a.depth, Workers: c.workers(), MaxMemory: c.memory.Left()}
 	if spacing := c.array("spacing"); spacing != nil {
 		sides := gridOf[float64](spacing).Cells
-		o.CellHeight, o.CellWidth = sides[0], sides[len(sides)-1]
+		o.CellHeight, o.CellWidth = sides[max(len(sides)-2, 0)], sides[len(sides)-1]
+		if o.Depth > 0 {
+			o.CellDepth = sides[0]
+		}
 	}
 	return o
 }
 
 func distanceTransform(c *call) error {
-	a := c.array("a")
+	a := c.mapOrVolume("a")
 	sources := c.nonZero(a)
 	sources.Invert()
-	return edt.Transform(c.ctx, sources, gridOf[float64](c.arrayLike("out", a)), c.edtOptions())
+	return edt.Transform(c.ctx, sources, gridOf[float64](c.arrayLike("out", a)), c.edtOptions(a))
 }
 
 // expandLabels grows the labels in out, which starts as their copy.
 func expandLabels(c *call) error {
-	labels := c.array("labels")
-	sources, o := c.nonZero(labels), c.edtOptions()
+	labels := c.mapOrVolume("labels")
+	sources, o := c.nonZero(labels), c.edtOptions(labels)
 	if o.Max = new(c.number("distance")); !c.has("distance") || !(*o.Max >= 0) {
 		refuse("ValueError", "distance must be a number from 0 up")
 	}

@@ -11,8 +11,11 @@ import (
 func init() { register("label", briefScan, label) }
 
 func label(c *call) (err error) {
-	a := c.array("a")
+	a := c.mapOrVolume("a")
 	out := c.arrayLike("out", a)
+	if c.axes == 3 {
+		return labelVolume(c, a, out)
+	}
 	cells, o := c.nonZero(a), c.regionOptions()
 	finder := finders.Get().(*region.Finder)
 	var set *region.Set

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/region"
+	"github.com/gridflood/gridflood/volume"
 )
 
 func init() {
@@ -11,7 +12,7 @@ func init() {
 }
 
 func contacts(c *call) error {
-	a := c.array("labels")
+	a := c.mapOrVolume("labels")
 	a.cells.(interface{ returnContacts(*call, *array) }).returnContacts(c, a)
 	return nil
 }
@@ -21,7 +22,14 @@ func (v view[T]) returnContacts(c *call, a *array) {
 	if a.masked != nil {
 		cells = c.nonZero(a)
 	}
-	found := must(region.LabelContacts(c.ctx, v.Grid, cells, region.Options{Workers: c.workers(), MaxMemory: c.memory.Left()}))
+	var found []region.ContactOf[T]
+	if o := (region.Options{Workers: c.workers(), MaxMemory: c.memory.Left()}); c.axes == 3 {
+		counter := volume.ContactCounter[T]{MaxMemory: o.MaxMemory}
+		check(counter.Add(c.ctx, v.Grid, cells, a.depth))
+		found = counter.Contacts()
+	} else {
+		found = must(region.LabelContacts(c.ctx, v.Grid, cells, o))
+	}
 	n := len(found)
 	pairs, sides := allocate[T](c, "the contacts", 2*n), allocate[int64](c, "the contacts", n)
 	for i, contact := range found {
@@ -33,21 +41,26 @@ func (v view[T]) returnContacts(c *call, a *array) {
 
 // removeSmall works in place, on Python's copy.
 func removeSmall(c *call) error {
-	a := c.array("a")
+	a := c.mapOrVolume("a")
 	cells, o := c.nonZero(a), c.regionOptions()
 	minArea := c.integer("min_area")
 	if minArea <= 1 {
 		return nil
 	}
-	o.MaxArea, o.Labels = int64(minArea-1), a.dtype[0] == 'i' || a.dtype[0] == 'u'
+	o.MaxArea, o.Labels = int64(minArea-1), a.isInteger()
 	check(c.memory.Take("a mask", 8*int64((a.width+63)/64)*int64(a.height)))
-	var small *region.Set
-	if finder := new(region.Finder); o.Labels {
-		small = must(finder.FindByValue(c.ctx, a.cells.grid(), cells, o))
-	} else {
-		small = must(finder.Find(c.ctx, cells, o))
+	var small *grid.Mask
+	switch finder := new(region.Finder); {
+	case c.axes == 3:
+		var err error
+		small, _, err = volume.Select(c.ctx, volumeOf(a, cells, o.Labels), c.inVolume(o))
+		check(err)
+	case o.Labels:
+		small = must(finder.FindByValue(c.ctx, a.cells.grid(), cells, o)).Mask()
+	default:
+		small = must(finder.Find(c.ctx, cells, o)).Mask()
 	}
-	a.cells.(interface{ erase(*grid.Mask) }).erase(small.Mask())
+	a.cells.(interface{ erase(*grid.Mask) }).erase(small)
 	return nil
 }
 

@@ -61,6 +61,11 @@ func allocate[T any](c *call, what string, n int) []T {
 	return mem.Make[T](n)
 }
 
+// gridLike returns a new grid of an array's size, within the call's budget.
+func gridLike[T grid.Number](c *call, what string, a *array) *grid.Grid[T] {
+	return &grid.Grid[T]{Cells: allocate[T](c, what, a.size()), Width: a.width, Height: a.height, Stride: a.width}
+}
+
 // newMask is grid.NewMask within the call's budget.
 func (c *call) newMask(width, height int) *grid.Mask {
 	check(c.memory.Take("a mask", budget.Bytes(float64((width+63)/64*8)*float64(height))))

@@ -23,7 +23,7 @@ func (c *call) places(name string, on *array, open func() *grid.Mask) places {
 	if a == nil {
 		refuse("TypeError", "%s must be a mask or coordinates, not None", name)
 	}
-	listed := a.size() == 0 || a.width == c.axes || c.axes == 1 && a.axes == 1
+	listed := a.size() == 0 || a.width == c.axes && a.axes < 3 || c.axes == 1 && a.axes == 1
 	if a.isBool() || !listed && a.sameShape(on) {
 		mask := c.nonZero(c.arrayLike(name, on))
 		check(mask.And(open()))
@@ -37,10 +37,25 @@ func (c *call) places(name string, on *array, open func() *grid.Mask) places {
 	at := func(i int) int { return coordinate(name, numbers.At(i%a.width, i/a.width)) }
 	for i := range points {
 		if points[i].X = at((i+1)*c.axes - 1); c.axes > 1 {
-			points[i].Y = at(i * c.axes)
+			points[i].Y = at((i+1)*c.axes - 2)
+		}
+		if c.axes == 3 {
+			points[i] = inSlices(name, at(3*i), points[i], on, open())
 		}
 	}
 	return places{points: points}
+}
+
+// inSlices returns where an open cell of slice z lies among all the slices of a volume.
+func inSlices(name string, z int, p image.Point, on *array, open *grid.Mask) image.Point {
+	rows := int(on.shape[1])
+	switch {
+	case z < 0 || z >= on.depth || !p.In(image.Rect(0, 0, on.width, rows)):
+		refuse("ValueError", "%s holds (%d, %d, %d), which is outside the shape %s", name, z, p.Y, p.X, on.shapeText())
+	case !open.At(p.X, z*rows+p.Y):
+		refuse("ValueError", "%s holds (%d, %d, %d), which is a closed cell", name, z, p.Y, p.X)
+	}
+	return image.Pt(p.X, z*rows+p.Y)
 }
 
 // placeList is places as a list, in row order for a mask.

@@ -11,7 +11,10 @@ func init() { register("regionprops", briefScan/4, regionProps) }
 // regionProps returns a row for each label, by rising label. Columns of positions
 // have the row first, even for one axis.
 func regionProps(c *call) error {
-	labels := c.array("labels")
+	labels := c.mapOrVolume("labels")
+	if c.axes == 3 {
+		return volumeProps(c, labels)
+	}
 	cells := c.nonZero(labels)
 	o := region.Options{Labels: true, Workers: c.workers(), MaxMemory: c.memory.Left()}
 	set := must(new(region.Finder).FindByValue(c.ctx, labels.cells.grid(), cells, o))
@@ -27,9 +30,10 @@ func regionProps(c *call) error {
 	returnArray(c, "num_pixels", areas)
 	returnArray(c, "bbox", boxes, rows, 4)
 	returnArray(c, "centroid", centroids, rows, 2)
-	if c.has("cell_width") {
+	if spacing := c.array("spacing"); spacing != nil {
+		sides := gridOf[float64](spacing).Cells
 		check(c.memory.Take("the shapes", int64(rows)*bytesPerShape))
-		c.returnShapes(set.Shapes(c.positive("cell_width"), c.positive("cell_height")))
+		c.returnShapes(set.Shapes(sides[1], sides[0]))
 	}
 	if c.has("intensity_image") {
 		c.returnIntensities(must(set.Measure(c.floats(c.arrayLike("intensity_image", labels)))))

@@ -1,7 +1,8 @@
 """Regions, holes, distances, routes, doors and escapes on maps: exact and fast.
 
-Positions are (row, column). `connectivity` is 1 for neighbours that share a
-side, and 2 for those that share a corner too. NaN and masked cells have no data.
+Positions are (row, column), or in a volume (slice, row, column). `connectivity` is
+1 for neighbours that share a side, and up to the number of axes for those that
+share only a corner. NaN and masked cells have no data.
 Every function releases the GIL, and takes `workers`, the most threads to use.
 """
 

@@ -31,6 +31,7 @@ def cost_distance(
     cost
         What a unit of length costs in each cell. 0 is free ground, and NaN,
         infinity and masked cells are closed. Or bools, True for open ground.
+        A volume must be of bools, and takes no keywords but max and nearest.
     sources
         One (row, column), an array of them, or a mask. A coordinate on a closed
         cell is an error, while a mask passes over closed cells.

@@ -18,7 +18,7 @@ def distance_transform(
     Parameters
     ----------
     a
-        The map. Cells that are 0, NaN or masked are background.
+        A map or a volume. Cells that are 0, NaN or masked are background.
     spacing
         The size of a cell: one number, or one for each axis.
     workers

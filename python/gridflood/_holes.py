@@ -26,7 +26,7 @@ def fill_holes(
         Bools, in which masked cells enclose as True ones do. Or numbers, in which a
         hole is left if its edge has a cell that is NaN or masked.
     connectivity
-        That of the holes: with 2 they leak through diagonal gaps.
+        That of the holes: with 2, or 3 in a volume, they leak through diagonal gaps.
     max_area
         Leave the holes of more cells than this.
     workers

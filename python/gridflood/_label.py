@@ -26,13 +26,14 @@ def label(
     Parameters
     ----------
     a
-        The map. Cells that are 0, NaN or masked are background.
+        A map or a volume. Cells that are 0, NaN or masked are background.
     connectivity
         1 joins cells that share a side, and 2 also those that share a corner.
+        In a volume, 1, 2 and 3 give 6, 18 and 26 neighbours.
     by_value
         Join only equal neighbours, as `skimage.measure.label` does.
     wrap
-        The axes whose two ends are joined.
+        The axes whose two ends are joined. A volume has none.
     out
         An array of integers, of a's shape, to hold the labels. It may be a.
     workers

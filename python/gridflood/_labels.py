@@ -24,7 +24,7 @@ def as_ids(column: Array) -> Array:
 
 
 def contacts(labels: ArrayLike, *, workers: int | None = None) -> dict[str, Array]:
-    """Find which labels share cell sides, and how many.
+    """Find which labels share cell sides, or in a volume faces, and how many.
 
     Parameters
     ----------
@@ -64,6 +64,7 @@ def remove_small(
         The least number of cells that a region needs to stay.
     connectivity
         1 joins cells through their sides, and 2 through their corners too.
+        In a volume, 1, 2 and 3 give 6, 18 and 26 neighbours.
     workers
         The most threads to use. None is all cores.
 

@@ -10,8 +10,9 @@ from ._labels import as_ids, label_image
 from ._library import call
 
 _INTENSITIES = ("intensity_mean", "intensity_min", "intensity_max")
+_AXES = ("axis_major_length", "axis_minor_length")
 _SHAPES = (
-    *("axis_major_length", "axis_minor_length", "orientation", "eccentricity"),
+    *(*_AXES, "orientation", "eccentricity"),
     *("area_convex", "solidity", "euler_number", "perimeter_crofton", "circularity"),
 )
 _SIZES = ("num_pixels", "area", "area_bbox", "extent", "equivalent_diameter_area")
@@ -45,9 +46,9 @@ def regionprops_table(
     properties
         Any of label, bbox and centroid; num_pixels, area, area_bbox, extent and
         equivalent_diameter_area; intensity_mean, intensity_min and intensity_max.
-        With two axes, also axis_major_length, axis_minor_length, orientation,
-        eccentricity, area_convex, solidity, euler_number, perimeter_crofton, and
-        circularity, which is 4π * area / perimeter_crofton**2.
+        With two or three axes, also axis_major_length and axis_minor_length. With
+        two, also orientation, eccentricity, area_convex, solidity, euler_number,
+        perimeter_crofton, and circularity, which is 4π * area / perimeter_crofton**2.
     spacing
         The length of a cell along each axis. Areas, lengths, angles and the centroid
         are then in its units. Cells need not be square, even for the perimeter.
@@ -73,7 +74,7 @@ def regionprops_table(
             raise ValueError(f"{name!r} is none of {', '.join(_PROPERTIES)}")
         if name in _INTENSITIES and intensity_image is None:
             raise ValueError(f"{name} needs an intensity_image")
-        if name in _SHAPES and labels.ndim != 2:
+        if name in _SHAPES and labels.ndim not in ((2, 3) if name in _AXES else (2,)):
             raise ValueError(f"{name} needs labels of two axes, not {labels.ndim}")
     sides = cell_size(spacing, labels.ndim)
     sides = np.ones(labels.ndim) if sides is None else sides
@@ -82,13 +83,11 @@ def regionprops_table(
     has_shapes = not set(_SHAPES).isdisjoint(names.values())
 
     def measure(image: Array | None, *, shapes: bool = has_shapes) -> dict[str, Array]:
-        height, width = sides.tolist() if shapes else (None, None)
         return call(
             "regionprops",
             labels=labels,
             intensity_image=None if image is None else cells("intensity_image", image),
-            cell_width=width,
-            cell_height=height,
+            spacing=sides if shapes else None,
             workers=workers,
         )
 
@@ -113,7 +112,8 @@ def regionprops_table(
     found["centroid"] *= sides
     found |= _sizes(found["num_pixels"], found["bbox"], sides)
     if has_shapes:
-        found |= zip(_SHAPES, found["shapes"], strict=True)
+        found |= zip(_SHAPES, found["shapes"], strict=False)
+    if "euler_number" in found:
         found["euler_number"] = found["euler_number"].astype(np.int64)
 
     table = {}
