@@ -9,7 +9,7 @@ import (
 func init() {
 	register(harness.Job{Name: "python-volumes", Order: 720, Title: "Volumes from Python", Run: runPythonVolumes,
 		About: "Every side takes a NumPy array in C order, runs on one thread and makes a fresh array. Blobs are smoothed noise that fills half of the cube, noise sets half of the cells, and dense labels are 32-bit, touch on all sides, and are about 16 cells across. " +
-			"Labels must give the same regions, and cavities the same cells. For cavities and distances, the dense labels are a mask that lacks the cells at which one meets another. edt returns float32 and Gridflood float64, so distances must agree to 6 digits."})
+			"Labels and cavities must be equal; where fill-voids differs, as it does in a few cells of noise, Gridflood's must be SciPy's. For cavities and distances, the dense labels are a mask that lacks the cells at which one meets another. edt returns float32 and Gridflood float64, so distances must agree to 6 digits."})
 }
 
 func runPythonVolumes(r *harness.Run) {

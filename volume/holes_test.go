@@ -31,10 +31,32 @@ func TestFillHolesEqualsAFloodFill(t *testing.T) {
 			want.Set(p.X, s.row(p), true)
 			holes.Set(p.X, s.row(p), true)
 		}
+		if !sameMask(must(volume.Cavities(t.Context(), volume.Volume{Depth: s.size.Z, Mask: got}, o)), holes) {
+			t.Fatalf("seed %d: the cavities are not those of a flood fill", seed)
+		}
 		done := must(volume.FillHoles(t.Context(), volume.Volume{Depth: s.size.Z, Mask: got}, o))
 		if !sameMask(got, want) || !sameMask(done.Mask, holes) || done.Regions != int64(len(cavities)) || done.Cells != holes.Count() {
 			t.Fatalf("seed %d: filled %+v, want %d cavities of %d cells", seed, done, len(cavities), holes.Count())
 		}
+	}
+}
+
+// The flood from the border gives up in a tunnel of many turns.
+func TestAWindingTunnelIsNoCavity(t *testing.T) {
+	const width, depth, turns = 203, 9, 100
+	solid := grid.NewMask(width, 3*depth)
+	solid.Invert()
+	dig := func(x, z int) { solid.Set(x, 3*z+1, false) }
+	for turn := range turns {
+		dig(2*turn, 1+turn%2*(depth-3))
+		for z := 1; z < depth-1; z++ {
+			dig(2*turn+1, z)
+		}
+	}
+	dig(width-2, 4)
+	done := must(volume.FillHoles(t.Context(), volume.Volume{Depth: depth, Mask: solid}, volume.Options{}))
+	if done.Regions != 1 || done.Cells != 1 || !done.Mask.At(width-2, 13) {
+		t.Errorf("filled %+v, want the one cell beyond the tunnel", done)
 	}
 }
 

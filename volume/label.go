@@ -54,6 +54,11 @@ func label(ctx context.Context, s *stack, labels *grid.Grid[uint32], o Options, 
 
 // renumber replaces each piece with its entry in table.
 func renumber(pieces, table []uint32) {
+	for ; len(pieces) >= 8; pieces = pieces[8:] {
+		p := (*[8]uint32)(pieces)
+		p[0], p[1], p[2], p[3] = table[p[0]], table[p[1]], table[p[2]], table[p[3]]
+		p[4], p[5], p[6], p[7] = table[p[4]], table[p[5]], table[p[6]], table[p[7]]
+	}
 	for i, piece := range pieces {
 		pieces[i] = table[piece]
 	}

@@ -54,7 +54,7 @@ func number(ctx context.Context, s *stack, o Options, memory *budget.Budget, lab
 	n.slabs = max(1, int(min(int64(workers), int64(s.Depth/2), room)))
 	n.workers = workers / n.slabs
 
-	if o.Labels || o.MinArea > 1 || o.MaxArea > 0 || o.Largest > 0 || s.Seeds != nil {
+	if o.Labels || s.filtersByTally(o) {
 		return n, n.byStream(ctx)
 	}
 	var image []uint32
@@ -62,6 +62,11 @@ func number(ctx context.Context, s *stack, o Options, memory *budget.Budget, lab
 		image = labels.Cells
 	}
 	return n, n.bySlabs(ctx, image)
+}
+
+// filtersByTally reports whether a filter needs more of a region than whether it is enclosed.
+func (s *stack) filtersByTally(o Options) bool {
+	return o.MinArea > 1 || o.MaxArea > 0 || o.Largest > 0 || s.Seeds != nil
 }
 
 // eachSlab calls do for the slices [z0, z1) of every slab, in parallel.

@@ -42,6 +42,9 @@ func newGrid[T any](rng *rand.Rand, size point) *grid.Grid[T] {
 func randomSample(rng *rand.Rand) sample {
 	small := func() int { return 1 + rng.IntN(oneOf(rng, 3, 9, 14)) }
 	s := sample{size: point{X: oneOf(rng, small(), small(), small(), 32, 63, 64, 65, 130), Y: small(), Z: small()}}
+	if rng.IntN(20) == 0 { // Its slices are of several strips.
+		s.size = point{X: 50 + rng.IntN(30), Y: 50, Z: 3}
+	}
 	s.Grid = newGrid[int16](rng, s.size)
 	kinds, density := oneOf(rng, 1, 2, 3, 9), oneOf(rng, 0.03, 0.1, 0.2, 0.3, 0.5, 0.8, 0.95, 1)
 	value := func() int16 { return [...]int16{7, -2, 300, 1, 2, 3, 4, 5, 6}[rng.IntN(kinds)] }

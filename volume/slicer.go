@@ -144,11 +144,16 @@ func (w *slicer) findEqual(dst plane, a, b *slice, offset int) {
 // compare returns the cells of a that have the value of the cell of b that is offset
 // later, valid until the next call. Where either is not selected, the bit is undefined.
 func (w *slicer) compare(a, b *slice, offset int) plane {
+	return w.compareWords(a, b, offset, 0, w.words)
+}
+
+// compareWords is compare for the words [first, end) alone.
+func (w *slicer) compareWords(a, b *slice, offset, first, end int) plane {
 	if a.values == nil {
 		return a.cells
 	}
-	if offset < w.width*w.height {
-		a.values.equal(w.equals, b.values, offset)
+	if from, to := 64*first, min(64*end, w.width*w.height-offset); from < to {
+		a.values.equal(w.equals[first:], b.values, offset, from, to)
 	}
 	return w.equals
 }

@@ -18,16 +18,22 @@ func (w *slicer) unite(trees forest.Forest) {
 	}
 	w.block()
 	right, left := w.blocked[blockedRight], w.blocked[blockedLeft]
-	for _, pair := range [...][2]*slice{{&w.now, &w.before}, {&w.before, &w.now}} {
-		a, b := pair[0], pair[1]
-		w.uniteAskew(trees, a, b, 1, w.blocked[blockedRowFrom], w.blocked[blockedRowTo])
-		w.uniteAskew(trees, a, b, w.width, w.blocked[blockedColumn], w.blocked[blockedColumn])
-		if w.conn == TwentySix {
-			w.uniteAskew(trees, a, b, w.width+1, right, left)
-			w.uniteAskew(trees, a, b, w.width-1, left, right)
+	for first := 0; first < w.words; first += stripWords {
+		end := min(first+stripWords, w.words)
+		for _, pair := range [...][2]*slice{{&w.now, &w.before}, {&w.before, &w.now}} {
+			a, b := pair[0], pair[1]
+			w.uniteAskew(trees, a, b, 1, first, end, w.blocked[blockedRowFrom], w.blocked[blockedRowTo])
+			w.uniteAskew(trees, a, b, w.width, first, end, w.blocked[blockedColumn], w.blocked[blockedColumn])
+			if w.conn == TwentySix {
+				w.uniteAskew(trees, a, b, w.width+1, first, end, right, left)
+				w.uniteAskew(trees, a, b, w.width-1, first, end, left, right)
+			}
 		}
 	}
 }
+
+// stripWords is so few that a strip of both slices stays in the first cache for all directions.
+const stripWords = 24
 
 // uniteFaces unites the pieces that overlap. A cell of the overlap leaves that to a
 // later neighbour in it, if it has one of its own value.
@@ -94,18 +100,18 @@ func (w *slicer) block() {
 	}
 }
 
-// uniteAskew unites each cell of a with its equal in b that is offset later, unless
-// either is blocked.
-func (w *slicer) uniteAskew(trees forest.Forest, a, b *slice, offset int, blockedA, blockedB plane) {
-	from := a.cells[:w.words]
-	n, skip, shift := len(from), offset/64, uint(offset%64)
-	equals, blockedA := w.compare(a, b, offset)[:n], blockedA[:n]
+// uniteAskew unites each cell in the words [first, end) of a with its equal in b that is
+// offset later, unless either is blocked.
+func (w *slicer) uniteAskew(trees forest.Forest, a, b *slice, offset, first, end int, blockedA, blockedB plane) {
+	from := a.cells[first:end]
+	n, skip, shift := len(from), first+offset/64, uint(offset%64)
+	equals, blockedA := w.compareWords(a, b, offset, first, end)[first:][:n], blockedA[first:][:n]
 	to, blockedTo := b.cells[skip+1:][:n], blockedB[skip+1:][:n]
 	low := b.cells[skip] &^ blockedB[skip]
 	for i, here := range from {
 		high := to[i] &^ blockedTo[i]
 		if contacts := here &^ blockedA[i] & equals[i] & joinWords(low, high, shift); contacts != 0 {
-			uniteAt(trees, a, b, 64*uint(i), uint(offset), contacts)
+			uniteAt(trees, a, b, 64*uint(first+i), uint(offset), contacts)
 		}
 		low = high
 	}

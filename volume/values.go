@@ -20,9 +20,9 @@ type values interface {
 	// slice returns a part with no gaps between its rows. If that has to be a copy,
 	// or own asks for one, it is in the memory of *spare.
 	slice(r image.Rectangle, own bool, spare *values) values
-	// equal compares each cell of a slice with the one of other that is offset later,
-	// as cells.Equal does.
-	equal(dst []uint64, other values, offset int)
+	// equal compares the cells [from, to) of a slice with those of other that are offset
+	// later, as cells.Equal does.
+	equal(dst []uint64, other values, offset, from, to int)
 	selectRow(dst []uint64, y int, labels bool)
 	zerosOfRow(dst []uint64, y int)
 
@@ -72,8 +72,8 @@ func (v typed[T]) slice(r image.Rectangle, own bool, spare *values) values {
 	return *spare
 }
 
-func (v typed[T]) equal(dst []uint64, other values, offset int) {
-	cells.Equal(dst, v.Cells[:len(v.Cells)-offset], other.(typed[T]).Cells[offset:])
+func (v typed[T]) equal(dst []uint64, other values, offset, from, to int) {
+	cells.Equal(dst, v.Cells[from:to], other.(typed[T]).Cells[from+offset:])
 }
 
 func (v typed[T]) selectRow(dst []uint64, y int, labels bool) { cells.Select(dst, v.Row(y), labels) }

@@ -31,7 +31,7 @@ func fillHoles(c *call) error {
 	var holes *grid.Mask
 	solid, cells := gaps, gridOf[uint8](a)
 	if solid.Invert(); c.axes == 3 {
-		holes = must(volume.FillHoles(c.ctx, volumeOf(a, solid, false), c.inVolume(o))).Mask
+		holes = must(volume.Cavities(c.ctx, volumeOf(a, solid, false), c.inVolume(o)))
 	} else {
 		holes = c.newMask(a.width, a.height)
 		check(new(region.Finder).FillHoles(c.ctx, holes, solid, o))

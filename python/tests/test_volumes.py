@@ -38,7 +38,9 @@ def test_labels_are_scipys(a, connectivity, workers):
 
 @given(volumes((0, 1, 2, 9), INTEGERS), connectivities, st.sampled_from(["i4", "u8"]))
 def test_labels_by_value_even_in_place(a, connectivity, dtype):
-    expected = measure.label(a.astype(int), connectivity=connectivity)
+    # scikit-image numbers in another order if an axis has one cell.
+    padded = np.pad(a.astype(int), (0, 1))
+    expected = measure.label(padded, connectivity=connectivity)[:-1, :-1, :-1]
     assert_array_equal(gridflood.label(a, connectivity, by_value=True)[0], expected)
     a = a.astype(dtype, order="C")
     gridflood.label(a, connectivity, by_value=True, out=a)

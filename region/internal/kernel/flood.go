@@ -49,7 +49,7 @@ func (r *FloodRow) Enter(a, b []uint64, parts uint64, sideways bool) (changed, a
 					before, dry = dry, dry&(dry<<1|before>>63)&(dry>>1|after<<63)
 				}
 				if open := left[i] &^ solid[i]; open&^dry != 0 {
-					reached := runsHolding(open, open&^dry)
+					reached := simd.RunsHolding(open, open&^dry)
 					left[i] ^= reached
 					changed |= parts & -parts
 					atEnds |= parts & -parts & -((reached | reached>>63) & 1)
@@ -59,21 +59,4 @@ func (r *FloodRow) Enter(a, b []uint64, parts uint64, sideways bool) (changed, a
 		}
 	}
 	return changed, atEnds, cleared
-}
-
-// runsHolding returns the runs of word that hold any of cells, which it must all
-// have: upward by a carry, and downward by shifts that double.
-func runsHolding(word, cells uint64) uint64 {
-	up := word &^ (word + cells)
-	cells |= word & (cells >> 1)
-	word &= word >> 1
-	cells |= word & (cells >> 2)
-	word &= word >> 2
-	cells |= word & (cells >> 4)
-	word &= word >> 4
-	cells |= word & (cells >> 8)
-	word &= word >> 8
-	cells |= word & (cells >> 16)
-	word &= word >> 16
-	return up | cells | word&(cells>>32)
 }

@@ -12,7 +12,7 @@ DATA withinRow<>+32(SB)/8, $-1
 DATA withinRow<>+40(SB)/8, $0
 GLOBL withinRow<>(SB), RODATA|NOPTR, $48
 
-// DOWN is one line of runsHolding, with the word in Y1 and the cells in Y2.
+// DOWN is one line of simd.RunsHolding, with the word in Y1 and the cells in Y2.
 #define DOWN(n) \
 	VPSRLQ $n, Y2, Y4 \
 	VPSRLQ $n, Y1, Y5 \
