@@ -263,7 +263,11 @@ func (c *conversion) planSymbols() error {
 			v = floor
 		}
 		if slices.Contains(c.table, v) || c.from.HasNoData {
-			return fmt.Errorf("%s cannot hold %s; write .txt or .csv instead, or a mask of some of them (%s)", c.format.Extensions[0], h.Kind, c.options.Setting("Mask", ""))
+			text := ".txt or .csv instead, or "
+			if c.from.Depth > 0 { // No text holds a volume.
+				text = ""
+			}
+			return fmt.Errorf("%s cannot hold %s; write %sa mask of some of them (%s)", c.format.Extensions[0], h.Kind, text, c.options.Setting("Mask", ""))
 		}
 		c.table = append(c.table, v)
 	}

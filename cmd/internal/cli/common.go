@@ -10,6 +10,7 @@ import (
 	"github.com/gridflood/gridflood/cmd/internal/picture/render"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/volume"
 )
 
 // selectorHelp ends the help of a command that takes selectors.
@@ -18,9 +19,10 @@ const selectorHelp = `SEL picks cells: characters ('#', .ov), words (W,DOOR), nu
 a ROS map (free, occupied, unknown).`
 
 // placeHelp goes in the help of a command that takes places.
-const placeHelp = `A PLACE is a position X,Y (column and row, from 0, from the top left), the word
-border, or a selector such as S, '=2' or '>100'. Place flags can be repeated. A FILE
-of places is a CSV of points, GeoJSON, or a raster whose non-zero cells count.`
+const placeHelp = `A PLACE is a position X,Y (column and row, from 0, from the top left; X,Y,Z in a
+volume), the word border, or a selector such as S, '=2' or '>100'. Place flags can be
+repeated. A FILE of places is a CSV of points, GeoJSON, or a raster whose non-zero
+cells count.`
 
 // rasterHelp goes in the help of a command that takes a second raster.
 const rasterHelp = `A second RASTER can say how it is read, as in stack.tif:page=3,band=2 or
@@ -30,6 +32,8 @@ times.npy:nodata=-1.`
 type commonFlags struct {
 	outputFlags
 	req *job.Request
+	// neighbours is 0 unless --conn is given.
+	neighbours int
 }
 
 // addChoice adds a flag such as --of or --open, and --wall for its complement.
@@ -44,16 +48,18 @@ func (f *commonFlags) addChoice(cmd *cobra.Command, name, usage string) {
 // output says what -o writes.
 func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	flags, in := cmd.Flags(), &f.req.Map
-	choiceFlag(cmd, &f.req.Conn, "conn", "neighbours of a cell: 4, or 8 with the diagonals", []string{"4", "8"}, grid.Four, grid.Eight)
+	choiceFlag(cmd, &f.neighbours, "conn", "neighbours of a cell: 4 (the default), or 8 with the diagonals; 6, 18 or 26 read a volume",
+		[]string{"4", "8", "6", "18", "26"}, 4, 8, 6, 18, 26)
+	flags.BoolVar(&in.Options.Volume, "volume", false, "read a TIFF's pages, a Z,Y,X array or a folder's files as the slices of a volume")
 	flags.BoolVar(&f.req.World, "world", false, "give positions and lengths in the map's own units, such as metres")
 	flags.BoolVar(&f.req.Geodesic, "geodesic", false, "as --world, on a map in longitude and latitude: lengths are metres on the ellipsoid")
-	funcFlag(flags, "cell-size", "W[,H][UNIT]", "a cell has this size, as 30m or 0.65um; implies --world", func(text string) (err error) {
+	funcFlag(flags, "cell-size", "W[,H[,D]][UNIT]", "a cell has this size, as 30m, 0.65um or 2,2,5mm; implies --world", func(text string) (err error) {
 		in.Options.CellSize, err = job.ParseCellSize(text)
 		return err
 	})
 	f.outputFlags.add(cmd, output)
-	funcFlag(flags, "window", "X,Y,W,H", "work on this part of the map, whose top left cell becomes 0,0", func(text string) (err error) {
-		in.Options.Window, err = parseWindow(text)
+	funcFlag(flags, "window", "X,Y,W,H", "work on this part of the map, whose top left cell becomes 0,0; in a volume also X,Y,Z,W,H,D", func(text string) (err error) {
+		in.Options.Window, in.Options.Slices, err = parseWindow(text)
 		return err
 	})
 	setting := func(name, kind, usage string) {
@@ -61,8 +67,9 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	}
 	setting("as", "FORMAT", "read the map as `FORMAT`: "+strings.Join(mapfile.Formats(), ", "))
 	setting("band", "N", "read this band or channel, from 1")
-	setting("page", "N", "read this page of a TIFF, from 1; regions also takes all")
 	setting("layer", "NAME", "read this layer of a Tiled map; info lists them")
+	setting("page", "N", "read this page of a TIFF or slice of a NIfTI, from 1; regions also takes all")
+	setting("time", "N", "read the volume of this time in a hyperstack or a NIfTI, from 1")
 	setting("nodata", "VALUE", "the cells of the map that hold `VALUE` have no data")
 	setting("separator", "WHAT", "`WHAT` parts the cells: none, space, tab, comma, semicolon, or a character")
 	setting("decimal", "MARK", "the decimal `MARK`, point or comma")
@@ -71,6 +78,16 @@ func (f *commonFlags) add(cmd *cobra.Command, output string) {
 	setting("skip-footer", "N", "the number of lines below the map, blank ones aside")
 	setting("skip-columns", "N", "the number of columns to the left of the map")
 	limitFlags(flags, &f.req.Limits)
+}
+
+// setConn passes --conn on. The neighbours of a volume ask for one.
+func (f *commonFlags) setConn() {
+	if conn, ok := map[int]grid.Conn{4: grid.Four, 8: grid.Eight}[f.neighbours]; ok {
+		f.req.Conn, f.req.HasFlatConn = conn, true
+	}
+	if conn, ok := map[int]volume.Conn{6: volume.Six, 18: volume.Eighteen, 26: volume.TwentySix}[f.neighbours]; ok {
+		f.req.VolumeConn, f.req.Map.Options.Volume = conn, true
+	}
 }
 
 func limitFlags(flags *pflag.FlagSet, limits *job.Limits) {
@@ -90,6 +107,7 @@ func (s *session) onMap(f *commonFlags, ask func() error) func(*cobra.Command, [
 		}
 		req := f.req
 		req.Map.Name, req.Draws = args[0], f.draws()
+		f.setConn()
 		req.World = req.World || req.Geodesic || req.Map.Options.CellSize != nil
 		if format, _ := formatOf(f.picture, ""); format == "gif" {
 			req.Reserve = render.FilmMemory

@@ -20,7 +20,8 @@ func fillCommand(s *session) *cobra.Command {
 		Short: "Fill the holes: what has no way to the border",
 		Long: `Fill the holes: the regions of the selected cells that have no cell on the
 border. A text map is printed filled, and -o writes a map of any kind. --conn is
-that of the holes, so with 8 they leak through diagonal gaps.
+that of the holes, so with 8 they leak through diagonal gaps. With --volume it
+fills the cavities of a stack.
 
 --by-value is for label images and classes: a hole takes the value around it, if
 its whole outer edge holds one value. Other holes, and islands, are left.

@@ -184,17 +184,20 @@ func parseBytes(text string) (int64, error) {
 	return int64(n), nil
 }
 
-// parseWindow reads X,Y,W,H.
-func parseWindow(text string) (image.Rectangle, error) {
-	var n [4]int
+// parseWindow reads X,Y,W,H, or X,Y,Z,W,H,D with its first slice and the one after its last.
+func parseWindow(text string) (window image.Rectangle, inDepth [2]int, err error) {
 	parts := strings.Split(text, ",")
-	ok := len(parts) == len(n)
+	n, axes := make([]int, len(parts)), len(parts)/2
+	ok := len(n) == 4 || len(n) == 6
 	for i := 0; ok && i < len(n); i++ {
 		value, err := strconv.ParseUint(strings.TrimSpace(parts[i]), 10, strconv.IntSize-2)
 		n[i], ok = int(value), err == nil
 	}
-	if !ok || n[2] == 0 || n[3] == 0 {
-		return image.Rectangle{}, errors.New("it must be X,Y,W,H: the top left cell, then a width and a height above 0")
+	if !ok || slices.Contains(n[axes:], 0) {
+		return window, inDepth, errors.New("it must be X,Y,W,H: the top left cell, then a width and a height above 0; or in a volume X,Y,Z,W,H,D")
 	}
-	return image.Rect(n[0], n[1], n[0]+n[2], n[1]+n[3]), nil
+	if axes == 3 {
+		inDepth = [2]int{n[2], n[2] + n[5]}
+	}
+	return image.Rect(n[0], n[1], n[0]+n[axes], n[1]+n[axes+1]), inDepth, nil
 }

@@ -16,7 +16,7 @@ var flagGroups = []struct{ title, names string }{
 	{"Output", "output json csv show picture"},
 	{"Moving", "cost cost-map cost-table rule diagonal cut-corners clearance avoid-walls elevation link links"},
 	{"Units", "world geodesic cell-size"},
-	{"Reading the map", "window as band page time layer nodata"},
+	{"Reading the map", "volume window as band page time layer nodata"},
 	{"Reading text", "separator decimal encoding skip-rows skip-footer skip-columns"},
 	{"Limits", "workers max-memory help"},
 }

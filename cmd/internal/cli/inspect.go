@@ -28,6 +28,7 @@ func (f *inspectFlags) add(s *session, cmd *cobra.Command, of string) {
 	for _, name := range []string{"conn", "world", "geodesic"} {
 		cmd.Flags().Lookup(name).Usage = "has no effect here"
 	}
+	cmd.Flags().Lookup("conn").Usage = "6, 18 and 26 stand for --volume; 4 and 8 have no effect here"
 	cmd.RunE = s.onMap(&f.commonFlags, func() error { return s.inspect(f) })
 }
 
@@ -105,9 +106,10 @@ func convertCommand(s *session) *cobra.Command {
 		Use:   "convert MAP OUT",
 		Short: "Write a map, a part of it or a mask of it in another format",
 		Long: `Write a map in the format that the extension of OUT names: .tif, .png, .pgm,
-.pbm, .ppm, .npy, .asc, .csv, .tsv, .json, .map or .txt, and then .gz or .zst if
-you like. With - for OUT it is printed. Values, no-data and the place in the world
-are kept, and a value that the format cannot hold is an error.
+.pbm, .ppm, .npy, .asc, .csv, .tsv, .json, .map, .nii or .txt, and then .gz or .zst
+if you like. With - for OUT it is printed. Values, no-data and the place in the world
+are kept, and a value that the format cannot hold is an error. A volume goes to
+.tif, .npy or .nii.
 
 With --of or --wall it writes a mask: 1 for a selected cell (white in a picture),
 and 0 for any other. --json and --csv add the report of info on MAP.

@@ -30,7 +30,8 @@ func regionsCommand(s *session) *cobra.Command {
 centroid and perimeter of each. Regions are numbered from 1 in the order of their
 first cell, after the filters have acted; with --labels they keep the map's own
 ids. A map of any height fits in memory, since it is read in bands. Several maps,
-or --page all, make one table.
+or --page all, make one table. With --volume the regions are those of a stack, in
+three dimensions: areas count cells, and perimeters faces.
 
 ` + placeHelp + "\n\n" + rasterHelp + "\n\n" + selectorHelp,
 		Example: `  gridflood regions examples/yard.txt --count sheep=o --count wolves=v --show

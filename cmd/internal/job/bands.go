@@ -12,6 +12,7 @@ import (
 	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
+	"github.com/gridflood/gridflood/volume"
 )
 
 // bands goes through a map a band at a time, once or twice. It reads and selects
@@ -28,7 +29,11 @@ type bands struct {
 	// labelled, if set, makes the map a label image, and selects the cells that have one.
 	labelled *mapfile.Selector
 	nonZero  *grid.Mask
-	labeller *twopass.Labeller
+	labeller labeller
+	// axes, if set, asks for the axes of a volume's regions, on cells of that size. deep
+	// completes the region that the labeller has last handed over.
+	axes *volume.Vector
+	deep Deep
 
 	rows int
 	// The memory for what is kept of each region, and for labelling a band.
@@ -115,6 +120,12 @@ func (b *bands) plan(twice bool) error {
 	rowBytes := 2*size/int64(max(h.Height, 1)) + 1
 	if twice {
 		rowBytes += 8 * int64(h.Width)
+	}
+	if h.Depth > 0 {
+		if twice {
+			b.r.Keep()
+		}
+		return b.planSlices(rowBytes)
 	}
 	cells := bandBytes / min(bytesEach, 2)
 	if b.byValue {
@@ -214,7 +225,7 @@ func (b *bands) read(dst *band, top int) (err error) {
 		return err
 	}
 	if b.labelled != nil {
-		if err := checkWhole(dst); err != nil {
+		if err := checkWhole(&b.r.Header, dst); err != nil {
 			return err
 		}
 	}
@@ -282,7 +293,11 @@ func readAgain(r *mapfile.Reader) (*mapfile.Map, error) {
 func (b *bands) findRegions(plan twopass.Plan) error {
 	plan.Options.Conn, plan.Options.Workers, plan.Options.MaxMemory, plan.Budget = b.run.Conn, b.run.Workers, b.labellingBytes, b.keptBytes
 	plan.Options.Labels = b.labelled != nil
-	b.labeller = twopass.New(plan)
+	if b.r.Depth > 0 {
+		b.labeller = b.newVolumeLabeller(plan)
+	} else {
+		b.labeller = twopass.New(plan)
+	}
 	add := func(next *band) error {
 		err := b.labeller.Add(b.run.ctx, next.Band)
 		if e, ok := errors.AsType[*grid.MemoryError](err); ok && plan.Options.Labels {

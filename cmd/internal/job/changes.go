@@ -23,7 +23,7 @@ func (r *Result) overGround(amount float64) float64 {
 	if r.Sizes != nil {
 		return amount
 	}
-	return amount * r.World.CellArea()
+	return amount * sizeOfCell(r.Header, r.World)
 }
 
 // hintAtCells explains an empty answer, if an area may have been meant in the world's units.
@@ -33,7 +33,11 @@ func (r *Result) hintAtCells(outcome, flag string, a Area) {
 	case r.Sizes != nil:
 		r.run.hintf("%s; %s counts cells, also with --geodesic, unless it has a unit, as 5ha", outcome, flag)
 	default:
-		r.run.hintf("%s; %s counts cells, also with --world, and %s are %s %s²; it also takes a unit, as 5ha",
-			outcome, flag, words.Counted(a.Cells, "cell"), words.Rounded(r.WorldArea(a.Cells)), r.Unit())
+		example := "5ha"
+		if r.IsVolume() {
+			example = "100um3"
+		}
+		r.run.hintf("%s; %s counts cells, also with --world, and %s are %s %s; it also takes a unit, as %s",
+			outcome, flag, words.Counted(a.Cells, "cell"), words.Rounded(r.WorldArea(a.Cells)), r.AreaUnit(), example)
 	}
 }

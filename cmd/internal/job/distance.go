@@ -31,13 +31,18 @@ type Distances struct {
 	*Terrain  `json:"-"`
 	Width     int             `json:"width"`
 	Height    int             `json:"height"`
+	Depth     int             `json:"depth,omitempty"`
 	OpenCells int64           `json:"open"`
 	Reached   int64           `json:"reached"`
 	Max       float64         `json:"max"`
-	Farthest  [2]int          `json:"farthest"`
+	Farthest  []int           `json:"farthest"`
 	InWorld   *DistancesWorld `json:"world,omitempty"`
 
-	Sources []image.Point `json:"-"`
+	// FarthestCell is Farthest, for [Result.Position].
+	FarthestCell image.Point   `json:"-"`
+	Sources      []image.Point `json:"-"`
+	// SourceMask is set for a volume, whose Sources may then be nil.
+	SourceMask *grid.Mask `json:"-"`
 	// IsEuclidean says that the distances are straight lines.
 	IsEuclidean bool `json:"-"`
 	// Matrix is nil unless it was asked for.
@@ -51,9 +56,9 @@ type Distances struct {
 
 // DistancesWorld is a [Distances] in the map's own units.
 type DistancesWorld struct {
-	Unit     string     `json:"unit"`
-	Reached  float64    `json:"reached"`
-	Farthest [2]float64 `json:"farthest"`
+	Unit     string    `json:"unit"`
+	Reached  float64   `json:"reached"`
+	Farthest []float64 `json:"farthest"`
 }
 
 // countsSteps reports whether every step between neighbours costs 1, so that distances are whole.
@@ -62,6 +67,9 @@ func (req *DistanceRequest) countsSteps() bool {
 }
 
 func (req *DistanceRequest) searchBytes(h *mapfile.Header, sources int) int64 {
+	if h.Depth > 0 {
+		return req.volumeStepsBytes(h)
+	}
 	o := req.estimated(&req.Request)
 	if o.Nearest = req.Nearest; req.countsSteps() && !req.Matrix {
 		return travel.StepsBytes(h.Width, h.Height, sources, o)
@@ -79,12 +87,16 @@ func (req *DistanceRequest) checkKeepValues(m *mapfile.Map) error {
 // Distance computes a field.
 func Distance(ctx context.Context, host Host, req DistanceRequest) (*Distances, error) {
 	r := newRun(ctx, host, req.Request)
+	r.allowVolume = req.allowVolumeSteps
 	t, err := r.readTerrain(req.Moving, func(h *mapfile.Header) int64 { return req.searchBytes(h, 1) })
 	if err != nil {
 		return nil, err
 	}
 	if err := req.checkKeepValues(t.Map); err != nil {
 		return nil, err
+	}
+	if t.IsVolume() {
+		return t.volumeSteps(&req)
 	}
 
 	from, err := t.readStarts(t.places().listed(func(cells int) int64 { return req.searchBytes(t.Header, cells) }), req.From)
@@ -168,13 +180,14 @@ func keepDistances[T grid.Number](res *Distances, distances *grid.Grid[T], unrea
 		area = res.WorldArea(res.Reached)
 	}
 	at := image.Pt(farthest%width, farthest/width)
-	res.Width, res.Height, res.OpenCells, res.Max, res.Farthest = width, distances.Height, res.Open.Count(), float64(greatest), Pair(at)
+	res.Width, res.Height, res.Depth = width, res.Header.SliceHeight(), res.Header.Depth
+	res.OpenCells, res.Max, res.Farthest, res.FarthestCell = res.Open.Count(), float64(greatest), coordinates(res.Header, at), at
 	if res.World != nil {
-		res.InWorld = &DistancesWorld{res.UnitName(), area, WorldPair(res.World, at)}
+		res.InWorld = &DistancesWorld{res.UnitName(), area, res.worldCoordinates(at)}
 	}
 	res.At = func(x, y int) float64 { return float64(cells[y*width+x]) }
 
-	if res.field, err = mapfile.FromGrid(distances, res.Header.World); err != nil || res.Reached == int64(len(cells)) {
+	if res.field, err = mapLike(res.Header, distances); err != nil || res.Reached == int64(len(cells)) {
 		return err
 	}
 	return res.field.SetNoData(float64(unreached))

@@ -21,6 +21,7 @@ func Euclidean(ctx context.Context, host Host, req DistanceRequest) (*Distances,
 		return nil, err
 	}
 	r, o := newRun(ctx, host, req.Request), edt.Options{Max: req.Max, Workers: req.Workers}
+	r.allowVolume = req.allowVolume
 	t, err := r.readOpenGround(req.Nearest, o)
 	if err != nil {
 		return nil, err
@@ -28,6 +29,9 @@ func Euclidean(ctx context.Context, host Host, req DistanceRequest) (*Distances,
 	h := t.Header
 	if err := req.checkKeepValues(t.Map); err != nil {
 		return nil, err
+	}
+	if t.IsVolume() {
+		return t.volumeEuclidean(&req, o)
 	}
 	from, err := t.places().listed(func(int) int64 { return edt.Bytes(h.Width, h.Height, o) }).read("--from", req.From)
 	if err != nil {
@@ -82,6 +86,7 @@ func (r *run) readOpenGround(nearest bool, o edt.Options) (t *Terrain, err error
 		if r.Draws {
 			held += maskBytes(h, drawnMasks)
 		}
+		o.Depth = h.Depth
 		return held, edt.Bytes(h.Width, h.Height, o)
 	})
 	if err != nil {

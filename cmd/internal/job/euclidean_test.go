@@ -16,7 +16,7 @@ func euclideanOn(t *testing.T, text string, req DistanceRequest, keepValues bool
 
 func TestEuclideanPassesThroughWalls(t *testing.T) {
 	res, err := euclideanOn(t, "##...\n##...\n.....\n....#\n", DistanceRequest{}, false, "0,0")
-	if err != nil || res.At(4, 3) != 5 || res.Max != 5 || res.Farthest != [2]int{4, 3} || res.Reached != 20 || res.OpenCells != 20 {
+	if err != nil || res.At(4, 3) != 5 || res.Max != 5 || [2]int(res.Farthest) != [2]int{4, 3} || res.Reached != 20 || res.OpenCells != 20 {
 		t.Errorf("got %+v (%v)", res, err)
 	}
 }
@@ -24,7 +24,7 @@ func TestEuclideanPassesThroughWalls(t *testing.T) {
 func TestEuclideanInTheWorld(t *testing.T) {
 	const text = "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ndx 2\ndy 3\n1 0 0\n0 0 0\n"
 	res, err := euclideanOn(t, text, DistanceRequest{Request: Request{World: true}}, false, "=1")
-	if err != nil || res.Max != 5 || res.InWorld.Reached != 36 || res.InWorld.Farthest != [2]float64{5, 1.5} {
+	if err != nil || res.Max != 5 || res.InWorld.Reached != 36 || [2]float64(res.InWorld.Farthest) != [2]float64{5, 1.5} {
 		t.Errorf("got %+v (%v)", res, err)
 	}
 }

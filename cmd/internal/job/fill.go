@@ -35,6 +35,7 @@ type Filled struct {
 	Result `json:"-"`
 	Width  int   `json:"width"`
 	Height int   `json:"height"`
+	Depth  int   `json:"depth,omitempty"`
 	Holes  int64 `json:"holes"`
 	Cells  int64 `json:"filled"`
 	// Volume is the sum of the rises, and nil unless heights were filled.
@@ -76,6 +77,7 @@ func (a Amount) MarshalJSON() ([]byte, error) {
 // Fill fills holes or depressions.
 func Fill(ctx context.Context, host Host, req FillRequest) (*Filled, error) {
 	r := newRun(ctx, host, req.Request)
+	r.allowVolume = req.allowVolume
 	switch {
 	case req.ByValue:
 		return r.fillByValue(req.MaxArea)
@@ -136,7 +138,7 @@ func (r *run) fillWithOne(req FillRequest) (_ *Filled, err error) {
 
 // count sets the totals.
 func (res *Filled) count(done region.Changes, most Area) {
-	res.Width, res.Height, res.Holes, res.Cells = res.Header.Width, res.Header.Height, done.Regions, done.Cells
+	res.Width, res.Height, res.Depth, res.Holes, res.Cells = res.Header.Width, res.Header.SliceHeight(), res.Header.Depth, done.Regions, done.Cells
 	if res.Holes == 0 && res.Selection.tookAny {
 		res.hintAtCells("no hole is left", "--max-area", most)
 	}
@@ -190,7 +192,7 @@ func (res *Filled) eachWithHoles(use func(next *band, holes *grid.Mask) error) e
 }
 
 func (res *Filled) holdHoles() error {
-	res.Mask = grid.NewMask(res.Width, res.Height)
+	res.Mask = grid.NewMask(res.Width, res.Header.Height)
 	err := res.eachWithHoles(func(next *band, holes *grid.Mask) error {
 		for y := range holes.Height() {
 			copy(res.Mask.Row(next.top+y), holes.Row(y))
@@ -245,8 +247,8 @@ func (res *Filled) adviseOnValue(m *mapfile.Map, top int, holes *grid.Mask) {
 		if !found {
 			return
 		}
-		res.run.warnf("%s looks like a map of labels or classes: a hole in the %s at %d,%d is filled with %s, as all holes are; --by-value gives each the value around it, and --with chooses one for all",
-			m.Name, m.At(other.X, other.Y), other.X, other.Y+top, value)
+		res.run.warnf("%s looks like a map of labels or classes: a hole in the %s at %s is filled with %s, as all holes are; --by-value gives each the value around it, and --with chooses one for all",
+			m.Name, m.At(other.X, other.Y), cellName(res.Header, other.Add(image.Pt(0, top))), value)
 	}
 	res.mayWarn = false
 }

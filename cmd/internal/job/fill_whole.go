@@ -7,6 +7,7 @@ import (
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/region"
+	"github.com/gridflood/gridflood/volume"
 )
 
 // This file is the fills that need the whole map, and change it where it lies.
@@ -33,7 +34,12 @@ func (r *run) fillByValue(most Area) (res *Filled, err error) {
 	}
 	r.hintAtExtremes(res.Selection, res.Header)
 	_, end := r.host.Begin(Task{Name: "filling"})
-	done, err := new(region.Finder).FillHolesByValue(r.ctx, m.Classes(), gaps, data, o)
+	var done region.Changes
+	if res.IsVolume() {
+		done, err = volume.FillHolesByValue(r.ctx, volume.Volume{Depth: m.Depth, Mask: gaps, Values: m.Classes()}, data, r.volumeOptions(o))
+	} else {
+		done, err = new(region.Finder).FillHolesByValue(r.ctx, m.Classes(), gaps, data, o)
+	}
 	if end(); err != nil {
 		return nil, res.Explain(err)
 	}

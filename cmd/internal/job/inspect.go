@@ -35,6 +35,7 @@ type Info struct {
 	Format string `json:"format"`
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
+	Depth  int    `json:"depth,omitempty"`
 	Kind   string `json:"kind"`
 	Type   string `json:"type"`
 	// Selects says which cells the other jobs take by default.
@@ -71,17 +72,20 @@ type InfoLayer struct {
 
 // InfoWorld is a map's place in the world.
 type InfoWorld struct {
-	Unit      string     `json:"unit"`
-	EPSG      int        `json:"epsg,omitempty"`
-	CellSize  [2]float64 `json:"cell_size"`
-	Box       [4]float64 `json:"box"`
-	Transform [6]float64 `json:"transform"`
+	Unit string `json:"unit"`
+	EPSG int    `json:"epsg,omitempty"`
+	// CellSize has a depth, and Box has z, for a volume whose depth is known. Affine then replaces Transform.
+	CellSize  []float64     `json:"cell_size"`
+	Box       []float64     `json:"box"`
+	Transform [6]float64    `json:"transform,omitzero"`
+	Affine    [3][4]float64 `json:"affine,omitzero"`
 }
 
 // Inspect takes a pass over the map for each thing that is asked of it.
 func Inspect(ctx context.Context, host Host, req InspectRequest) (_ *Inspection, err error) {
-	req.World, req.Geodesic = false, false
+	req.World, req.Geodesic, req.HasFlatConn = false, false, false
 	r := newRun(ctx, host, req.Request)
+	r.allowVolume = func() error { return nil }
 	res := new(Inspection)
 	if res.reader, err = r.openMap(r.readingProgress()); err != nil {
 		return nil, err
@@ -168,13 +172,12 @@ func (res *Inspection) Raster(set uint8) Raster {
 		var cells grid.Grid[uint8]
 		return res.eachMask(func(mask *grid.Mask) error { return writeMask(write, mask, &cells, set) })
 	}
-	h := res.Header
-	return Raster{Header: mapfile.HeaderOf[uint8](h.Width, h.Height, h.World), Bands: bands}
+	return Raster{Header: headerLike[uint8](res.Header), Bands: bands}
 }
 
 func (res *Inspection) describe() error {
 	h := res.Header
-	info := &Info{Format: h.Format, Width: h.Width, Height: h.Height, Kind: h.Kind.String(), Type: h.Type(), Selects: h.DefaultSelector().String()}
+	info := &Info{Format: h.Format, Width: h.Width, Height: h.SliceHeight(), Depth: h.Depth, Kind: h.Kind.String(), Type: h.Type(), Selects: h.DefaultSelector().String()}
 	if !res.Selection.IsDefault {
 		info.Selected = new(int64)
 		if err := res.eachMask(func(mask *grid.Mask) error { *info.Selected += mask.Count(); return nil }); err != nil {
@@ -198,7 +201,12 @@ func (res *Inspection) describe() error {
 	}
 	if w := h.World; w != nil {
 		width, height := w.CellSize()
-		info.World = &InfoWorld{w.Unit(), w.EPSG(), [2]float64{width, height}, WorldBox(w, image.Rect(0, 0, h.Width, h.Height)), w.Transform()}
+		info.World = &InfoWorld{Unit: w.Unit(), EPSG: w.EPSG(), CellSize: []float64{width, height}}
+		if slice, to := image.Rect(0, 0, h.Width, h.SliceHeight()), info.World; h.Depth > 0 && w.CellDepth() > 0 {
+			to.CellSize, to.Box, to.Affine = append(to.CellSize, w.CellDepth()), new(VolumeBox(w, slice, 0, h.Depth))[:], w.Affine()
+		} else {
+			to.Box, to.Transform = new(WorldBox(w, slice))[:], w.Transform()
+		}
 	}
 	for _, layer := range h.Layers() {
 		info.Layers = append(info.Layers, InfoLayer(layer))

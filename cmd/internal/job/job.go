@@ -15,6 +15,7 @@ import (
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/budget"
 	"github.com/gridflood/gridflood/mapfile"
+	"github.com/gridflood/gridflood/volume"
 )
 
 // Host is what a front end lends to a job. Any goroutine may call it.
@@ -55,6 +56,10 @@ type Request struct {
 	Select Choice
 	Limits
 	Conn grid.Conn
+	// VolumeConn counts if the map is a volume, which HasFlatConn forbids: it says that
+	// the user chose Conn.
+	VolumeConn  volume.Conn
+	HasFlatConn bool
 	// World gives positions and lengths in the map's own units.
 	World bool
 	// Geodesic is World for a map in longitude and latitude, with lengths in metres.
@@ -109,6 +114,8 @@ type run struct {
 	ctx    context.Context
 	host   Host
 	memory *budget.Budget
+	// allowVolume is set by a job that takes volumes, and refuses the parts that do not.
+	allowVolume func() error
 }
 
 func newRun(ctx context.Context, host Host, req Request) *run {
@@ -126,6 +133,9 @@ func (r *run) resultOn(h *mapfile.Header) (Result, error) {
 		if result.Sizes, err = h.World.Geodesic(h.Height); err != nil {
 			return result, fmt.Errorf("--geodesic: %s: %w", h.Name, err)
 		}
+	}
+	if r.World && h.Depth > 0 && (h.World == nil || h.World.CellDepth() == 0) {
+		return result, fmt.Errorf("--world: %s does not give the three sizes of a cell; --cell-size does, as 0.5,0.5,2um", h.Name)
 	}
 	if r.World || r.Geodesic {
 		if result.World = h.World; h.World == nil {

@@ -26,7 +26,7 @@ func labelCells(r *mapfile.Reader) (*mapfile.Selector, error) {
 }
 
 // checkWhole refuses a band in which a selected cell is no whole number.
-func checkWhole(b *band) error {
+func checkWhole(h *mapfile.Header, b *band) error {
 	var cell image.Point
 	var found bool
 	switch values := b.Values.(type) {
@@ -38,7 +38,7 @@ func checkWhole(b *band) error {
 	if !found {
 		return nil
 	}
-	return fmt.Errorf("--labels: the cell %d,%d of %s holds %s, and labels are whole numbers", cell.X, b.top+cell.Y, b.m.Name, b.m.At(cell.X, cell.Y))
+	return fmt.Errorf("--labels: the cell %s of %s holds %s, and labels are whole numbers", cellName(h, cell.Add(image.Pt(0, b.top))), b.m.Name, b.m.At(cell.X, cell.Y))
 }
 
 func firstFraction[T float32 | float64](values *grid.Grid[T], selected *grid.Mask) (image.Point, bool) {
@@ -63,7 +63,7 @@ func labelText(value any) string {
 
 // addLabel takes the labels in their order.
 func (res *Regions) addLabel(r *region.Region) {
-	res.add(r)
+	res.addRegion(r)
 	res.ids = append(res.ids, labelText(r.Value))
 }
 

@@ -81,8 +81,7 @@ func streamedLabels[T label](res *Regions) Raster {
 			return writeGrid(write, &labels)
 		})
 	}
-	h := res.Header
-	return Raster{Header: mapfile.HeaderOf[T](h.Width, h.Height, h.World), Values: &mapfile.Range{Greatest: float64(res.Count)}, Bands: bands}
+	return Raster{Header: headerLike[T](res.Header), Values: &mapfile.Range{Greatest: float64(res.Count)}, Bands: bands}
 }
 
 // lookUp writes the number of each of pieces to dst.

@@ -3,6 +3,7 @@ package job
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
@@ -31,14 +32,22 @@ func maskBytes(h *mapfile.Header, masks int) int64 {
 // what the job will hold beside them. It fails unless an engine's fits too.
 func (r *run) takeWhole(h *mapfile.Header, held, engine int64) error {
 	if r.Reserve != nil {
-		held += r.Reserve(h.Width, h.Height)
+		side := int(math.Sqrt(float64(h.Width) * float64(h.Height)))
+		if h.Depth > 0 { // Its slices are laid out in about a square.
+			held += r.Reserve(side, side)
+		} else {
+			held += r.Reserve(h.Width, h.Height)
+		}
+	}
+	if r.Draws {
+		held += sheetBytes(h)
 	}
 	return r.takeFor(h, held+cellBytes(h, h.CellBytes()), engine)
 }
 
 // takeFor is takeWhole for held alone.
 func (r *run) takeFor(h *mapfile.Header, held, engine int64) error {
-	if err := r.take(fmt.Sprintf("this needs the whole %d×%d map in", h.Width, h.Height), held, engine); err != nil {
+	if err := r.take(fmt.Sprintf("this needs the whole %s map in", SizeOf(h)), held, engine); err != nil {
 		return fmt.Errorf("%s: %w", h.Name, err)
 	}
 	return nil

@@ -16,7 +16,8 @@ import (
 // options completes the options of an input.
 func (r *run) options(in Input, spell func(field, value string) string) mapfile.Options {
 	o := in.Options
-	o.Window, o.MaxMemory, o.Workers, o.Warnings, o.Spell = r.Map.Options.Window, r.MaxMemory, r.Workers, r.host.Warn, spell
+	o.Window, o.Slices = r.Map.Options.Window, r.Map.Options.Slices
+	o.MaxMemory, o.Workers, o.Warnings, o.Spell = r.MaxMemory, r.Workers, r.host.Warn, spell
 	return o
 }
 
@@ -32,7 +33,18 @@ func (r *run) openMap(progress func(done, total int64) error) (*mapfile.Reader, 
 		return Spell(field, value)
 	})
 	o.Progress, o.Scale = progress, true
-	return r.host.OpenMap(r.Map.Name, o)
+	reader, err := r.host.OpenMap(r.Map.Name, o)
+	if err != nil || reader.Depth == 0 {
+		return reader, err
+	}
+	if err := r.checkVolume(); err != nil {
+		reader.Close()
+		return nil, refuseVolume(&reader.Header, err)
+	}
+	if reader.Depth == 1 && o.Slices == [2]int{} {
+		r.hintf("%s is read as a volume of one slice, all of whose cells are on the border", reader.Name)
+	}
+	return reader, nil
 }
 
 // readMap reads the whole map, unless its header shows that it would not fit with
@@ -83,18 +95,21 @@ func (r *run) openSecond(flag string, in Input, of *mapfile.Header) (*mapfile.Re
 	if same && in.Options.Layer == "" {
 		in.Options.Layer = main.Layer
 	}
-	if in.AllPages {
+	if in.Options.Volume = of.Depth > 0; in.AllPages {
 		in.Options.Page = max(main.Page, 1)
 	}
 	second, err := r.host.OpenMap(in.Name, r.options(in, in.spell))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
-	if got, want := image.Pt(second.FullSize()), image.Pt(of.FullSize()); got != want {
+	if got, want := image.Pt(second.FullSize()), image.Pt(of.FullSize()); max(second.Depth, of.Depth) > 0 && (got != want || SizeOf(&second.Header) != SizeOf(of)) {
+		second.Close()
+		return nil, fmt.Errorf("%s: %s is not of the size of %s: they are read as %s and %s", flag, second.Name, of.Name, SizeOf(&second.Header), SizeOf(of))
+	} else if got != want {
 		second.Close()
 		return nil, fmt.Errorf("%s: %s is %d×%d, but %s is %d×%d", flag, second.Name, got.X, got.Y, of.Name, want.X, want.Y)
 	}
-	if second.World != nil && of.World.IsPlaced() && main.CellSize == nil && !liesOn(second.World, of.World, of.Width, of.Height) {
+	if second.World != nil && main.CellSize == nil && (of.World.IsPlaced() && !liesOn(second.World, of.World, of.Width, of.SliceHeight()) || areApart(&second.Header, of)) {
 		r.warnf("%s: %s does not lie where %s does; their cells are paired by position in the grid", flag, second.Name, of.Name)
 	}
 	notPassedOn := func(field, value string) {
@@ -104,6 +119,9 @@ func (r *run) openSecond(flag string, in Input, of *mapfile.Header) (*mapfile.Re
 		notPassedOn("Page", "all")
 	} else if main.Page > 1 && in.Options.Page == 0 && second.Pages() > 1 {
 		notPassedOn("Page", strconv.Itoa(main.Page))
+	}
+	if main.Time > 0 && in.Options.Time == 0 && second.Times() > 1 {
+		notPassedOn("Time", strconv.Itoa(main.Time))
 	}
 	if main.Band > 0 && in.Options.Band == 0 && second.Bands() > 1 {
 		notPassedOn("Band", strconv.Itoa(main.Band))
@@ -143,6 +161,21 @@ func liesOn(a, b *mapfile.World, width, height int) bool {
 		}
 	}
 	return true
+}
+
+// areApart reports whether two volumes of one size have affines, and those differ.
+func areApart(a, b *mapfile.Header) bool {
+	if a.Format != "nifti" || b.Format != "nifti" || a.Depth == 0 || b.World == nil {
+		return false
+	}
+	for _, corner := range corners(a.Width-1, a.SliceHeight()-1) {
+		for _, z := range [...]int{0, a.Depth - 1} {
+			if b.World.VolumeCell(a.World.VolumePoint(float64(corner.X), float64(corner.Y), float64(z))) != [3]int{corner.X, corner.Y, z} {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func displayName(name string) string {

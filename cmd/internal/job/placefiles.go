@@ -68,13 +68,16 @@ func (p places) readFile(flag string, in Input, mayBeEmpty bool) (place, error) 
 // raster there is no parser, and text only if it might have been a list.
 func (p places) readText(in Input) (data []byte, parse func(*place, []byte) error, err error) {
 	ext := strings.ToLower(path.Ext(in.Name))
+	if p.IsVolume() && ext == "" && in.Name != "-" { // a folder of slices
+		return nil, nil, nil
+	}
 	if in.hasSettings() || p.isTiled(in) || !slices.Contains([]string{"", ".csv", ".tsv", ".txt", ".xy", ".xyz", ".dat", ".json", ".geojson"}, ext) {
 		return nil, nil, nil
 	}
 	data, err = p.run.readText(in.Name, func(head []byte) bool {
 		if holds, _ := tables.HoldsPoints(head); bytes.HasPrefix(bytes.TrimSpace(charset.Decode(head)), []byte("{")) || ext == ".geojson" {
 			parse = p.parseFeatures
-		} else if holds && ext != ".json" || in.Name == "-" {
+		} else if (holds || p.IsVolume()) && ext != ".json" || in.Name == "-" {
 			parse = p.parsePoints
 		}
 		return parse != nil
@@ -89,17 +92,28 @@ func (p places) isTiled(in Input) bool {
 }
 
 func (p places) parsePoints(dst *place, data []byte) error {
-	points, err := tables.ParsePoints(data, p.world != nil)
+	parse := tables.ParsePoints
+	if p.IsVolume() {
+		parse = tables.ParseVolumePoints
+	}
+	points, err := parse(data, p.world != nil)
 	if err != nil {
 		return err
 	}
-	if _, named := tables.HoldsPoints(data); !named && p.Header.Width == 2 && p.Header.Height == len(points) {
+	if _, named := tables.HoldsPoints(data); !named && !p.IsVolume() && p.Header.Width == 2 && p.Header.Height == len(points) {
 		return errors.New("it may be points or a raster of the map's size; give it the heading x,y, or say :as=text after its name")
 	}
 	for _, point := range points {
-		cell, err := p.cellAt(point.X, point.Y)
+		var cell image.Point
+		at := []float64{point.X, point.Y, point.Z}
+		if p.IsVolume() {
+			cell, err = p.cellInVolume([3]float64(at))
+		} else {
+			at = at[:2]
+			cell, err = p.cellAt(point.X, point.Y)
+		}
 		if err != nil {
-			return fmt.Errorf("line %d: %s,%s: %w", point.Line, words.Exact(point.X), words.Exact(point.Y), err)
+			return fmt.Errorf("line %d: %s: %w", point.Line, joined(at, words.Exact), err)
 		}
 		dst.file.cells = append(dst.file.cells, cell)
 		dst.file.ends = append(dst.file.ends, len(dst.file.cells))
@@ -108,6 +122,9 @@ func (p places) parsePoints(dst *place, data []byte) error {
 }
 
 func (p places) parseFeatures(dst *place, data []byte) error {
+	if p.IsVolume() {
+		return errors.New("GeoJSON has no form for a volume; give a table of x, y and z, or a volume of the same size")
+	}
 	file, err := features.Parse(data)
 	if err != nil {
 		return err

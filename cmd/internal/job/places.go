@@ -149,8 +149,7 @@ func (p places) usable(cell image.Point) (image.Point, bool) {
 const digits = "0123456789"
 
 func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
-	if x, y, ok := parsePosition(text); ok {
-		cell, err := p.cellAt(x, y)
+	if cell, ok, err := p.position(text); ok {
 		return place{text: text, position: cell, count: 1}, err
 	}
 	if err := p.run.takeEach(1, "more mask", maskBytes(p.Header, 1), 0); err != nil {
@@ -187,7 +186,7 @@ func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 		return place{}, err
 	}
 	if HoldsSymbols(p.Header) && strings.IndexAny(text, digits) < strings.LastIndexAny(text, digits) {
-		return place{}, fmt.Errorf("it matches no cell, and is not a position X,Y; the map holds %s", holdings)
+		return place{}, fmt.Errorf("it matches no cell, and is not a position %s; the map holds %s", axesOf(p.Header), holdings)
 	}
 	return place{}, fmt.Errorf("it matches no cell; the map holds %s", holdings)
 }
@@ -195,14 +194,14 @@ func (p places) readOne(text string, mayBeEmpty bool) (place, error) {
 // checkNoPosition refuses a selector that could be a mistyped position.
 func checkNoPosition(h *mapfile.Header, text string) error {
 	if !HoldsSymbols(h) && strings.IndexAny(text, digits+".-+") == 0 {
-		return fmt.Errorf("a position is X,Y; for the cells that hold a value, write =%s", text)
+		return fmt.Errorf("a position is %s; for the cells that hold a value, write =%s", axesOf(h), text)
 	}
 	return nil
 }
 
 func (p places) match(text string) (*grid.Mask, error) {
 	if isBorder(text) {
-		return borderOf(p.Map.Width, p.Map.Height), nil
+		return borderOf(p.Header), nil
 	}
 	if err := checkNoPosition(p.Header, text); err != nil {
 		return nil, err
@@ -282,7 +281,7 @@ func (p places) worldHint() string {
 }
 
 func (p places) closedError(cell image.Point) error {
-	return fmt.Errorf("the cell %d,%d holds %s, %s", cell.X, cell.Y, p.Map.At(cell.X, cell.Y), p.whyClosed(cell))
+	return fmt.Errorf("the cell %s holds %s, %s", cellName(p.Header, cell), p.Map.At(cell.X, cell.Y), p.whyClosed(cell))
 }
 
 // pointBytes is the memory of a cell in a list.
@@ -329,15 +328,12 @@ func (r *Result) maskOf(list []place) *grid.Mask {
 	return all
 }
 
-func borderOf(width, height int) *grid.Mask {
-	m := grid.NewMask(width, height)
-	for x := range width {
-		m.Set(x, 0, true)
-		m.Set(x, height-1, true)
-	}
-	for y := range height {
-		m.Set(0, y, true)
-		m.Set(width-1, y, true)
+func borderOf(h *mapfile.Header) *grid.Mask {
+	m := grid.NewMask(h.Width, h.Height)
+	for y := range h.Height {
+		for x, step := 0, borderStep(h, y); x < h.Width; x += step {
+			m.Set(x, y, true)
+		}
 	}
 	return m
 }
@@ -351,6 +347,10 @@ func (r *Result) numberPlaces(list []place) (sources travel.Sources, err error) 
 	sources.Cells, sources.Groups = make([]image.Point, 0, countOf(list)), make([]int32, 0, countOf(list))
 	for _, p := range list {
 		switch {
+		case p.mask != nil && r.IsVolume():
+			if err := r.addVolumePatches(&sources, p.mask); err != nil {
+				return sources, err
+			}
 		case p.mask != nil:
 			if err := sources.AddPatches(p.mask, travel.Options{Conn: r.Conn, Workers: r.Workers, MaxMemory: r.Memory.Left()}); err != nil {
 				return sources, err

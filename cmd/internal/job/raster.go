@@ -28,7 +28,7 @@ func writtenBandRows(width int) int { return max(1, writtenBandCells/max(1, widt
 
 // gridRaster offers a grid that lies where the result's map does.
 func gridRaster[T grid.Number](r *Result, cells *grid.Grid[T]) (Raster, error) {
-	m, err := mapfile.FromGrid(cells, r.Header.World)
+	m, err := mapLike(r.Header, cells)
 	return Raster{Source: m}, err
 }
 

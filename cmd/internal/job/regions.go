@@ -67,7 +67,6 @@ func (req *RegionsRequest) Check() error {
 }
 
 func (req *RegionsRequest) measuresDistances() bool { return req.Core != nil || req.Isolation }
-func (req *RegionsRequest) surveys() bool           { return req.Shape || req.Contacts }
 func (req *RegionsRequest) holdsLabels() bool {
 	return req.Draws || req.Outlines || req.measuresDistances()
 }
@@ -100,6 +99,7 @@ type Regions struct {
 // Region is a region with all that the request asks of it.
 type Region struct {
 	*region.Region
+	Deep
 	// Number counts from 1. [Regions.ID] gives what the user knows it by.
 	Number    int64
 	Shape     region.Shape
@@ -114,6 +114,7 @@ func FindRegions(ctx context.Context, host Host, req RegionsRequest) (_ *Regions
 	}
 	r := newRun(ctx, host, req.Request)
 	res := &Regions{Request: req}
+	r.allowVolume = req.allowVolume
 	if res.bands, err = r.openBands(); err != nil {
 		return nil, err
 	}
@@ -217,6 +218,13 @@ func (res *Regions) parseSelectors() (err error) {
 	return err
 }
 
+// surveys reports whether a further pass is needed. The first gives the axes of a volume's regions.
+func (res *Regions) surveys() bool {
+	return res.Request.Contacts || res.Request.Shape && !res.IsVolume()
+}
+
+func (res *Regions) addRegion(r *region.Region) { res.add(r, &res.bands.deep) }
+
 // find makes the passes that stream.
 func (res *Regions) find() error {
 	req := &res.Request
@@ -233,22 +241,25 @@ func (res *Regions) find() error {
 		}
 	}
 	var surveyBytes int64
-	if req.surveys() {
+	if req.Shape && res.IsVolume() {
+		res.bands.axes = new(res.cellSides())
+	}
+	if res.surveys() {
 		surveyBytes = res.Memory.Left() / surveyShare
 	}
-	again := req.Writes || req.holdsLabels() || req.surveys()
+	again := req.Writes || req.holdsLabels() || res.surveys()
 	if err := cmp.Or(res.Memory.Take("the shapes and contacts", surveyBytes), res.bands.plan(again)); err != nil {
 		return res.Explain(err)
 	}
 	lists := req.Lists || req.Outlines || req.ByValue && req.measuresDistances()
-	plan := twopass.Plan{Options: req.Filters, Complete: res.add, List: lists, Number: req.Ranks || again}
+	plan := twopass.Plan{Options: req.Filters, Complete: res.addRegion, List: lists, Number: req.Ranks || again}
 	if req.Labels {
 		plan.Complete = res.addLabel
 	}
 	if err := res.bands.findRegions(plan); err != nil {
 		return err
 	}
-	if req.surveys() {
+	if res.surveys() {
 		if err := res.survey(surveyBytes); err != nil {
 			return err
 		}
@@ -299,7 +310,7 @@ func (res *Regions) Each(visit func(*Region) error) error {
 		if number%4096 == 0 {
 			report(number, res.Count)
 		}
-		described.Region, described.Number = r, number
+		described.Region, described.Deep, described.Number = r, res.bands.deep, number
 		if err := res.describe(&described); err != nil {
 			return err
 		}
@@ -313,7 +324,7 @@ const Listing = "listing"
 // Largest returns at most FewRegions regions, the greatest first.
 func (res *Regions) Largest() (list []*Region, err error) {
 	for _, r := range res.keepLargest() {
-		described := &Region{Region: &r}
+		described := &r
 		if described.Number, err = res.bands.labeller.NumberOf(r.Piece); err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/region"
 )
 
@@ -27,7 +26,7 @@ func (res *Regions) advise() {
 	if req.Labels && res.Count == 1 && (res.ids[0] == "1" || res.ids[0] == "255") && req.Filters == (region.Options{}) && req.From.IsEmpty() {
 		r.hintf("%s has one label, as a mask has; without --labels, each connected part is a region", h.Name)
 	}
-	if req.Labels && res.Conn == grid.Eight {
+	if req.Labels && res.Neighbours() > 6 {
 		r.hintf("--conn has no effect with --labels, since a label is one region whether or not its cells touch")
 	}
 	for i, measured := range res.bands.measured {
@@ -45,7 +44,7 @@ func (res *Regions) hintAtFilters() {
 	const outcome = "no region is left"
 	r, filters, least, most := res.run, &res.Request.Filters, res.Request.MinArea, res.Request.MaxArea
 	switch {
-	case filters.MaxArea != 0 && filters.MinArea > filters.MaxArea && least.Cells+most.Cells > 0, most.SquareMetres != 0 && least.SquareMetres > most.SquareMetres:
+	case filters.MaxArea != 0 && filters.MinArea > filters.MaxArea && least.Cells+most.Cells > 0, most.amount() != 0 && least.amount() > most.amount():
 		r.hintf("no region can pass, since --min-area is above --max-area")
 	case least.Cells != 0 && res.World == nil:
 		r.hintf("%s; --min-area counts cells", outcome)

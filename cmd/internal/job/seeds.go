@@ -14,7 +14,7 @@ import (
 // seeds gives the cells of --from a band at a time, since the map is never whole.
 type seeds struct {
 	list    []seedPlace
-	height  int
+	header  *mapfile.Header
 	matched *grid.Mask
 }
 
@@ -31,13 +31,12 @@ type seedPlace struct {
 }
 
 func (r *Result) readSeeds(src *mapfile.Reader, given Places) (*seeds, error) {
-	s, p := &seeds{height: src.Height}, places{Result: r, world: r.World}
+	s, p := &seeds{header: r.Header}, places{Result: r, world: r.World}
 	for _, text := range given.Texts {
 		one := seedPlace{name: "--from " + text}
-		var err error
-		if x, y, isPosition := parsePosition(text); isPosition {
-			one.cells, one.isPoints = make([]image.Point, 1), true
-			one.cells[0], err = p.cellAt(x, y)
+		cell, isPosition, err := p.position(text)
+		if isPosition {
+			one.cells, one.isPoints = []image.Point{cell}, true
 		} else if err = checkNoPosition(r.Header, text); err == nil && !isBorder(text) {
 			one.selector, err = mapfile.ParseSelector(src, text)
 			r.run.warnOfOtherReading("--from", src, text)
@@ -93,11 +92,7 @@ func (s *seeds) mark(b *band) (err error) {
 			}
 		default:
 			for y := range rows {
-				step := max(1, width-1)
-				if b.top+y == 0 || b.top+y == s.height-1 {
-					step = 1
-				}
-				for x := 0; x < width; x += step {
+				for x, step := 0, borderStep(s.header, b.top+y); x < width; x += step {
 					add(x, y)
 				}
 			}

@@ -29,8 +29,8 @@ type setting struct {
 
 var settings = []setting{
 	{"page", "Page", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Page, v, 1) }},
-	{"time", "Time", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Time, v, 1) }},
 	{"band", "Band", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Band, v, 1) }},
+	{"time", "Time", func(o *mapfile.Options, v string) error { return ParseWhole(&o.Time, v, 1) }},
 	{"layer", "Layer", func(o *mapfile.Options, v string) error {
 		if o.Layer = v; v == "" {
 			return errors.New("it must be a name")

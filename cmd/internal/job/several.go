@@ -1,11 +1,13 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/gridflood/gridflood/internal/parallel"
+	"github.com/gridflood/gridflood/mapfile"
 )
 
 // Sheet is one of several maps, with its regions or with what went wrong.
@@ -36,6 +38,7 @@ func FindRegionsOfEach(ctx context.Context, host Host, req RegionsRequest, files
 		turns[i] = make(chan struct{})
 	}
 	close(turns[0])
+	var first *mapfile.Header
 	parallel.For(workers, len(sheets), func(_, i int) {
 		defer close(turns[i+1])
 		sheet, own := sheets[i], req.forSheet(sheets[i])
@@ -48,6 +51,11 @@ func FindRegionsOfEach(ctx context.Context, host Host, req RegionsRequest, files
 		}
 		if <-turns[i]; ctx.Err() != nil {
 			return
+		}
+		if sheet.Err == nil {
+			if first = cmp.Or(first, sheet.Regions.Header); (first.Depth > 0) != sheet.Regions.IsVolume() {
+				sheet.Err = errors.New("maps and volumes cannot share a table; --volume reads all as volumes")
+			}
 		}
 		if err := visit(sheet); err != nil {
 			stop(err)

@@ -30,6 +30,9 @@ func (res *Regions) survey(bytes int64) (err error) {
 			err = res.Explain(&grid.MemoryError{What: e.What, Need: surveyShare * (e.Need + bytes - e.Limit), Limit: surveyShare * bytes})
 		}
 	}()
+	if res.IsVolume() {
+		return res.surveyVolume(bytes)
+	}
 	memory := budget.New(bytes)
 	var kept error
 	shapes := region.ShapeMeter{Sizes: res.cellSizes(), Scattered: req.Labels, Complete: func(number int, shape region.Shape) {

@@ -13,14 +13,15 @@ import (
 
 // Sum adds up some regions.
 type Sum struct {
-	// Edge counts the sides of cells on their outlines, of which some are upright.
-	Count, Area, Edge, upright int64
-	Core                       region.Core
+	// Edge counts the sides of cells on their outlines, of which some are upright and, in a volume, some level.
+	Count, Area, Edge, upright, level int64
+	Core                              region.Core
 	// These are their extents, if the request is geodesic.
 	trueArea, trueEdge exact.Sum
 }
 
-func (s *Sum) add(r *region.Region) {
+func (s *Sum) add(r *region.Region, deep *Deep) {
+	s.level += deep.Level
 	s.Count, s.Area, s.Edge, s.upright = s.Count+1, s.Area+r.Area, s.Edge+r.Perimeter, s.upright+r.Upright
 	if r.Extent.Area != 0 {
 		s.trueArea.Add(exact.Of(r.Extent.Area))
@@ -33,11 +34,11 @@ func (s *Sum) addCore(c region.Core) {
 }
 
 // ExtentOf returns the size of a region in the world's units.
-func (r *Result) ExtentOf(one *region.Region) region.Extent {
+func (r *Result) ExtentOf(one *Region) region.Extent {
 	if r.Sizes != nil {
 		return one.Extent
 	}
-	return r.flatExtent(one.Area, one.Perimeter, one.Upright)
+	return r.flatExtent(one.Area, one.Perimeter, one.Upright, one.Level)
 }
 
 // ExtentOfAll is ExtentOf for a sum of regions.
@@ -45,12 +46,16 @@ func (r *Result) ExtentOfAll(all *Sum) region.Extent {
 	if r.Sizes != nil {
 		return region.Extent{Area: all.trueArea.Float(), Perimeter: all.trueEdge.Float()}
 	}
-	return r.flatExtent(all.Area, all.Edge, all.upright)
+	return r.flatExtent(all.Area, all.Edge, all.upright, all.level)
 }
 
-func (r *Result) flatExtent(cells, sides, upright int64) region.Extent {
+func (r *Result) flatExtent(cells, sides, upright, level int64) region.Extent {
 	width, height := r.World.CellSize()
-	return region.Extent{Area: r.WorldArea(cells), Perimeter: float64(float64(sides-upright)*width) + float64(float64(upright)*height)}
+	perimeter := float64(float64(sides-upright-level)*width) + float64(float64(upright)*height)
+	if r.IsVolume() {
+		perimeter = float64(perimeter*r.World.CellDepth()) + float64(float64(level)*width*height)
+	}
+	return region.Extent{Area: r.WorldArea(cells), Perimeter: perimeter}
 }
 
 // CoreArea returns the area of a core, or of a sum of them, in the world's units.
@@ -73,7 +78,7 @@ type Totals struct {
 	classes    map[any]*Class
 	maxClasses int
 	// largest holds at least the FewRegions greatest, in no set order.
-	largest []region.Region
+	largest []Region
 	// A region must beat least to be one of them.
 	least region.Region
 }
@@ -94,8 +99,8 @@ const bytesPerClass, bytesPerMeasure = 224, 48
 // FewRegions is the most regions that [Regions.Largest] gives.
 const FewRegions = 30
 
-func (t *Totals) add(r *region.Region) {
-	t.Sum.add(r)
+func (t *Totals) add(r *region.Region, deep *Deep) {
+	t.Sum.add(r, deep)
 	for i, m := range r.Measurements {
 		t.measured[i] = t.measured[i] || m.Cells > 0
 	}
@@ -103,13 +108,13 @@ func (t *Totals) add(r *region.Region) {
 		t.Counts[i] += n
 	}
 	if t.classes != nil {
-		t.addToClass(r)
+		t.addToClass(r, deep)
 	}
 	if (r.Area >= t.least.Area || r.Extent.Area != 0) && bySize(r, &t.least) < 0 {
 		kept := *r
 		kept.Counts, kept.Measurements = slices.Clone(r.Counts), slices.Clone(r.Measurements)
-		if t.largest = append(t.largest, kept); len(t.largest) > 8*FewRegions {
-			t.least = t.keepLargest()[FewRegions-1]
+		if t.largest = append(t.largest, Region{Region: &kept, Deep: *deep}); len(t.largest) > 8*FewRegions {
+			t.least = *t.keepLargest()[FewRegions-1].Region
 		}
 	}
 }
@@ -124,7 +129,7 @@ func classKey(value any) any {
 	return nan{}
 }
 
-func (t *Totals) addToClass(r *region.Region) {
+func (t *Totals) addToClass(r *region.Region, deep *Deep) {
 	key := classKey(r.Value)
 	c := t.classes[key]
 	if c == nil {
@@ -135,7 +140,7 @@ func (t *Totals) addToClass(r *region.Region) {
 		c = &Class{Value: r.Value, Measurements: make([]region.Measurement, len(r.Measurements)), sums: make([]exact.Sum, len(r.Measurements))}
 		t.classes[key] = c
 	}
-	c.add(r)
+	c.add(r, deep)
 	for i, m := range r.Measurements {
 		if m.Cells == 0 {
 			continue
@@ -161,8 +166,8 @@ func bySize(a, b *region.Region) int {
 }
 
 // keepLargest returns at most FewRegions regions, the greatest first.
-func (t *Totals) keepLargest() []region.Region {
-	slices.SortFunc(t.largest, func(a, b region.Region) int { return bySize(&a, &b) })
+func (t *Totals) keepLargest() []Region {
+	slices.SortFunc(t.largest, func(a, b Region) int { return bySize(a.Region, b.Region) })
 	t.largest = t.largest[:min(FewRegions, len(t.largest))]
 	return t.largest
 }

@@ -30,8 +30,25 @@ func WorldBox(w *mapfile.World, cells image.Rectangle) [4]float64 {
 	return box
 }
 
-// WorldArea returns the area of so many cells in the world's units.
-func (r *Result) WorldArea(cells int64) float64 { return float64(cells) * r.World.CellArea() }
+// WorldArea returns the area, or the volume, of so many cells in the world's units.
+func (r *Result) WorldArea(cells int64) float64 {
+	return float64(cells) * sizeOfCell(r.Header, r.World)
+}
+
+func sizeOfCell(h *mapfile.Header, w *mapfile.World) float64 {
+	if h.Depth > 0 {
+		return w.CellVolume()
+	}
+	return w.CellArea()
+}
+
+// AreaUnit returns the unit of WorldArea, for people.
+func (r *Result) AreaUnit() string {
+	if r.IsVolume() {
+		return r.Unit() + "³"
+	}
+	return r.Unit() + "²"
+}
 
 // UnitName returns the unit of the result's lengths as mapfile.World names it.
 func (r *Result) UnitName() string {
@@ -66,6 +83,11 @@ func locate(w *mapfile.World, at [2]float64) [2]float64 {
 // Position writes a cell for people, in the units in which they gave theirs, with
 // digits enough to name that cell and no other.
 func (r *Result) Position(p image.Point) string {
+	if r.IsVolume() && r.World != nil {
+		return joined(r.worldCoordinates(p), func(v float64) string { return fmt.Sprintf("%.7g", v) })
+	} else if r.IsVolume() {
+		return cellName(r.Header, p)
+	}
 	x, y := float64(p.X), float64(p.Y)
 	if r.World != nil {
 		x, y = r.World.Centre(p)

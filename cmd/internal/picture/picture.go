@@ -3,7 +3,6 @@
 package picture
 
 import (
-	"fmt"
 	"image"
 	"math"
 	"path/filepath"
@@ -19,7 +18,7 @@ import (
 // newScene starts a picture of an answer.
 func newScene(r *job.Result, title string) *render.Scene {
 	m := r.Map
-	return &render.Scene{Width: m.Width, Height: m.Height, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m), Workers: r.Workers, Ruler: rulerOf(r.Header)}
+	return &render.Scene{Width: m.Width, Height: m.Height, Depth: m.Depth, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m), Workers: r.Workers, Ruler: rulerOf(r.Header)}
 }
 
 // rulerOf returns nil for a map with no known unit.
@@ -48,8 +47,8 @@ func inverse(m *grid.Mask) *grid.Mask {
 func Map(res *job.Inspection) *render.Scene {
 	if m := res.Map; res.Mask == nil {
 		return &render.Scene{
-			Width: m.Width, Height: m.Height, Base: basemap.Alone(m), Workers: res.Workers, Ruler: rulerOf(res.Header),
-			Title: filepath.Base(m.Name), Caption: fmt.Sprintf("%d×%d cells", m.Width, m.Height),
+			Width: m.Width, Height: m.Height, Depth: m.Depth, Base: basemap.Alone(m), Workers: res.Workers, Ruler: rulerOf(res.Header),
+			Title: filepath.Base(m.Name), Caption: job.SizeOf(&m.Header) + " cells",
 		}
 	}
 	scene := newScene(&res.Result, words.Counted(res.Mask.Count(), "cell")+" selected")
@@ -91,7 +90,11 @@ func Distance(res *job.Distances) *render.Scene {
 	name, unit := res.Measure()
 	scene := terrainScene(res.Terrain, words.Counted(res.Reached, "cell")+" within "+words.Rounded(res.Max)+unit)
 	scene.AddField(name, res.At)
-	scene.AddPoints(render.Source, "source", res.Sources...)
+	if res.SourceMask != nil {
+		scene.AddCells(render.Source, "source", res.SourceMask)
+	} else {
+		scene.AddPoints(render.Source, "source", res.Sources...)
+	}
 	return scene
 }
 

@@ -28,6 +28,10 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 	for _, line := range []string{
 		"regions site.asc --world --by-value --count NAME==1 --measure NAME=site.asc --shape --core 1 --isolation --contacts",
 		"regions site.asc site.asc --summary",
+		"regions site.asc --volume --cell-size 1",
+		"fill site.asc --volume",
+		"info site.asc --volume --cell-size 1",
+		"distance site.asc --volume --from =2",
 		"fill site.asc --world",
 		"fill site.asc --heights --world",
 		"sieve site.asc --min-area 2 --world",

@@ -29,7 +29,7 @@ func (p *Printer) Fill(res *job.Filled) error {
 	p.heading(&res.Result)
 	p.printf("%s, %s", res.Summary(), words.Counted(res.Cells, "cell"))
 	if res.World != nil {
-		p.printf(" (%s %s²)", words.Rounded(res.InWorld.Area), res.Unit())
+		p.inUnits(&res.Result, res.InWorld.Area)
 	}
 	if res.Volume != nil {
 		if p.printf(", volume %s", words.Rounded(float64(*res.Volume))); res.World != nil {

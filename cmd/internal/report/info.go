@@ -41,7 +41,7 @@ func (p *Printer) infoText(res *job.Inspection) {
 	}
 	line("file", "%s", res.Header.Name)
 	line("format", "%s", info.Format)
-	line("size", "%d×%d", info.Width, info.Height)
+	line("size", "%s", job.SizeOf(res.Header))
 	if job.HoldsSymbols(res.Header) {
 		line("cells", "%s", info.Kind)
 	} else {
@@ -55,8 +55,13 @@ func (p *Printer) infoText(res *job.Inspection) {
 		if w.EPSG != 0 {
 			system = fmt.Sprint(", EPSG:", w.EPSG)
 		}
-		line("world", "cells of %.6g × %.6g %s%s", w.CellSize[0], w.CellSize[1], words.Unit(w.Unit), system)
-		line("", "x from %.10g to %.10g, y from %.10g to %.10g", w.Box[0], w.Box[2], w.Box[1], w.Box[3])
+		var sizes, spans []string
+		for i, size := range w.CellSize {
+			sizes = append(sizes, fmt.Sprintf("%.6g", size))
+			spans = append(spans, fmt.Sprintf("%c from %.10g to %.10g", "xyz"[i], w.Box[i], w.Box[len(w.CellSize)+i]))
+		}
+		line("world", "cells of %s %s%s", strings.Join(sizes, " × "), words.Unit(w.Unit), system)
+		line("", "%s", strings.Join(spans, ", "))
 	}
 	for i, layer := range info.Layers {
 		line(fmt.Sprint("layer ", i+1), "%s", describeLayer(layer))

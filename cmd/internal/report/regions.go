@@ -31,15 +31,28 @@ func (p *Printer) Regions(res *job.Regions) error {
 }
 
 func totalHeadings(res *job.Regions) []string {
-	return withCounts(res, []string{"width", "height", "count", "area"}, append(withWorld(res.World, nil, "world_area"), coreHeadings(res)...))
+	names := []string{"width", "height", "count", "area"}
+	if res.IsVolume() {
+		names = slices.Insert(names, 2, "depth")
+	}
+	return withCounts(res, names, append(withWorld(res.World, nil, "world_area"), coreHeadings(res)...))
 }
 
 func (dst *row) totals(res *job.Regions) {
-	dst.wholes(int64(res.Header.Width), int64(res.Header.Height), res.Count, res.Area)
+	dst.wholes(int64(res.Header.Width), int64(res.Header.SliceHeight()))
+	dst.inDepth(res, res.Header.Depth)
+	dst.wholes(res.Count, res.Area)
 	if dst.wholes(res.Counts...); res.World != nil {
 		dst.numbers(res.ExtentOfAll(&res.Sum).Area)
 	}
 	dst.core(res, res.Core)
+}
+
+// inDepth adds a number that only a volume has.
+func (dst *row) inDepth(res *job.Regions, n int) {
+	if res.IsVolume() {
+		dst.wholes(int64(n))
+	}
 }
 
 // withCounts puts the names of the counts between other headings. One that is
@@ -59,18 +72,24 @@ func withCounts(res *job.Regions, left, right []string, taken ...string) []strin
 
 // regionHeadings names the fields of row.region, and avoids the names that are taken.
 func regionHeadings(res *job.Regions, taken ...string) []string {
-	names := []string{"id", "area", "x0", "y0", "x1", "y1", "centroid_x", "centroid_y", "perimeter", "enclosed"}
+	axes := func(pattern string) []string { return withAxes(&res.Result, pattern) }
+	names := slices.Concat([]string{"id", "area"}, axes("%c0"), axes("%c1"), axes("centroid_%c"), []string{"perimeter", "enclosed"})
 	if res.Request.ByValue {
 		names = append(names, "value")
 	}
-	last := withWorld(res.World, plainMeasureHeadings(res), "world_area", "world_x", "world_y", "world_perimeter")
+	last := withWorld(res.World, plainMeasureHeadings(res), slices.Concat([]string{"world_area"}, axes("world_%c"), []string{"world_perimeter"})...)
 	return withCounts(res, names, slices.Concat(last, furtherHeadings(res), shapeHeadings(res)), taken...)
 }
 
 func (dst *row) region(res *job.Regions, r *job.Region) {
 	dst.add(res.ID(r.Number))
-	dst.wholes(r.Area, int64(r.Box.Min.X), int64(r.Box.Min.Y), int64(r.Box.Max.X), int64(r.Box.Max.Y))
-	dst.numbers(r.Centroid.X, r.Centroid.Y)
+	dst.wholes(r.Area, int64(r.Box.Min.X), int64(r.Box.Min.Y))
+	dst.inDepth(res, r.Z0)
+	dst.wholes(int64(r.Box.Max.X), int64(r.Box.Max.Y))
+	dst.inDepth(res, r.Z1)
+	if dst.numbers(r.Centroid.X, r.Centroid.Y); res.IsVolume() {
+		dst.numbers(r.CentroidZ)
+	}
 	dst.wholes(r.Perimeter)
 	dst.truth(r.Enclosed)
 	if res.Request.ByValue {
@@ -79,9 +98,10 @@ func (dst *row) region(res *job.Regions, r *job.Region) {
 	dst.wholes(r.Counts...)
 	dst.plainMeasure(res, r.Measurements)
 	if res.World != nil {
-		x, y := worldCentroid(res, r)
-		extent := res.ExtentOf(r.Region)
-		dst.numbers(extent.Area, x, y, extent.Perimeter)
+		extent := res.ExtentOf(r)
+		dst.numbers(extent.Area)
+		dst.numbers(worldCentroid(res, r, new([3]float64))...)
+		dst.numbers(extent.Perimeter)
 	}
 	dst.namedMeasures(res, r.Measurements)
 	dst.core(res, r.Core)
@@ -93,13 +113,19 @@ func (dst *row) region(res *job.Regions, r *job.Region) {
 		dst.numbers(r.Isolation.Distance)
 	}
 	if res.Request.Shape {
-		values := shapeValues(&r.Shape)
-		dst.numbers(values[:]...)
+		values := shapeValues(res, r)
+		dst.numbers(values[:len(shapeHeadings(res))]...)
 	}
 }
 
-func worldCentroid(res *job.Regions, r *job.Region) (x, y float64) {
-	return res.World.Point(r.Centroid.X+0.5, r.Centroid.Y+0.5)
+// worldCentroid returns a part of room, so that a long list allocates nothing.
+func worldCentroid(res *job.Regions, r *job.Region, room *[3]float64) []float64 {
+	if res.IsVolume() {
+		*room = res.World.VolumePoint(r.Centroid.X, r.Centroid.Y, r.CentroidZ)
+		return room[:]
+	}
+	room[0], room[1] = res.World.Point(r.Centroid.X+0.5, r.Centroid.Y+0.5)
+	return room[:2]
 }
 
 // furtherHeadings are those between the world's and the shape's.
@@ -115,13 +141,20 @@ var shapeKeys = [...]string{
 	"axis_major_length", "axis_minor_length", "orientation", "eccentricity", "area_convex", "solidity", "euler_number", "perimeter_crofton", "circularity",
 }
 
-func shapeValues(s *region.Shape) [len(shapeKeys)]float64 {
+func shapeValues(res *job.Regions, r *job.Region) [len(shapeKeys)]float64 {
+	if res.IsVolume() {
+		return [len(shapeKeys)]float64{r.MajorAxis, r.MinorAxis}
+	}
+	s := &r.Shape
 	return [...]float64{s.MajorAxis, s.MinorAxis, s.Orientation, s.Eccentricity, s.ConvexArea, s.Solidity, float64(s.Euler), s.Crofton, s.Circularity}
 }
 
 func shapeHeadings(res *job.Regions) []string {
 	if !res.Request.Shape {
 		return nil
+	}
+	if res.IsVolume() {
+		return shapeKeys[:2]
 	}
 	return shapeKeys[:]
 }
@@ -224,7 +257,7 @@ func (dst *row) contact(res *job.Regions, i int) {
 
 func (p *Printer) regionsText(res *job.Regions) error {
 	if h := res.Header; res.Request.Labels {
-		p.printf("%s: %d×%d, selecting %s as labels\n", words.Printable(h.Name), h.Width, h.Height, words.Printable(res.Selection.String()))
+		p.printf("%s: %s, selecting %s as labels\n", words.Printable(h.Name), job.SizeOf(h), words.Printable(res.Selection.String()))
 	} else {
 		p.heading(&res.Result)
 	}
@@ -262,7 +295,7 @@ func (p *Printer) regionsText(res *job.Regions) error {
 // inUnits follows a number of cells with their area, if the map has units.
 func (p *Printer) inUnits(r *job.Result, area float64) {
 	if r.World != nil {
-		p.printf(" (%s %s²)", words.Rounded(area), r.Unit())
+		p.printf(" (%s %s)", words.Rounded(area), r.AreaUnit())
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 func (p *Printer) regionsJSON(res *job.Regions) error {
 	e := newRegionEncoder(res)
 	b := appendWhole([]byte("{"+p.leadingMembers), `"width":`, int64(res.Header.Width))
-	b = appendWhole(b, `,"height":`, int64(res.Header.Height))
+	b = appendWhole(b, `,"height":`, int64(res.Header.SliceHeight()))
+	b = e.appendInDepth(b, `,"depth":`, res.Header.Depth)
 	b = appendWhole(b, `,"count":`, res.Count)
 	b = appendWhole(b, `,"area":`, res.Area)
 	b = e.appendCounts(b, res.Counts)
@@ -83,6 +84,22 @@ func (e *regionEncoder) appendID(b []byte, prefix string, number int64) []byte {
 	return appendWhole(b, prefix, number)
 }
 
+// appendInDepth appends a number that only a volume has.
+func (e *regionEncoder) appendInDepth(b []byte, prefix string, n int) []byte {
+	if !e.IsVolume() {
+		return b
+	}
+	return appendWhole(b, prefix, int64(n))
+}
+
+// appendList appends a list of some numbers, whose opening bracket ends the prefix.
+func appendList(b []byte, prefix string, numbers []float64) []byte {
+	for _, x := range numbers {
+		b, prefix = appendNumber(b, prefix, x), ","
+	}
+	return append(b, ']')
+}
+
 func (e *regionEncoder) appendCore(b []byte, core region.Core) []byte {
 	if e.Request.Core == nil {
 		return b
@@ -128,8 +145,11 @@ func (e *regionEncoder) openRegion(b []byte, r *job.Region) []byte {
 	b = e.appendID(b, `{"id":`, r.Number)
 	b = appendWhole(b, `,"area":`, r.Area)
 	b = appendWhole(appendWhole(b, `,"box":[`, int64(r.Box.Min.X)), ",", int64(r.Box.Min.Y))
-	b = appendWhole(appendWhole(b, ",", int64(r.Box.Max.X)), ",", int64(r.Box.Max.Y))
-	b = appendNumber(appendNumber(b, `],"centroid":[`, r.Centroid.X), ",", r.Centroid.Y)
+	b = appendWhole(appendWhole(e.appendInDepth(b, ",", r.Z0), ",", int64(r.Box.Max.X)), ",", int64(r.Box.Max.Y))
+	b = appendNumber(appendNumber(e.appendInDepth(b, ",", r.Z1), `],"centroid":[`, r.Centroid.X), ",", r.Centroid.Y)
+	if e.IsVolume() {
+		b = appendNumber(b, ",", r.CentroidZ)
+	}
 	b = appendWhole(b, `],"perimeter":`, r.Perimeter)
 	b = strconv.AppendBool(append(b, `,"enclosed":`...), r.Enclosed)
 	b = append(b, `,"value":`...)
@@ -149,21 +169,21 @@ func (e *regionEncoder) openRegion(b []byte, r *job.Region) []byte {
 		b = append(appendNumber(b, `,"distance":`, r.Isolation.Distance), '}')
 	}
 	if e.Request.Shape {
-		open := `,"shape":{"`
-		for i, value := range shapeValues(&r.Shape) {
-			b, open = appendNumber(append(append(b, open...), shapeKeys[i]...), `":`, value), `,"`
+		open, values := `,"shape":{"`, shapeValues(e.Regions, r)
+		for i, key := range shapeHeadings(e.Regions) {
+			b, open = appendNumber(append(append(b, open...), key...), `":`, values[i]), `,"`
 		}
 		b = append(b, '}')
 	}
 	if e.World != nil {
-		box := job.WorldBox(e.World, r.Box)
-		x, y := worldCentroid(e.Regions, r)
-		extent := e.ExtentOf(r.Region)
-		b = appendNumber(b, `,"world":{"area":`, extent.Area)
-		b = appendNumber(appendNumber(b, `,"box":[`, box[0]), ",", box[1])
-		b = appendNumber(appendNumber(b, ",", box[2]), ",", box[3])
-		b = appendNumber(appendNumber(b, `],"centroid":[`, x), ",", y)
-		b = e.closeWorld(appendNumber(b, `],"perimeter":`, extent.Perimeter), r.Core)
+		extent := e.ExtentOf(r)
+		if b = appendNumber(b, `,"world":{"area":`, extent.Area); e.IsVolume() {
+			b = appendList(b, `,"box":[`, new(job.VolumeBox(e.World, r.Box, r.Z0, r.Z1))[:])
+		} else {
+			b = appendList(b, `,"box":[`, new(job.WorldBox(e.World, r.Box))[:])
+		}
+		b = appendList(b, `,"centroid":[`, worldCentroid(e.Regions, r, new([3]float64)))
+		b = e.closeWorld(appendNumber(b, `,"perimeter":`, extent.Perimeter), r.Core)
 	}
 	return b
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/cmd/internal/words"
-	"github.com/gridflood/gridflood/grid"
 )
 
 // Format is the form of a report.
@@ -49,12 +48,19 @@ func (p *Printer) endLine(suggestion string) {
 
 // heading starts a report for people.
 func (p *Printer) heading(r *job.Result) {
-	selected, neighbours := words.Printable(r.Selection.String()), 4
+	selected := words.Printable(r.Selection.String())
 	if r.Selection.IsDefault {
 		selected += " (the default)"
 	}
-	if r.Conn == grid.Eight {
-		neighbours = 8
+	p.printf("%s: %s, selecting %s, %d neighbours\n", words.Printable(r.Header.Name), job.SizeOf(r.Header), selected, r.Neighbours())
+}
+
+// withAxes returns a heading for each axis of a result, from a pattern such as "centroid_%c".
+func withAxes(r *job.Result, pattern string) (headings []string) {
+	for _, axis := range "xyz" {
+		if axis != 'z' || r.IsVolume() {
+			headings = append(headings, fmt.Sprintf(pattern, axis))
+		}
 	}
-	p.printf("%s: %d×%d, selecting %s, %d neighbours\n", words.Printable(r.Header.Name), r.Header.Width, r.Header.Height, selected, neighbours)
+	return headings
 }

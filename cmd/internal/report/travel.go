@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"math"
 
 	"github.com/gridflood/gridflood/cmd/internal/job"
@@ -53,14 +52,13 @@ func (p *Printer) terrain(t *job.Terrain) {
 
 // fourNote ends a report for people, if it applies.
 func (p *Printer) fourNote(t *job.Terrain) {
-	if t.Conn == grid.Four {
+	if t.Conn == grid.Four && !t.IsVolume() {
 		p.printf("4 neighbours overstate distances over open terrain; --conn 8 adds diagonals\n")
 	}
 }
 
 // Distance sums up a field.
 func (p *Printer) Distance(res *job.Distances) error {
-	farthest := image.Pt(res.Farthest[0], res.Farthest[1])
 	switch {
 	case res.Matrix != nil && p.Format == JSON:
 		return p.matrixJSON(res)
@@ -69,30 +67,34 @@ func (p *Printer) Distance(res *job.Distances) error {
 	case p.Format == JSON:
 		return p.json(res)
 	case p.Format == CSV:
-		headings := withWorld(res.World, []string{"open", "reached", "max", "farthest_x", "farthest_y"}, "world_reached", "world_farthest_x", "world_farthest_y")
+		headings := append([]string{"open", "reached", "max"}, withAxes(&res.Result, "farthest_%c")...)
+		headings = withWorld(res.World, headings, append([]string{"world_reached"}, withAxes(&res.Result, "world_farthest_%c")...)...)
 		return p.csvRows(&res.Result, headings, 1, func(r *row, _ int) {
 			r.wholes(res.OpenCells, res.Reached)
 			r.numbers(res.Max)
-			if r.cell(farthest); res.World != nil {
-				r.numbers(res.InWorld.Reached)
+			for _, n := range res.Farthest {
+				r.wholes(int64(n))
 			}
-			r.centres(res.World, farthest)
+			if res.World != nil {
+				r.numbers(res.InWorld.Reached)
+				r.numbers(res.InWorld.Farthest...)
+			}
 		})
 	}
 	cell := "cell"
 	if res.IsEuclidean {
-		p.printf("%s: %d×%d, in straight lines\n", words.Printable(res.Header.Name), res.Width, res.Height)
+		p.printf("%s: %s, in straight lines\n", words.Printable(res.Header.Name), job.SizeOf(res.Header))
 	} else {
 		p.terrain(res.Terrain)
 		cell = "open cell"
 	}
 	p.printf("reached %d of %s", res.Reached, words.Counted(res.OpenCells, cell))
 	if res.InWorld != nil {
-		p.printf(" (%s %s²)", words.Rounded(res.InWorld.Reached), res.Unit())
+		p.inUnits(&res.Result, res.InWorld.Reached)
 	}
-	p.printf(" from %s\n", words.Counted(len(res.Sources), "source cell"))
+	p.printf(" from %s\n", words.Counted(res.SourceCells(), "source cell"))
 	name, unit := res.Measure()
-	p.printf("greatest %s %s%s, at %s", name, words.Rounded(res.Max), unit, res.Position(farthest))
+	p.printf("greatest %s %s%s, at %s", name, words.Rounded(res.Max), unit, res.Position(res.FarthestCell))
 	p.endLine("-o FILE writes the field, and --show draws it")
 	if res.Matrix != nil {
 		p.matrix(res)

@@ -189,7 +189,7 @@ func (f *film) drawMoment(b *bitmap, frame int) {
 			drawMarker(b, disc, f.centre(image.Pt(at%f.columns, at/f.columns)), radius, looks[Person].colour)
 		}
 	}
-	f.drawClock(b, time)
+	f.drawClock(b, "time "+number(time), time/f.end)
 }
 
 func (f *film) coloursAt(time float64) []rgb {
@@ -205,11 +205,12 @@ func (f *film) coloursAt(time float64) []rgb {
 
 const clockHeight = 24
 
-func (f *film) drawClock(b *bitmap, time float64) {
-	y := f.size.Y - margin
-	b.text(point{margin, float64(y)}, "time "+number(time), plainStyle, ink)
-	track := image.Rect(margin+100, y-2, f.size.X-margin, y+2)
+// drawClock takes the part of the film that has passed.
+func (p *page) drawClock(b *bitmap, text string, passed float64) {
+	y := p.size.Y - margin
+	b.text(point{margin, float64(y)}, text, plainStyle, ink)
+	track := image.Rect(margin+100, y-2, p.size.X-margin, y+2)
 	b.rectangle(track, noData, 255)
-	track.Max.X = track.Min.X + int(float64(track.Dx())*time/f.end)
+	track.Max.X = track.Min.X + int(float64(track.Dx())*passed)
 	b.rectangle(track, quietInk, 255)
 }

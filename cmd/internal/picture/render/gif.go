@@ -13,12 +13,15 @@ import (
 )
 
 // WriteGIF plays the spread of the scene's hazard and the people on their
-// routes. A scene with no hazard and no timed route gives a still.
+// routes, or goes through the slices of a volume. Any other scene gives a still.
 func (s *Scene) WriteGIF(w io.Writer) error {
+	if s.Depth > 0 {
+		return s.writeSlices(w)
+	}
 	if s.hazard != nil || slices.ContainsFunc(s.routes, func(r *routeLayer) bool { return r.times != nil }) {
 		return s.writeFilm(w)
 	}
-	p, err := newPage(s, stillBudget, s.stillField())
+	p, err := s.stillPage()
 	if err != nil {
 		return err
 	}

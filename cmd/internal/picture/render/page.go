@@ -56,6 +56,12 @@ func (b budget) memory(width, height int, bytesPerBlock int64) int64 {
 	return bytesPerBlock * int64(ceilDiv(width, step)*ceilDiv(height, step))
 }
 
+// scale returns the cells and the pixels along the side of a block.
+func (b budget) scale(longer int) (step, size int) {
+	step = ceilDiv(longer, b.reduceTo)
+	return step, min(max(b.enlargeTo/ceilDiv(longer, step), 1), maxBlockSize)
+}
+
 // A page is a view with a place for everything.
 type page struct {
 	*view
@@ -65,6 +71,7 @@ type page struct {
 	block   image.Point     // the size of a block
 	caption string
 	entries []placedEntry
+	sheet   *sheet // nil unless the scene is made of slices
 }
 
 type placedEntry struct {
@@ -80,9 +87,7 @@ func newPage(s *Scene, b budget, shown *fieldLayer) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	longer := max(s.Width, s.Height, 1)
-	step := ceilDiv(longer, b.reduceTo)
-	size := min(max(b.enlargeTo/ceilDiv(longer, step), 1), maxBlockSize)
+	step, size := b.scale(max(s.Width, s.Height, 1))
 	maxMarks := 60
 	if size >= roomyBlock {
 		maxMarks = s.Width * s.Height
@@ -135,6 +140,7 @@ func (p *page) draw(c canvas) {
 	p.drawFrame(c)
 	c.blocks(p.area, p.columns, p.thickened(p.colours()))
 	p.drawGrid(c)
+	p.drawTiles(c)
 	p.drawOutlines(c)
 	p.drawLinks(c)
 	if p.Legs {
@@ -158,7 +164,9 @@ func (p *page) drawFrame(c canvas) {
 	if p.caption != "" {
 		c.text(point{margin, y}, p.fonts.shorten(p.caption, plainStyle, width), plainStyle, quietInk)
 	}
-	c.rectangle(p.area.Inset(-1), rule, 255)
+	if p.sheet == nil {
+		c.rectangle(p.area.Inset(-1), rule, 255)
+	}
 	for _, e := range p.entries {
 		p.drawEntry(c, e)
 	}

@@ -13,7 +13,7 @@ import (
 
 // WritePNG draws the scene as a PNG image.
 func (s *Scene) WritePNG(w io.Writer) error {
-	p, err := newPage(s, stillBudget, s.stillField())
+	p, err := s.stillPage()
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,9 @@ import (
 // Scene is what a picture shows.
 type Scene struct {
 	Width, Height int
+	// Depth, unless it is 0, is the number of slices that lie one below the other in
+	// the scene. It shows their base, regions, field and masks.
+	Depth int
 	// Title and Caption, a quieter line below it, may be empty.
 	Title, Caption string
 	Base           Base
@@ -212,6 +215,9 @@ const maxSets = 255
 func (s *Scene) validate() error {
 	if s.Width < 0 || s.Height < 0 {
 		return fmt.Errorf("the scene's size, %d×%d, is negative", s.Width, s.Height)
+	}
+	if s.Depth < 0 || s.Depth > 0 && (s.Height%s.Depth != 0 || s.Width*s.Height == 0) {
+		return fmt.Errorf("the scene's %d×%d cells do not make %d slices", s.Width, s.Height, s.Depth)
 	}
 	if len(s.sets) > maxSets {
 		return fmt.Errorf("a scene holds at most %d sets of cells, not %d", maxSets, len(s.sets))

@@ -21,7 +21,7 @@ const (
 
 // WriteSVG draws the scene as an SVG image, laid out as the PNG is.
 func (s *Scene) WriteSVG(w io.Writer) error {
-	p, err := newPage(s, stillBudget, s.stillField())
+	p, err := s.stillPage()
 	if err != nil {
 		return err
 	}

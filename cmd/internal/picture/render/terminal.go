@@ -41,6 +41,15 @@ func (s *Scene) WriteText(w io.Writer, t Terminal) error {
 	if t.Columns <= 0 {
 		whole, reduced = wholeColumns, reducedColumns
 	}
+	var tiles *sheet
+	if s.Depth > 0 && t.Colours != NoColour {
+		s, tiles = s.textSheet(max(reduced/2, 1))
+	} else if s.Depth > 0 {
+		s, tiles = s.textSheet(reduced)
+	}
+	if tiles != nil {
+		whole = reduced
+	}
 	p := &printer{Writer: bufio.NewWriter(w), colours: t.Colours, fore: unset, back: unset}
 	for _, text := range []string{s.Title, s.Caption} {
 		if text != "" {
@@ -61,6 +70,7 @@ func (s *Scene) WriteText(w io.Writer, t Terminal) error {
 	var v *view
 	if layout, fits := s.fitCells(whole, t.Colours != NoColour); fits {
 		v = newView(s, 1, shown, 0)
+		v.clearGaps(tiles)
 		if t.Colours == NoColour {
 			p.plainCells(v, layout)
 		} else {
@@ -69,6 +79,7 @@ func (s *Scene) WriteText(w io.Writer, t Terminal) error {
 	} else {
 		v = newView(s, max(ceilDiv(s.Width, reduced), ceilDiv(s.Height, 2*maxLines), 1), shown, 0)
 		v.halved = true
+		v.clearGaps(tiles)
 		p.halfBlocks(v)
 	}
 	p.legend(v, reduced)
