@@ -229,15 +229,16 @@ func (b *band) indexEdges(w *worker, all bool) {
 // indexPieces returns the pieces that the runs name, in order, in the memory of
 // pieces. It changes the runs to name them by their index there. The scratch
 // memory in index has room for every piece.
-func indexPieces(pieces, index []uint32, top, bottom []edgeRun) []uint32 {
-	edges := [...][]edgeRun{top, bottom}
+func indexPieces(pieces, index []uint32, edges ...[]edgeRun) []uint32 {
 	clear(index)
+	runs := 0
 	for _, edge := range edges {
+		runs += len(edge)
 		for _, run := range edge {
 			index[run.piece] = 1
 		}
 	}
-	pieces = slices.Grow(pieces[:0], min(len(top)+len(bottom), len(index)))
+	pieces = slices.Grow(pieces[:0], min(runs, len(index)))
 	for piece, named := range index {
 		if named != 0 {
 			index[piece], pieces = uint32(len(pieces)), append(pieces, uint32(piece))

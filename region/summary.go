@@ -6,21 +6,28 @@ import (
 	"github.com/gridflood/gridflood/internal/forest"
 )
 
-// summary is all that the rest of a map needs to know of some adjacent rows:
-// the runs of the first and the last, and the pieces that those belong to. It is
-// plain data, and merging is associative. Workers, streams and wrapped edges all
-// join their rows this way.
+// summary is all that the rest of a map needs to know of a block of it: the runs on
+// its faces, and the pieces that those belong to. A band of rows has only a top and
+// a bottom. It is plain data, and merging is associative. Workers, streams, wrapped
+// edges and machines all join their parts this way.
 type summary struct {
-	top, bottom []edgeRun
-	open        []piece // in order of id
+	left, right, top, bottom, front, back []edgeRun
+
+	open []piece // in order of id
 	// keys has the label of each of open, in a label image. No piece is then complete
 	// before the map is.
 	keys []uint64
 }
 
-// edgeRun is the cells [x0, x1) of a row.
+// faces returns the low and the high face across x, then across y, then across z.
+func (s *summary) faces() [6]*[]edgeRun {
+	return [...]*[]edgeRun{&s.left, &s.right, &s.top, &s.bottom, &s.front, &s.back}
+}
+
+// edgeRun is the cells [x0, x1) of a line of a face.
 type edgeRun struct {
 	x0, x1 int32
+	line   int32  // 0, but in a volume
 	piece  uint32 // an index into summary.open
 	key    uint64 // runs join only if their keys are equal
 }
@@ -30,10 +37,15 @@ type piece struct {
 	id int64
 	tally
 	extras *extras // nil unless streamed
+	// In a [Block], rank is how many of its regions start earlier in the row of the
+	// first cell, and onBorder whether a cell lies on the border of the map.
+	rank     int32
+	onBorder bool
 }
 
 func (p *piece) absorb(later *piece) {
 	p.tally.add(&later.tally)
+	p.onBorder = p.onBorder || later.onBorder
 	if p.extras != nil {
 		p.extras.add(later.extras)
 	}
@@ -152,8 +164,8 @@ func (m *seamMerger) stitch(s *summary, upper, lower []edgeRun, offset uint32) {
 	}
 }
 
-// settle folds each piece into its root, and hands over the roots that neither
-// edge of s touches any more.
+// settle folds each piece into its root, and hands over the roots that no
+// face of s touches any more.
 func (m *seamMerger) settle(s *summary) {
 	root := m.forest
 	for i := range s.open {
@@ -166,9 +178,8 @@ func (m *seamMerger) settle(s *summary) {
 	const touched = 1
 	m.index = withRoom(m.index, len(s.open))
 	clear(m.index[:len(s.open)])
-	edges := [...][]edgeRun{s.top, s.bottom}
-	for _, edge := range edges {
-		for _, run := range edge {
+	for _, face := range s.faces() {
+		for _, run := range *face {
 			m.index[root[run.piece]] = touched
 		}
 	}
@@ -182,9 +193,9 @@ func (m *seamMerger) settle(s *summary) {
 		}
 	}
 	s.open = s.open[:kept]
-	for _, edge := range edges {
-		for i, run := range edge {
-			edge[i].piece = m.index[root[run.piece]]
+	for _, face := range s.faces() {
+		for i, run := range *face {
+			(*face)[i].piece = m.index[root[run.piece]]
 		}
 	}
 }

@@ -20,6 +20,8 @@ T = TypeVar("T")
 # The libraries whose versions are reported if a peer imports them.
 LIBRARIES = {
     "cv2": "OpenCV",
+    "dask": "Dask",
+    "dask_image": "dask-image",
     "edt": "edt",
     "fill_voids": "fill-voids",
     "numpy": "NumPy",

@@ -25,6 +25,9 @@ func costDistance(c *call) error {
 	} else {
 		from = c.placeList("sources", g.shape, g.open(c))
 	}
+	if c.has("initial") { // The search of a chunk starts from the distances on its rim.
+		o.Initial = gridOf[float64](c.array("initial")).Cells
+	}
 
 	search := searchers.Get().(*travel.Searcher)
 	field := c.searchField(search, g, from, o)

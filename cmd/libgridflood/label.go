@@ -10,7 +10,7 @@ import (
 
 func init() { register("label", briefScan, label) }
 
-func label(c *call) (err error) {
+func label(c *call) error {
 	a := c.mapOrVolume("a")
 	out := c.arrayLike("out", a)
 	if c.axes == 3 {
@@ -18,21 +18,21 @@ func label(c *call) (err error) {
 	}
 	cells, o := c.nonZero(a), c.regionOptions()
 	finder := finders.Get().(*region.Finder)
-	var set *region.Set
-	if c.flag("by_value") && !a.isBool() {
-		set, err = finder.FindByValue(c.ctx, a.cells.grid(), cells, o)
-	} else {
-		set, err = finder.Find(c.ctx, cells, o)
-	}
-	if err != nil {
-		return err
-	}
+	set := c.find(finder, a, cells, c.flag("by_value") && !a.isBool(), o)
 	c.returnInteger("count", set.Len())
-	err = out.cells.(interface{ paint(*region.Set) error }).paint(set)
+	err := out.cells.(interface{ paint(*region.Set) error }).paint(set)
 	if a.size() <= briefScan {
 		finders.Put(finder)
 	}
 	return err
+}
+
+// find returns the regions of some cells of a map, with their values or without.
+func (c *call) find(finder *region.Finder, a *array, cells *grid.Mask, byValue bool, o region.Options) *region.Set {
+	if byValue {
+		return must(finder.FindByValue(c.ctx, a.cells.grid(), cells, o))
+	}
+	return must(finder.Find(c.ctx, cells, o))
 }
 
 // finders saves a small map the time of making scratch memory.

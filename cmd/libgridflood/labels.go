@@ -50,15 +50,12 @@ func removeSmall(c *call) error {
 	o.MaxArea, o.Labels = int64(minArea-1), a.isInteger()
 	check(c.memory.Take("a mask", 8*int64((a.width+63)/64)*int64(a.height)))
 	var small *grid.Mask
-	switch finder := new(region.Finder); {
-	case c.axes == 3:
+	if c.axes == 3 {
 		var err error
 		small, _, err = volume.Select(c.ctx, volumeOf(a, cells, o.Labels), c.inVolume(o))
 		check(err)
-	case o.Labels:
-		small = must(finder.FindByValue(c.ctx, a.cells.grid(), cells, o)).Mask()
-	default:
-		small = must(finder.Find(c.ctx, cells, o)).Mask()
+	} else {
+		small = c.find(new(region.Finder), a, cells, o.Labels, o).Mask()
 	}
 	a.cells.(interface{ erase(*grid.Mask) }).erase(small)
 	return nil

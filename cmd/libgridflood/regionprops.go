@@ -59,10 +59,11 @@ func (c *call) returnShapes(shapes []region.Shape) {
 }
 
 func (c *call) returnIntensities(totals []region.Measurement) {
-	for j, name := range []string{"intensity_mean", "intensity_min", "intensity_max"} {
+	const undefinedForNone = 3 // The other two let Dask add up the parts of a label.
+	for j, name := range []string{"intensity_mean", "intensity_min", "intensity_max", "intensity_sum", "intensity_cells"} {
 		column := allocate[float64](c, name, len(totals))
 		for i, t := range totals {
-			if column[i] = [...]float64{t.Sum / float64(t.Cells), t.Min, t.Max}[j]; t.Cells == 0 {
+			if column[i] = [...]float64{t.Sum / float64(t.Cells), t.Min, t.Max, t.Sum, float64(t.Cells)}[j]; t.Cells == 0 && j < undefinedForNone {
 				column[i] = math.NaN()
 			}
 		}

@@ -93,7 +93,14 @@ func (c *call) rowSizes(on *array, wrap region.Wrap) grid.RowSizes {
 	case wrap&region.WrapY != 0:
 		refuse("ValueError", "with geodesic only the last axis can wrap, since the north of the earth does not touch the south")
 	}
-	return must(must(mapfile.NewWorld([6]float64(c.floats(transform).Cells), "degree", 0)).Geodesic(on.height))
+	world := must(mapfile.NewWorld([6]float64(c.floats(transform).Cells), "degree", 0))
+	if !c.has("rows") {
+		return must(world.Geodesic(on.height))
+	}
+	// The map is a chunk of one of so many rows. Its halo, if past those, is closed.
+	rows, first := c.integer("rows"), c.integer("first_row")
+	sizes := must(world.Geodesic(rows))
+	return func(y int) grid.CellSize { return sizes(min(max(first+y, 0), rows-1)) }
 }
 
 // limit reads the argument "max".

@@ -4,6 +4,9 @@ Positions are (row, column), or in a volume (slice, row, column). `connectivity`
 1 for neighbours that share a side, and up to the number of axes for those that
 share only a corner. NaN and masked cells have no data.
 Every function releases the GIL, and takes `workers`, the most threads to use.
+
+`label`, `remove_small`, `fill_holes`, `regionprops_table` and `cost_distance` also
+take Dask arrays, and then return Dask collections.
 """
 
 from ._breach import Plan, Stretch, breach

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Array, cells, destination, empty, locate
+from ._chunked import or_chunked
 from ._library import call
 from ._moves import Moves, Rule, moving
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
+@or_chunked
 def cost_distance(
     cost: ArrayLike,
     sources: ArrayLike,

@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, cells, like, numbers
+from ._chunked import or_chunked
 from ._library import call
 
 
+@or_chunked
 def fill_holes(
     a: ArrayLike,
     connectivity: int = 1,

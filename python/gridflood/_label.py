@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, cells, destination, empty
+from ._chunked import or_chunked
 from ._library import call
 
 _NO_AXES = ()
 
 
+@or_chunked
 def label(
     a: ArrayLike,
     connectivity: int = 1,

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, cells, like, numbers
+from ._chunked import or_chunked
 from ._library import call
 
 
@@ -47,6 +48,7 @@ def contacts(labels: ArrayLike, *, workers: int | None = None) -> dict[str, Arra
     return {"a": a, "b": b, "sides": found["sides"]}
 
 
+@or_chunked
 def remove_small(
     a: ArrayLike, min_area: int, connectivity: int = 1, *, workers: int | None = None
 ) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, cell_size, cells, numbers
+from ._chunked import or_chunked
 from ._labels import as_ids, label_image
 from ._library import call
 
@@ -26,6 +27,7 @@ _RENAMED |= {f"{name}_area": f"area_{name}" for name in ("bbox", "convex")}
 _RENAMED |= {"equivalent_diameter": "equivalent_diameter_area"}
 
 
+@or_chunked
 def regionprops_table(
     labels: ArrayLike,
     intensity_image: ArrayLike | None = None,
@@ -109,13 +111,19 @@ def regionprops_table(
     if labels.ndim == 1:
         found["bbox"] = found["bbox"][:, 1::2]
         found["centroid"] = found["centroid"][:, 1:]
-    found["centroid"] *= sides
-    found |= _sizes(found["num_pixels"], found["bbox"], sides)
     if has_shapes:
         found |= zip(_SHAPES, found["shapes"], strict=False)
     if "euler_number" in found:
         found["euler_number"] = found["euler_number"].astype(np.int64)
+    return tabulate(found, names, sides)
 
+
+def tabulate(
+    found: dict[str, Array], names: dict[str, str], sides: Array
+) -> dict[str, Array]:
+    """Return the columns that were asked for, from measures in cells."""
+    found = found | _sizes(found["num_pixels"], found["bbox"], sides)
+    found["centroid"] = found["centroid"] * sides
     table = {}
     for key, name in names.items():
         if found[name].ndim == 1:
