@@ -1,6 +1,6 @@
-// Package casegen makes seeded inputs of the contest problems: random ones, and
-// shapes that bring out the usual faults. Every map keeps its problem's
-// guarantees, apart from a size that the caller chose.
+// Package casegen makes seeded inputs of the contest problems, and of any problem on
+// a grid that a user describes: random ones, and shapes that bring out the usual
+// faults. Every map keeps its problem's guarantees, apart from a size that the caller chose.
 package casegen
 
 import (
@@ -20,6 +20,8 @@ type Shape struct {
 	draw func(*draft)
 	// heavy shapes are the worst cases for time, depth or range of numbers.
 	heavy bool
+	// colour gives values to the floor and walls of a shape of [Grid].
+	colour func(p *palette, outline *judge.Map, m *Map)
 }
 
 // Shapes lists the shapes of a problem. The first is "random".

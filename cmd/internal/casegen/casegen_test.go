@@ -10,9 +10,9 @@ import (
 	"github.com/gridflood/gridflood/internal/judge"
 )
 
-func solveStrictly(t *testing.T, p judge.Problem, cases ...*judge.Map) string {
+func solveStrictly(t *testing.T, p judge.Problem, cases ...*Map) string {
 	t.Helper()
-	input := p.Format(cases)
+	input := Contest(p).Format(cases)
 	answer, err := contest.Solve(t.Context(), p.Name, input, contest.Options{Strict: true})
 	if err != nil {
 		t.Fatalf("%s: %v in\n%.2000s", p.Name, err, input)
@@ -30,7 +30,7 @@ func TestEveryShapeIsValidAtEverySmallSize(t *testing.T) {
 				if m.Width != width || m.Height != height {
 					t.Fatalf("%s %s: asked for %d×%d, got %d×%d", p.Name, shape.Name, width, height, m.Width, m.Height)
 				}
-				solveStrictly(t, p, m)
+				solveStrictly(t, p, converted[Cell](m))
 			}
 		}
 	}
@@ -40,7 +40,7 @@ func TestASeriesIsValidAndReachesTheLimits(t *testing.T) {
 	for _, p := range judge.Problems() {
 		t.Run(p.Name, func(t *testing.T) {
 			t.Parallel()
-			series, seen := Series{p, 7, 500}, map[string]bool{}
+			series, seen := Series{Contest(p), 7, 500}, map[string]bool{}
 			for i := range series.Len {
 				cases, name := series.Input(i)
 				solveStrictly(t, p, cases...)
@@ -70,8 +70,8 @@ func TestSeriesOfAnyLengthRepeat(t *testing.T) {
 	p.MaxSide = 40
 	text := func(seed uint64, length int) (all []byte) {
 		for i := range length {
-			cases, _ := Series{p, seed, length}.Input(i)
-			all = append(all, p.Format(cases)...)
+			cases, _ := Series{Contest(p), seed, length}.Input(i)
+			all = append(all, Contest(p).Format(cases)...)
 		}
 		return all
 	}
@@ -86,7 +86,7 @@ func TestTheCorridorIsAsLongAsCanBe(t *testing.T) {
 	p, _ := judge.Lookup("fire")
 	shape, _ := LookupShape(p, "corridor")
 	// 49 rows of 97 cells, 48 joints and the exit, less the fire's cell.
-	if got := solveStrictly(t, p, shape.Draw(p, rand.New(rand.NewPCG(1, 1)), 99, 99)); got != "4801" {
+	if got := solveStrictly(t, p, converted[Cell](shape.Draw(p, rand.New(rand.NewPCG(1, 1)), 99, 99))); got != "4801" {
 		t.Errorf("the way out takes %s minutes", got)
 	}
 }

@@ -1,81 +1,119 @@
 package casegen
 
 import (
+	"image"
 	"math/rand/v2"
-
-	"github.com/gridflood/gridflood/internal/judge"
+	"slices"
 )
 
-// tinyCells is the size up to which a map can be worked through on paper.
-const tinyCells = 30
+const (
+	// tinyCells is the size up to which a map can be worked through on paper.
+	tinyCells = 30
+	// So many of the largest maps come early, after so many tiny ones.
+	earlyCount, earlyAfter = 3, 20
+)
 
 // Series is the inputs of one stress test. They come in the order in which a
 // failure is easiest to understand: tiny, random, shaped, and last the largest.
+// But a few of the largest come early, since a stack that overflows on them would
+// otherwise be found only at the very end.
 type Series struct {
-	Problem judge.Problem
+	Problem *Problem
 	Seed    uint64
 	Len     int
 }
 
-// Input returns the cases of the i-th input, and the name of what they are. It
-// depends on no other input, so any number of goroutines may call it.
-func (s Series) Input(i int) (cases []*judge.Map, name string) {
-	p := s.Problem
-	g := drawer{p, rand.New(rand.NewPCG(s.Seed, uint64(i))), Shapes(p.Kind)}
-	var heavy []Shape
-	for _, shape := range g.shapes {
+// plan is the number of inputs of each sort.
+type plan struct {
+	heavy               []Shape
+	tiny, random, small int // small is all but the largest
+	// The largest that come early are those from earlyFrom up to earlyTo.
+	earlyFrom, earlyTo int
+}
+
+func (s Series) plan() (p plan) {
+	for _, shape := range slices.Backward(s.Problem.shapes) {
 		if shape.heavy {
-			heavy = append(heavy, shape)
+			p.heavy = append(p.heavy, shape)
 		}
 	}
 	// The largest are every heavy shape, two thin maps, and the most cases.
-	largest := min(len(heavy)+3, s.Len/2)
-	rest := s.Len - largest
-	tiny, random := (rest+1)/2, rest/5
-	switch {
-	case i < tiny:
-		count := 1
-		if i >= tiny/8 {
-			count = g.caseCount(8)
-		}
-		return g.several(count, func() *judge.Map { return g.tiny(min(tinyCells, p.MinSide*p.MinSide+8+i)) }), "tiny"
-	case i < tiny+random:
-		return g.several(g.caseCount(5), func() *judge.Map { return g.upTo(g.shapes[0], 6+(i-tiny)*34/random) }), "random"
-	case i < rest:
-		shape := g.shapes[1+i%(len(g.shapes)-1)]
-		return g.several(g.caseCount(3), func() *judge.Map { return g.upTo(shape, 8+g.rng.IntN(24)) }), shape.Name
-	}
-	switch i -= rest; {
-	case i < len(heavy):
-		// Small cases around the large one show state that outlives a case.
-		cases = g.several(g.caseCount(3), func() *judge.Map { return g.tiny(tinyCells) })
-		cases[len(cases)/2] = heavy[len(heavy)-1-i].Draw(p, g.rng, p.MaxSide, p.MaxSide)
-		return cases, "largest " + heavy[len(heavy)-1-i].Name
-	case i == len(heavy):
-		return []*judge.Map{g.shapes[0].Draw(p, g.rng, p.MaxSide, max(p.MinSide, 3))}, "widest"
-	case i == len(heavy)+1:
-		return []*judge.Map{g.shapes[0].Draw(p, g.rng, max(p.MinSide, 3), p.MaxSide)}, "tallest"
-	case p.Counted:
-		return g.several(100, func() *judge.Map { return g.upTo(g.anyShape(), 12) }), "100 cases"
-	}
-	return []*judge.Map{g.upTo(g.shapes[0], p.MaxSide)}, "random"
+	largest := min(len(p.heavy)+3, s.Len/2)
+	p.small = s.Len - largest
+	p.tiny, p.random = (p.small+1)/2, p.small/5
+	p.earlyFrom = min(earlyAfter, p.tiny)
+	p.earlyTo = p.earlyFrom + min(earlyCount, largest)
+	return p
 }
 
+// Overtaken returns the range of the tiny inputs that input i has jumped ahead of.
+// It is empty unless that is one of the largest that come early.
+func (s Series) Overtaken(i int) (from, to int) {
+	if p := s.plan(); p.earlyFrom <= i && i < p.earlyTo {
+		return p.earlyTo, p.tiny + p.earlyTo - p.earlyFrom
+	}
+	return 0, 0
+}
+
+// Input returns the cases of the i-th input, and the name of what they are. It
+// depends on no other input, so any number of goroutines may call it.
+func (s Series) Input(i int) (cases []*Map, name string) {
+	p := s.plan()
+	switch early := p.earlyTo - p.earlyFrom; {
+	case i < p.earlyFrom || i >= p.small+early:
+	case i < p.earlyTo:
+		i += p.small - p.earlyFrom
+	default:
+		i -= early
+	}
+	g := drawer{s.Problem, rand.New(rand.NewPCG(s.Seed, uint64(i)))}
+	switch {
+	case i < p.tiny:
+		count := 1
+		if i >= p.tiny/8 {
+			count = g.caseCount(8)
+		}
+		return g.several(count, func() *Map { return g.tiny(min(tinyCells, area(g.MinSize)+8+i)) }), "tiny"
+	case i < p.tiny+p.random:
+		return g.several(g.caseCount(5), func() *Map { return g.upTo(g.shapes[0], 6+(i-p.tiny)*34/p.random) }), "random"
+	case i < p.small:
+		shape := g.shapes[1+i%(len(g.shapes)-1)]
+		return g.several(g.caseCount(3), func() *Map { return g.upTo(shape, 8+g.rng.IntN(24)) }), shape.Name
+	}
+	thin := func(least, most int) int { return min(max(least, 3), most) }
+	switch i -= p.small; {
+	case i < len(p.heavy):
+		// Small cases around the large one show state that outlives a case.
+		cases = g.several(g.caseCount(3), func() *Map { return g.tiny(tinyCells) })
+		cases[len(cases)/2] = g.draw(p.heavy[i], g.rng, g.MaxSize)
+		return cases, "largest " + p.heavy[i].Name
+	case g.Square:
+	case i == len(p.heavy):
+		return []*Map{g.draw(g.shapes[0], g.rng, image.Pt(g.MaxSize.X, thin(g.MinSize.Y, g.MaxSize.Y)))}, "widest"
+	case i == len(p.heavy)+1:
+		return []*Map{g.draw(g.shapes[0], g.rng, image.Pt(thin(g.MinSize.X, g.MaxSize.X), g.MaxSize.Y))}, "tallest"
+	case g.counted:
+		return g.several(100, func() *Map { return g.upTo(g.anyShape(), 12) }), "100 cases"
+	}
+	return []*Map{g.upTo(g.shapes[0], max(g.MaxSize.X, g.MaxSize.Y))}, "random"
+}
+
+func area(size image.Point) int { return size.X * size.Y }
+
 type drawer struct {
-	problem judge.Problem
-	rng     *rand.Rand
-	shapes  []Shape
+	*Problem
+	rng *rand.Rand
 }
 
 func (g drawer) caseCount(most int) int {
-	if !g.problem.Counted {
+	if !g.counted {
 		return 1
 	}
 	return 1 + g.rng.IntN(most)
 }
 
-func (g drawer) several(count int, draw func() *judge.Map) []*judge.Map {
-	cases := make([]*judge.Map, count)
+func (g drawer) several(count int, draw func() *Map) []*Map {
+	cases := make([]*Map, count)
 	for i := range cases {
 		cases[i] = draw()
 	}
@@ -89,28 +127,31 @@ func (g drawer) anyShape() Shape {
 	return g.shapes[g.rng.IntN(len(g.shapes))]
 }
 
-func (g drawer) side(most int) int {
-	return g.problem.MinSide + g.rng.IntN(most-g.problem.MinSide+1)
+// size returns one whose sides are at most so long, or else near their least.
+func (g drawer) size(longest int) image.Point {
+	side := func(least, most int) int { return least + g.rng.IntN(min(max(longest, least+longest/2), most)-least+1) }
+	size := image.Pt(side(g.MinSize.X, g.MaxSize.X), side(g.MinSize.Y, g.MaxSize.Y))
+	if g.Square {
+		size.Y = size.X
+	}
+	return size
 }
 
-// upTo draws a map whose sides are at most so long.
-func (g drawer) upTo(shape Shape, side int) *judge.Map {
-	return shape.Draw(g.problem, g.rng, g.side(side), g.side(side))
-}
+func (g drawer) upTo(shape Shape, side int) *Map { return g.draw(shape, g.rng, g.size(side)) }
 
-// tiny draws a map of at most so many cells. Most are the roomiest of a few
-// tries, since a map that is all border hides most faults.
-func (g drawer) tiny(cells int) *judge.Map {
-	width, height, room := 0, 0, -1
+// tiny draws a map of at most so many cells, or else of little more than the fewest.
+// Most are the roomiest of a few tries, since a map that is all border hides most faults.
+func (g drawer) tiny(cells int) *Map {
+	best, room := image.Point{}, -1
 	for tries := 1 + g.rng.IntN(6); tries > 0; {
-		w, h := g.side(8), g.side(8)
-		if w*h > cells {
+		size := g.size(8)
+		if area(size) > max(cells, area(g.MinSize)*3/2) {
 			continue
 		}
 		tries--
-		if r := max(0, w-2) * max(0, h-2); r > room {
-			width, height, room = w, h, r
+		if r := max(0, size.X-2) * max(0, size.Y-2); r > room {
+			best, room = size, r
 		}
 	}
-	return g.anyShape().Draw(g.problem, g.rng, width, height)
+	return g.draw(g.anyShape(), g.rng, best)
 }

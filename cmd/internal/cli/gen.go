@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gridflood/gridflood/cmd/internal/casegen"
 	"github.com/gridflood/gridflood/cmd/internal/job"
@@ -54,7 +55,7 @@ func genCommand(s *session) *cobra.Command {
 	})
 	flags := cmd.Flags()
 	seedFlag(flags, &f.Seed)
-	funcFlag(flags, "size", "WxH", "the width and the height (default 64x32 for a map, 12x8 for a problem)", f.parseSize)
+	sizeFlag(flags, &f.Width, &f.Height, "size", "the width and the height (default 64x32 for a map, 12x8 for a problem)")
 	outputFlag(flags, &f.files, "write to `FILE`; a map takes the format that its extension names; can be repeated")
 	textFlag(flags, &f.format, "to", "maps: write standard output as `FORMAT`, such as pbm, png or npy (default text)")
 	wholeFlag(flags, &f.Grain, "grain", 1, "maps: the size of the features, in cells")
@@ -94,19 +95,21 @@ func mapKindNames() (names []string) {
 	return names
 }
 
-// parseSize reads WxH, or one number for a square.
-func (f *genFlags) parseSize(text string) error {
-	across, down, both := strings.Cut(strings.NewReplacer("X", "x", "×", "x").Replace(text), "x")
-	if !both {
-		down = across
-	}
-	width, widthErr := strconv.ParseUint(across, 10, 31)
-	height, heightErr := strconv.ParseUint(down, 10, 31)
-	if widthErr != nil || heightErr != nil || width == 0 || height == 0 {
-		return errors.New("it must be a width and a height from 1 to 2147483647, as 800x600")
-	}
-	f.Width, f.Height = int(width), int(height)
-	return nil
+// sizeFlag adds a flag that takes WxH, or one number for a square.
+func sizeFlag(flags *pflag.FlagSet, width, height *int, name, usage string) {
+	funcFlag(flags, name, "WxH", usage, func(text string) error {
+		across, down, both := strings.Cut(strings.NewReplacer("X", "x", "×", "x").Replace(text), "x")
+		if !both {
+			down = across
+		}
+		w, widthErr := strconv.ParseUint(across, 10, 31)
+		h, heightErr := strconv.ParseUint(down, 10, 31)
+		if widthErr != nil || heightErr != nil || w == 0 || h == 0 {
+			return errors.New("it must be a width and a height from 1 to 2147483647, as 800x600")
+		}
+		*width, *height = int(w), int(h)
+		return nil
+	})
 }
 
 func (s *session) gen(cmd *cobra.Command, name string, f *genFlags) error {

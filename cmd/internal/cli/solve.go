@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/cmd/internal/picture"
-	"github.com/gridflood/gridflood/contest"
+	"github.com/gridflood/gridflood/cmd/internal/picture/render"
+	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/internal/judge"
 	"github.com/gridflood/gridflood/internal/si"
 	"github.com/gridflood/gridflood/mapfile"
@@ -23,8 +25,15 @@ const problemHelp = `PROBLEM is a name or a number:
   fire-uva     11624        the same, for several cases
   fire-bapc    5427         the same, with the width first, @ and *`
 
+type solveFlags struct {
+	outputFlags
+	strict, explain bool
+	// only is the number of the case to draw, or 0.
+	only int
+}
+
 func solveCommand(s *session) *cobra.Command {
-	var o contest.Options
+	f := new(solveFlags)
 	cmd := &cobra.Command{
 		Use:   "solve PROBLEM [FILE]",
 		Short: "Answer one of four contest problems as its judge expects",
@@ -37,6 +46,7 @@ problem is answered with a warning, where it has an answer.
 "fire" tells the three layouts apart by itself.`,
 		Example: `  gridflood solve fire examples/contest/fire.in
   gridflood solve sheep examples/contest/sheep.in --explain
+  gridflood solve fire examples/contest/fire.in --picture fire.gif
   gridflood gen jailbreak --seed 7 | gridflood solve 9376 --strict`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) < 2 {
@@ -45,10 +55,18 @@ problem is answered with a warning, where it has an answer.
 			return arguments("PROBLEM", "FILE")(cmd, args)
 		},
 		ValidArgsFunction: completeProblem,
-		RunE:              func(_ *cobra.Command, args []string) error { return s.solve(args[0], append(args, "-")[1], o) },
+		RunE:              func(_ *cobra.Command, args []string) error { return s.solve(args[0], append(args, "-")[1], f) },
 	}
-	cmd.Flags().BoolVar(&o.Strict, "strict", false, "refuse an input that breaks any guarantee, sizes included")
-	cmd.Flags().BoolVar(&o.Explain, "explain", false, "draw each answer on its map, on standard error")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "refuse an input that breaks any guarantee, sizes included")
+	cmd.Flags().BoolVar(&f.explain, "explain", false, "draw each answer on its map, with its reasons, on standard error")
+	fileFlag(cmd.Flags(), &f.picture, "picture", "draw the answer to `FILE`: .png, .svg or .gif, which plays a fire")
+	wholeFlag(cmd.Flags(), &f.only, "case", 1, "draw only the case of this number, from 1")
+	before(cmd, func() error {
+		if f.only != 0 && !f.explain && f.picture == "" {
+			return errors.New("--case says what to draw, so it needs --explain or --picture")
+		}
+		return f.check()
+	})
 	return cmd
 }
 
@@ -62,9 +80,8 @@ func completeProblem(_ *cobra.Command, args []string, _ string) (names []string,
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (s *session) solve(problem, path string, o contest.Options) error {
-	p, err := judge.Lookup(problem)
-	if err != nil {
+func (s *session) solve(problem, path string, f *solveFlags) error {
+	if _, err := judge.Lookup(problem); err != nil {
 		return err
 	}
 	name, source := "standard input", s.stdin
@@ -76,6 +93,9 @@ func (s *session) solve(problem, path string, o contest.Options) error {
 		defer file.Close()
 		name, source = path, file
 	}
+	if file, ok := source.(*os.File); ok && f.picture != "" {
+		s.noteInput(file.Stat())
+	}
 	input, release, err := readWhole(source)
 	if err != nil {
 		if onFile, ok := errors.AsType[*os.PathError](err); ok {
@@ -84,18 +104,60 @@ func (s *session) solve(problem, path string, o contest.Options) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	defer release()
-	answer, err := contest.Solve(s.ctx, problem, input, o)
+	res, err := job.Solve(s.ctx, job.SolveRequest{Problem: problem, Input: input, Strict: f.strict, Draws: f.explain || f.picture != ""})
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	for _, warning := range answer.Warnings {
+	for _, warning := range res.Warnings {
 		s.Warn(fmt.Sprintf("%s: %v", name, warning))
 	}
-	if err := picture.Explain(s.stderr, terminalOf(s.stderr), p.Kind, answer.Cases); err != nil {
+	if f.only > len(res.Cases) {
+		return fmt.Errorf("--case %d: %s has %s", f.only, name, words.Counted(len(res.Cases), "case"))
+	}
+	if f.picture != "" {
+		if err := s.drawCase(res, f); err != nil {
+			return err
+		}
+	}
+	if f.explain {
+		if err := s.explain(s.stderr, res, f.only); err != nil {
+			return err
+		}
+	}
+	_, err = s.out.Write(res.Output)
+	return err
+}
+
+func (s *session) drawCase(res *job.Solved, f *solveFlags) error {
+	if len(res.Cases) == 0 {
+		return errors.New("--picture: the input has no case to draw")
+	}
+	if len(res.Cases) > 1 && f.only == 0 {
+		s.Warn(fmt.Sprintf("the picture shows the first of %d cases; --case N draws another", len(res.Cases)))
+	}
+	e, err := res.Explain(s.ctx, max(f.only, 1)-1)
+	if err != nil {
 		return err
 	}
-	_, err = s.out.Write(answer.Output)
-	return err
+	s.protectFiles(outputsOf("--picture", f.picture))
+	return s.deliver(&f.outputFlags, answer{Result: new(job.Result), scene: func() *render.Scene { return picture.Case(e) }})
+}
+
+// explain draws the case of that number, or all if it is 0.
+func (s *session) explain(screen io.Writer, res *job.Solved, only int) error {
+	for i := range res.Cases {
+		if only != 0 && only != i+1 {
+			continue
+		}
+		e, err := res.Explain(s.ctx, i)
+		if err != nil {
+			return err
+		}
+		if err := picture.Explain(screen, terminalOf(screen), e); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readWhole returns all that is left of r. The bytes last until release.

@@ -7,19 +7,21 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gridflood/gridflood/cmd/internal/picture"
+	"github.com/gridflood/gridflood/cmd/internal/casegen"
+	"github.com/gridflood/gridflood/cmd/internal/job"
 	"github.com/gridflood/gridflood/cmd/internal/stress"
-	"github.com/gridflood/gridflood/contest"
 	"github.com/gridflood/gridflood/internal/judge"
 )
 
 type stressFlags struct {
 	stress.Printer
+	grid  gridFlags
 	json  bool
 	files []string
 }
@@ -28,18 +30,22 @@ func stressCommand(s *session) *cobra.Command {
 	f := &stressFlags{Printer: stress.Printer{Options: stress.Options{Runs: stress.DefaultRuns, ShrinkTime: 30 * time.Second}, Timeout: 5 * time.Second}}
 	cmd := &cobra.Command{
 		Use:   "stress PROBLEM -- CMD [ARG]...",
-		Short: "Find the input that breaks your solution of a contest problem",
+		Short: "Find the input that breaks your solution of a grid problem",
 		Long: `Run CMD on valid inputs, and compare its output with ours as a judge would. Tiny
-inputs come first, then random ones, shapes made for the usual faults, and the
-largest sizes. The first input that fails is shrunk and shown, and the exit
-status is 1. CMD reads standard input, and is started without a shell.
+inputs come first, with a few of the largest among them; then random ones, and
+shapes made for the usual faults. The first input that fails is shrunk and shown,
+and the exit status is 1. CMD reads standard input, and is started without a shell.
 
 ` + problemHelp + `
+  grid                      any other
 
-A board of surrounded is given, and expected, as JSON on one line.`,
+A board of surrounded is given, and expected, as JSON on one line.
+
+` + gridHelp,
 		Example: `  go build -o faulty ./examples/leetcode/go
   gridflood stress surrounded -- ./faulty
-  gridflood stress jailbreak --seed 7 --runs 100 -- gridflood solve jailbreak`,
+  gridflood stress jailbreak --seed 7 --runs 100 -- gridflood solve jailbreak
+  gridflood stress grid --cells XO --header '' --runs 50 --reference 'gridflood solve 130' -- gridflood fill - --of O --with X`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				if err := arguments("PROBLEM")(cmd, args[:dash]); err != nil {
@@ -48,8 +54,19 @@ A board of surrounded is given, and expected, as JSON on one line.`,
 			}
 			return arguments("PROBLEM", "CMD")(cmd, args[:min(2, len(args))])
 		},
-		ValidArgsFunction: completeProblem,
-		RunE:              func(_ *cobra.Command, args []string) error { return s.stress(args[0], args[1:], f) },
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			names, directive := completeProblem(cmd, args, typed)
+			if len(args) == 0 {
+				names = append(names, casegen.GridName)
+			}
+			return names, directive
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := s.chooseProblem(cmd, args[0], f); err != nil {
+				return err
+			}
+			return s.stress(args[1:], f)
+		},
 	}
 	flags := cmd.Flags()
 	seedFlag(flags, &f.Seed)
@@ -59,6 +76,7 @@ A board of surrounded is given, and expected, as JSON on one line.`,
 	wholeFlag(flags, &f.Workers, "workers", 0, "start at most so many runs at a time (default one for each core)")
 	outputFlag(flags, &f.files, "write the failing input to `FILE`; can be repeated")
 	flags.BoolVar(&f.json, "json", false, "report as JSON")
+	f.grid.add(cmd)
 	before(cmd, func() error {
 		if f.json && slices.ContainsFunc(f.files, isStandardOutput) {
 			return errWouldMix
@@ -91,12 +109,23 @@ func timeFlag(flags *pflag.FlagSet, dst *time.Duration, name string, least time.
 	})
 }
 
-func (s *session) stress(problem string, argv []string, f *stressFlags) (err error) {
-	if f.Problem, err = judge.Lookup(problem); err != nil {
+func (s *session) chooseProblem(cmd *cobra.Command, name string, f *stressFlags) (err error) {
+	if strings.EqualFold(name, casegen.GridName) {
+		f.Problem, err = s.gridProblem(&f.grid)
+		f.Reference = stress.Command(f.grid.reference, f.Timeout)
 		return err
 	}
+	p, err := judge.Lookup(name)
+	if err != nil {
+		return fmt.Errorf("%w; 'stress grid' tests any other", err)
+	}
+	f.Problem = casegen.Contest(p)
+	return refuseGridFlags(cmd.Flags(), name)
+}
+
+func (s *session) stress(argv []string, f *stressFlags) error {
 	testing := s.startProgress("testing", "runs")
-	f.Progress = func(passed int) { testing(int64(passed), int64(f.Runs)) }
+	f.Progress = func(done int) { testing(int64(done), int64(f.Runs)) }
 	var shrinking func(done, total int64)
 	var began time.Time
 	f.Shrinking = func() {
@@ -106,7 +135,7 @@ func (s *session) stress(problem string, argv []string, f *stressFlags) (err err
 		shrinking(int64(time.Since(began)), int64(f.ShrinkTime))
 	}
 	stopOrphans := stress.AdoptOrphans()
-	failure, err := stress.Run(s.ctx, stress.Command(argv, f.Timeout), f.Options)
+	report, err := stress.Run(s.ctx, stress.Command(argv, f.Timeout), f.Options)
 	stopOrphans()
 	s.endProgress()
 	if err != nil {
@@ -114,18 +143,21 @@ func (s *session) stress(problem string, argv []string, f *stressFlags) (err err
 	}
 	s.ctx = context.WithoutCancel(s.ctx) // After Ctrl-C in the shrinking, the failure is still given whole.
 	var unsaved error
-	if failure != nil {
+	if report.OneAnswer && f.Reference != nil {
+		s.Warn("every input had the same answer, so little was tested; see that --cells, --header and --layout give what the programs read")
+	}
+	if report.Failure != nil {
 		s.protectFiles(outputsOf("-o", f.files...))
-		unsaved = s.writeFiles(func(out *files) error { return out.writeBytes(failure.Input, f.files...) })
+		unsaved = s.writeFiles(func(out *files) error { return out.writeBytes(report.Input, f.files...) })
 	}
 	// A failure was hard to come by, so it is reported even if it could not be saved.
-	if err := cmp.Or(s.printStress(failure, f), s.out.Flush(), unsaved); err != nil || failure == nil {
+	if err := cmp.Or(s.printStress(report, f), s.out.Flush(), unsaved); err != nil || report.Failure == nil {
 		return err
 	}
 	return errNo
 }
 
-func (s *session) printStress(failure *stress.Report, f *stressFlags) error {
+func (s *session) printStress(report *stress.Report, f *stressFlags) error {
 	screen := s.stdout
 	if slices.ContainsFunc(f.files, isStandardOutput) {
 		screen = s.stderr
@@ -135,15 +167,17 @@ func (s *session) printStress(failure *stress.Report, f *stressFlags) error {
 			s.Hint(line)
 		}
 	}
-	f.Explain = func(input []byte) error {
-		answer, err := contest.Solve(s.ctx, f.Problem.Name, input, contest.Options{Explain: true})
-		if err := cmp.Or(err, s.out.Flush()); err != nil {
-			return err
+	if f.Reference == nil {
+		f.Explain = func(input []byte) error {
+			res, err := job.Solve(s.ctx, job.SolveRequest{Problem: f.Problem.Name, Input: input, Draws: true})
+			if err := cmp.Or(err, s.out.Flush()); err != nil {
+				return err
+			}
+			return s.explain(screen, res, 0)
 		}
-		return picture.Explain(screen, terminalOf(screen), f.Problem.Kind, answer.Cases)
 	}
 	if f.json {
-		return f.JSON(failure)
+		return f.JSON(report)
 	}
-	return f.Text(failure)
+	return f.Text(report)
 }

@@ -142,7 +142,10 @@ func (r *run) resultOn(h *mapfile.Header) (Result, error) {
 			return result, fmt.Errorf("--world: %s has no place in the world; GeoTIFF, ESRI ASCII and ROS maps have one, and --cell-size gives a scale", h.Name)
 		}
 	}
-	return result, nil
+	if r.Geodesic && h.World.Unit() == "" { // The flag says what the file does not.
+		result.World, err = mapfile.NewWorld(h.World.Transform(), "degree", 0)
+	}
+	return result, err
 }
 
 func (r *run) warnf(format string, args ...any) { r.host.Warn(fmt.Sprintf(format, args...)) }

@@ -3,6 +3,7 @@
 package picture
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"path/filepath"
@@ -18,20 +19,21 @@ import (
 // newScene starts a picture of an answer.
 func newScene(r *job.Result, title string) *render.Scene {
 	m := r.Map
-	return &render.Scene{Width: m.Width, Height: m.Height, Depth: m.Depth, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m), Workers: r.Workers, Ruler: rulerOf(r.Header)}
+	return &render.Scene{Width: m.Width, Height: m.Height, Depth: m.Depth, Title: title, Caption: filepath.Base(m.Name), Base: basemap.Under(m), Workers: r.Workers, Ruler: rulerOf(r)}
 }
 
 // rulerOf returns nil for a map with no known unit.
-func rulerOf(h *mapfile.Header) *render.Ruler {
-	width, _ := h.World.CellSize()
-	switch unit := h.World.Unit(); {
+func rulerOf(r *job.Result) *render.Ruler {
+	world, height := cmp.Or(r.World, r.Header.World), r.Header.Height
+	width, _ := world.CellSize()
+	switch unit := world.Unit(); {
 	case unit == "foot":
 		return &render.Ruler{Cell: width, Feet: true}
 	case mapfile.MetresIn(unit) > 0:
 		return &render.Ruler{Cell: width * mapfile.MetresIn(unit)}
 	case unit == "degree":
-		if sizes, err := h.World.Geodesic(h.Height); err == nil {
-			return &render.Ruler{Cell: sizes(h.Height / 2).Width, Note: "along the middle row"}
+		if sizes, err := world.Geodesic(height); err == nil {
+			return &render.Ruler{Cell: sizes(height / 2).Width, Note: "along the middle row"}
 		}
 	}
 	return nil
@@ -47,7 +49,7 @@ func inverse(m *grid.Mask) *grid.Mask {
 func Map(res *job.Inspection) *render.Scene {
 	if m := res.Map; res.Mask == nil {
 		return &render.Scene{
-			Width: m.Width, Height: m.Height, Depth: m.Depth, Base: basemap.Alone(m), Workers: res.Workers, Ruler: rulerOf(res.Header),
+			Width: m.Width, Height: m.Height, Depth: m.Depth, Base: basemap.Alone(m), Workers: res.Workers, Ruler: rulerOf(&res.Result),
 			Title: filepath.Base(m.Name), Caption: job.SizeOf(&m.Header) + " cells",
 		}
 	}

@@ -50,6 +50,7 @@ func TestCommandLineMatchesItsListing(t *testing.T) {
 		"breach site.asc --from =2 --from =4 --together --door 0",
 		"escape site.asc --world --from =2 --from =4 --hazard =3 -o margins.tif",
 		"stress fire --runs 5 -- gridflood solve sheep",
+		"stress grid --runs 5 --reference true -- true",
 	} {
 		args := slices.Insert(strings.Fields(line), 1, "--json")
 		var report any

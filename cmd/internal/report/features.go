@@ -147,7 +147,7 @@ func EscapeLines(w io.Writer, res *job.Escapes) error {
 // DoubtAboutPlace returns a warning if others would take the GeoJSON file of that
 // name to lie elsewhere than the map, and otherwise "".
 func DoubtAboutPlace(r *job.Result, name string) string {
-	if w := r.Place(); w == nil || w.EPSG() != 0 || w.WKT() != "" {
+	if w := r.Place(); w == nil || r.Sizes != nil || w.EPSG() != 0 || w.WKT() != "" {
 		return ""
 	}
 	return fmt.Sprintf("%s names no coordinate system, since %s has none, so GIS programs will take it for longitude and latitude; "+

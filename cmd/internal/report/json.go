@@ -65,7 +65,7 @@ func (p *Printer) positions(prefix string, world *mapfile.World, cells []image.P
 // the result has a world.
 func (p *Printer) worldPositions(r *job.Result, key string, cells []image.Point) {
 	if r.World != nil {
-		p.positions(fmt.Sprintf(`,"world":{"unit":%q,%q:`, r.World.Unit(), key), r.World, cells)
+		p.positions(fmt.Sprintf(`,"world":{"unit":%q,%q:`, r.UnitName(), key), r.World, cells)
 		p.printf("}")
 	}
 }

@@ -120,7 +120,7 @@ func TestRecursionOverflowsOnAHugePen(t *testing.T) {
 	if r.Verdict != Crash || !strings.HasPrefix(r.Shape, "largest") || !bytes.Contains(r.Stderr, []byte("stack overflow")) {
 		t.Errorf("%s on %s: %s", r.Verdict, r.Shape, r.Stderr)
 	}
-	if r, err := Run(t.Context(), Command(acting("solve", "sheep", ""), time.Minute), o); r != nil || err != nil {
+	if r, err := Run(t.Context(), Command(acting("solve", "sheep", ""), time.Minute), o); err != nil || r.Failure != nil {
 		t.Errorf("with its whole stack, the same solver gives %+v, %v", r, err)
 	}
 }

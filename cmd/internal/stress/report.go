@@ -18,7 +18,7 @@ type Printer struct {
 	Timeout time.Duration
 	// Hint takes a line about an input that is not shown whole.
 	Hint func(line string)
-	// Explain draws our answer to an input.
+	// Explain, if set, draws our answer to an input.
 	Explain func(input []byte) error
 }
 
@@ -29,6 +29,7 @@ type jsonReport struct {
 	Problem string `json:"problem"`
 	Seed    uint64 `json:"seed"`
 	Runs    int    `json:"runs"`
+	Skipped *int   `json:"skipped,omitempty"`
 	*jsonFailure
 }
 
@@ -46,10 +47,13 @@ type jsonFailure struct {
 	Repeats  bool    `json:"repeats"`
 }
 
-// JSON reports the failure r, or that there was none if it is nil.
+// JSON reports the failure, or that there was none.
 func (p *Printer) JSON(r *Report) error {
-	report := jsonReport{Found: r != nil, Problem: p.Problem.Name, Seed: p.Seed, Runs: p.Runs}
-	if r != nil {
+	report := jsonReport{Found: r.Failure != nil, Problem: p.Problem.Name, Seed: p.Seed, Runs: p.Runs}
+	if p.Reference != nil {
+		report.Skipped = &r.Skipped
+	}
+	if r.Failure != nil {
 		report.jsonFailure = &jsonFailure{
 			Verdict: r.Verdict, Detail: p.detail(r),
 			Input: string(r.Input), Expected: string(r.Expected), Got: string(r.Stdout), Stderr: string(r.Stderr),
@@ -73,8 +77,9 @@ func (p *Printer) detail(r *Report) string {
 
 // Text is [Printer.JSON] for people.
 func (p *Printer) Text(r *Report) error {
-	if r == nil {
-		p.printf("passed %s of %s with --seed %d; another seed tries other inputs\n", words.Counted(p.Runs, "run"), p.Problem.Name, p.Seed)
+	if r.Failure == nil {
+		p.printf("passed %s of %s with --seed %d; another seed tries other inputs\n", words.Counted(p.Runs-r.Skipped, "run"), p.Problem.Name, p.Seed)
+		p.skipped(r)
 		return nil
 	}
 	p.printf("%s", r.Verdict)
@@ -94,7 +99,7 @@ func (p *Printer) Text(r *Report) error {
 	if len(r.Stderr) > 0 {
 		p.block("error output", r.Stderr)
 	}
-	if r.Cells() <= 2500 {
+	if p.Explain != nil && r.Cells() <= 2500 {
 		p.printf("our answer:\n")
 		if err := p.Explain(r.Input); err != nil {
 			return err
@@ -107,8 +112,15 @@ func (p *Printer) Text(r *Report) error {
 		p.printf("Run again by itself, the program did not fail in this way. It may read memory that\n" +
 			"it never set, be near its time limit, or share a file between runs (try --workers 1).\n")
 	}
+	p.skipped(r)
 	p.printf("To repeat this: --seed %d --runs %d\n", p.Seed, p.Runs)
 	return nil
+}
+
+func (p *Printer) skipped(r *Report) {
+	if r.Skipped > 0 {
+		p.printf("skipped %s on which the reference failed; on the first %s\n", words.Counted(r.Skipped, "input"), words.Printable(r.FirstSkip))
+	}
 }
 
 // block prints text under a heading, unindented so that it can be pasted,

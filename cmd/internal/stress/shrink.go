@@ -6,21 +6,21 @@ import (
 	"image"
 	"slices"
 
+	"github.com/gridflood/gridflood/cmd/internal/casegen"
 	"github.com/gridflood/gridflood/grid"
-	"github.com/gridflood/gridflood/internal/judge"
 )
 
-// An edit returns simpler cases, and leaves the old ones as they are.
-type edit func() []*judge.Map
+// An edit returns a simpler input or map, and leaves the old one as it is.
+type edit[T any] func() T
 
 // A pass lists the edits of one sort that apply to some cases, the boldest first.
-type pass func(p judge.Problem, cases []*judge.Map) []edit
+type pass func(p *casegen.Problem, cases []*casegen.Map) []edit[[]*casegen.Map]
 
 // shrink edits the input for as long as it stays valid and keeps its verdict.
 // Every edit removes cells or makes them plainer, so this ends. With an error it
 // still returns the smallest failure so far.
 func (t *tester) shrink(ctx context.Context, best *Failure) (*Failure, error) {
-	passes := []pass{dropCases, dropLines, simplifyCells, dropCrosses}
+	passes := []pass{dropCases, onEach(dropLines), onEach(simplifyCells), onEach(dropCrosses), onEach(lowerCells)}
 	for idle, i := 0, 0; idle < len(passes); i = (i + 1) % len(passes) {
 		idle++
 		// After a success the pass goes on from the same place in its new list:
@@ -32,7 +32,7 @@ func (t *tester) shrink(ctx context.Context, best *Failure) (*Failure, error) {
 			edits := passes[i](t.Problem, best.cases)
 			edits = edits[min(from, len(edits)):]
 			index, failure, err := t.first(ctx, len(edits), func(ctx context.Context, i int) (*Failure, error) {
-				failure, err := t.try(ctx, edits[i]())
+				failure, _, err := t.try(ctx, edits[i]())
 				if errors.Is(err, errInvalid) || failure != nil && failure.Verdict != best.Verdict {
 					return nil, nil
 				}
@@ -69,37 +69,44 @@ func spans(n, longest int) (all []span) {
 	return all
 }
 
-func dropCases(_ judge.Problem, cases []*judge.Map) (edits []edit) {
+func dropCases(_ *casegen.Problem, cases []*casegen.Map) (edits []edit[[]*casegen.Map]) {
 	for _, s := range spans(len(cases), len(cases)/2) {
-		edits = append(edits, func() []*judge.Map { return slices.Delete(slices.Clone(cases), s.from, s.to) })
+		edits = append(edits, func() []*casegen.Map { return slices.Delete(slices.Clone(cases), s.from, s.to) })
 	}
 	return edits
 }
 
-// change is the edit that replaces one case by what it returns.
-func change(cases []*judge.Map, i int, replacement func() *judge.Map) edit {
-	return func() []*judge.Map {
-		changed := slices.Clone(cases)
-		changed[i] = replacement()
-		return changed
+// onEach is the pass that edits one case at a time.
+func onEach(list func(*casegen.Problem, *casegen.Map) []edit[*casegen.Map]) pass {
+	return func(p *casegen.Problem, cases []*casegen.Map) (edits []edit[[]*casegen.Map]) {
+		for i, m := range cases {
+			for _, simpler := range list(p, m) {
+				edits = append(edits, func() []*casegen.Map { return slices.Replace(slices.Clone(cases), i, i+1, simpler()) })
+			}
+		}
+		return edits
 	}
 }
 
-// dropLines drops runs of rows and of columns.
-func dropLines(p judge.Problem, cases []*judge.Map) (edits []edit) {
-	for i, m := range cases {
-		var cuts [][2]span
-		for _, rows := range spans(m.Height, min(m.Height/2, m.Height-p.MinSide)) {
-			cuts = append(cuts, [2]span{{}, rows})
+// dropLines drops runs of rows and of columns; from a square, of both.
+func dropLines(p *casegen.Problem, m *casegen.Map) (edits []edit[*casegen.Map]) {
+	var cuts [][2]span
+	for _, rows := range spans(m.Height, min(m.Height/2, m.Height-p.MinSize.Y)) {
+		cuts = append(cuts, [2]span{{}, rows})
+		if p.Square {
+			cuts[len(cuts)-1][0] = rows
 		}
-		for _, columns := range spans(m.Width, min(m.Width/2, m.Width-p.MinSide)) {
-			cuts = append(cuts, [2]span{columns, {}})
+	}
+	for _, columns := range spans(m.Width, min(m.Width/2, m.Width-p.MinSize.X)) {
+		cuts = append(cuts, [2]span{columns, {}})
+		if p.Square {
+			cuts[len(cuts)-1][1] = span{m.Height - columns.to, m.Height - columns.from}
 		}
-		cells := func(c [2]span) int { return c[0].len()*m.Height + c[1].len()*m.Width }
-		slices.SortStableFunc(cuts, func(a, b [2]span) int { return cells(b) - cells(a) })
-		for _, c := range cuts {
-			edits = append(edits, change(cases, i, func() *judge.Map { return without(p, m, c[0], c[1]) }))
-		}
+	}
+	cells := func(c [2]span) int { return c[0].len()*m.Height + c[1].len()*m.Width }
+	slices.SortStableFunc(cuts, func(a, b [2]span) int { return cells(b) - cells(a) })
+	for _, c := range cuts {
+		edits = append(edits, func() *casegen.Map { return without(p, m, c[0], c[1]) })
 	}
 	return edits
 }
@@ -109,70 +116,111 @@ const smallMap = 150
 
 // dropCrosses drops a row and a column at once. That keeps what one alone would
 // spoil: a square map, or two ways that are equally long.
-func dropCrosses(p judge.Problem, cases []*judge.Map) (edits []edit) {
-	for i, m := range cases {
-		if len(m.Cells) > smallMap || min(m.Width, m.Height) == p.MinSide {
-			continue
-		}
-		for at := range m.Cells {
-			x, y := at%m.Width, at/m.Width
-			edits = append(edits, change(cases, i, func() *judge.Map { return without(p, m, span{x, x + 1}, span{y, y + 1}) }))
-		}
+func dropCrosses(p *casegen.Problem, m *casegen.Map) (edits []edit[*casegen.Map]) {
+	if len(m.Cells) > smallMap || m.Width == p.MinSize.X || m.Height == p.MinSize.Y {
+		return nil
+	}
+	for at := range m.Cells {
+		x, y := at%m.Width, at/m.Width
+		edits = append(edits, func() *casegen.Map { return without(p, m, span{x, x + 1}, span{y, y + 1}) })
 	}
 	return edits
 }
 
-// without drops some columns and rows. A person or a prisoner, whom the map
-// cannot do without, moves to a cell next to the cut.
-func without(p judge.Problem, m *judge.Map, columns, rows span) *judge.Map {
-	cut := grid.New[judge.Cell](m.Width-columns.len(), m.Height-rows.len())
-	moved := func(i int, gone span, size int) int { return min(size-1, i-min(gone.len(), max(0, i-gone.from))) }
-	var displaced []image.Point
+// without drops some columns and rows. What the map cannot do without, such as its
+// person, moves to a cell next to the cut.
+func without(p *casegen.Problem, m *casegen.Map, columns, rows span) *casegen.Map {
+	cut := grid.New[casegen.Cell](m.Width-columns.len(), m.Height-rows.len())
+	moved := func(x, y int) image.Point {
+		along := func(i int, gone span, size int) int { return min(size-1, i-min(gone.len(), max(0, i-gone.from))) }
+		return image.Pt(along(x, columns, cut.Width), along(y, rows, cut.Height))
+	}
 	for y := range m.Height {
 		for x, cell := range m.Row(y) {
-			to := image.Pt(moved(x, columns, cut.Width), moved(y, rows, cut.Height))
 			if !columns.has(x) && !rows.has(y) {
+				to := moved(x, y)
 				cut.Set(to.X, to.Y, cell)
-			} else if cell == judge.Hero && p.Heroes > 0 {
-				displaced = append(displaced, to)
 			}
 		}
 	}
-	for _, at := range displaced {
-		cut.Set(at.X, at.Y, judge.Hero)
+	p.Pin(cut)
+	spare := p.Spare(cut)
+	for at, cell := range m.Cells {
+		if x, y := at%m.Width, at/m.Width; (columns.has(x) || rows.has(y)) && spare[cell] < 0 {
+			to := moved(x, y)
+			cut.Set(to.X, to.Y, cell)
+			spare[cell]++
+		}
 	}
 	return cut
 }
 
-// simplifyCells makes runs of cells plainer: anything into floor, and animals,
-// doors and fires into wall. In surrounded, X is the plain cell.
-func simplifyCells(p judge.Problem, cases []*judge.Map) (edits []edit) {
-	plainest := []judge.Cell{judge.Floor, judge.Wall}
-	if p.Kind == judge.Surrounded {
-		plainest = []judge.Cell{judge.Wall}
+// changeable returns the indices of the cells that are neither pinned nor needed.
+func changeable(p *casegen.Problem, m *casegen.Map) (places []int) {
+	pinned, spare := p.Pin(clone(m)), p.Spare(m)
+	for at, cell := range m.Cells {
+		if left, isNeeded := spare[cell]; (!isNeeded || left > 0) && !slices.Contains(pinned, at) {
+			places = append(places, at)
+		}
 	}
-	for i, m := range cases {
-		for rank, plain := range plainest {
-			var places []int
-			for at, cell := range m.Cells {
-				if !slices.Contains(plainest[:rank+1], cell) && (cell != judge.Hero || p.Heroes == 0) {
-					places = append(places, at)
-				}
-			}
-			for _, s := range spans(len(places), len(places)) {
-				edits = append(edits, change(cases, i, func() *judge.Map {
-					simpler := clone(m)
-					for _, at := range places[s.from:s.to] {
-						simpler.Cells[at] = plain
-					}
-					return simpler
-				}))
+	return places
+}
+
+// replace is the edit that gives some cells new values.
+func replace(m *casegen.Map, places []int, value func(old casegen.Cell) casegen.Cell) edit[*casegen.Map] {
+	return func() *casegen.Map {
+		simpler := clone(m)
+		for _, at := range places {
+			simpler.Cells[at] = value(m.Cells[at])
+		}
+		return simpler
+	}
+}
+
+// simplifyCells makes runs of cells plainer: anything into the plainest, such as
+// floor, and failing that into the next.
+func simplifyCells(p *casegen.Problem, m *casegen.Map) (edits []edit[*casegen.Map]) {
+	places := changeable(p, m)
+	for _, plain := range p.Plain {
+		places = slices.DeleteFunc(slices.Clone(places), func(at int) bool { return m.Cells[at] == plain })
+		for _, s := range spans(len(places), len(places)) {
+			edits = append(edits, replace(m, places[s.from:s.to], func(casegen.Cell) casegen.Cell { return plain }))
+		}
+	}
+	return edits
+}
+
+// lowerCells makes the amounts on a small map less: all at once, keeping their order;
+// then those that are equal, which keeps a tie; then each alone, by bisection.
+func lowerCells(p *casegen.Problem, m *casegen.Map) (edits []edit[*casegen.Map]) {
+	if !p.Ordered || len(m.Cells) > smallMap {
+		return nil
+	}
+	places := changeable(p, m)
+	var values []casegen.Cell
+	for _, at := range places {
+		values = append(values, m.Cells[at])
+	}
+	slices.Sort(values)
+	values = slices.Compact(values)
+	if n := len(values); n > 0 && values[n-1] >= casegen.Cell(n) {
+		edits = append(edits, replace(m, places, func(old casegen.Cell) casegen.Cell { return casegen.Cell(slices.Index(values, old)) }))
+	}
+	for _, value := range slices.Backward(values) {
+		equal := slices.DeleteFunc(slices.Clone(places), func(at int) bool { return m.Cells[at] != value })
+		groups := [][]int{equal}
+		if len(equal) > 1 {
+			groups = slices.AppendSeq(groups, slices.Chunk(equal, 1))
+		}
+		for _, group := range groups {
+			for step := value / 2; step > 0 && value > casegen.Cell(len(p.Plain)); step /= 2 {
+				edits = append(edits, replace(m, group, func(casegen.Cell) casegen.Cell { return value - step }))
 			}
 		}
 	}
 	return edits
 }
 
-func clone(m *judge.Map) *judge.Map {
-	return &judge.Map{Cells: slices.Clone(m.Cells), Width: m.Width, Height: m.Height, Stride: m.Stride}
+func clone(m *casegen.Map) *casegen.Map {
+	return &casegen.Map{Cells: slices.Clone(m.Cells), Width: m.Width, Height: m.Height, Stride: m.Stride}
 }

@@ -5,15 +5,13 @@ package stress
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gridflood/gridflood/cmd/internal/casegen"
-	"github.com/gridflood/gridflood/contest"
-	"github.com/gridflood/gridflood/internal/judge"
 	"github.com/gridflood/gridflood/internal/parallel"
 )
 
@@ -32,15 +30,17 @@ const DefaultRuns = 500
 
 // Options describe one stress test.
 type Options struct {
-	Problem judge.Problem
-	Seed    uint64
-	Runs    int
+	Problem *casegen.Problem
+	// Reference gives the right answers. If it is nil, our solver of the problem does.
+	Reference Program
+	Seed      uint64
+	Runs      int
 	// ShrinkTime bounds the shrinking; 0 leaves the failing input as it was found.
 	ShrinkTime time.Duration
 	// Workers is the number of runs at a time; 0 is one for each core.
 	Workers int
-	// Progress, if set, is told of each input that passes, by one goroutine at a time.
-	Progress func(passed int)
+	// Progress, if set, is told of each input that passes or is skipped, by one goroutine at a time.
+	Progress func(done int)
 	// Shrinking, if set, is called before each round of shrinking.
 	Shrinking func()
 }
@@ -50,7 +50,7 @@ type Failure struct {
 	Verdict         Verdict
 	Input, Expected []byte
 	Outcome
-	cases []*judge.Map
+	cases []*casegen.Map
 }
 
 // Cells returns the number of cells in all the input's maps.
@@ -61,8 +61,9 @@ func (f *Failure) Cells() (n int) {
 	return n
 }
 
-// Report is the first failure of a series, shrunk.
+// Report is the outcome of a series.
 type Report struct {
+	// Failure is the first, shrunk, or nil if the program passed.
 	*Failure
 	// Run, from 1, and Shape say which input failed, and FoundCells how large it was.
 	Run        int
@@ -72,42 +73,32 @@ type Report struct {
 	Minimal bool
 	// Unsteady is set if the input did not fail in the same way when run alone.
 	Unsteady bool
+
+	// Skipped counts the inputs before the failure on which the reference failed,
+	// and FirstSkip says how it did on the first.
+	Skipped   int
+	FirstSkip string
+	// OneAnswer is set if the program passed, but was only ever expected to print one thing.
+	OneAnswer bool
 }
 
-// Run tests program, and returns nil if it passes. Of a program that always does
-// the same on the same input, the report does not depend on Workers, as long as
-// shrinking ends in time. If ctx ends during the shrinking, Run reports the
-// smallest failure so far.
+// Run tests program. Of a program that always does the same on the same input, the
+// report does not depend on Workers, as long as shrinking ends in time. If ctx ends
+// during the shrinking, Run reports the smallest failure so far.
 func Run(ctx context.Context, program Program, o Options) (*Report, error) {
 	t := &tester{program: program, Options: o}
-	series := casegen.Series{Problem: o.Problem, Seed: o.Seed, Len: o.Runs}
-	var progress sync.Mutex
-	passed := 0
-	index, failure, err := t.first(ctx, o.Runs, func(ctx context.Context, i int) (*Failure, error) {
-		cases, _ := series.Input(i)
-		failure, err := t.try(ctx, cases)
-		if failure == nil && err == nil && o.Progress != nil {
-			progress.Lock()
-			defer progress.Unlock()
-			passed++
-			o.Progress(passed)
-		}
-		return failure, err
-	})
-	if failure == nil {
-		return nil, err
+	report, err := t.search(ctx)
+	if err != nil || report.Failure == nil {
+		return report, err
 	}
-	report := &Report{Run: index + 1, FoundCells: failure.Cells()}
-	_, report.Shape = series.Input(index)
-
 	budget, cancel := context.WithTimeout(ctx, o.ShrinkTime)
 	defer cancel()
-	report.Failure, err = t.shrink(budget, failure)
+	report.Failure, err = t.shrink(budget, report.Failure)
 	report.Minimal = err == nil
 	if err != nil && budget.Err() == nil {
 		return nil, err
 	}
-	if again, err := t.try(ctx, report.cases); err == nil {
+	if again, _, err := t.try(ctx, report.cases); err == nil {
 		report.Unsteady = again == nil || again.Verdict != report.Verdict
 	}
 	return report, nil
@@ -118,44 +109,78 @@ type tester struct {
 	program Program
 }
 
-// errInvalid marks an input that breaks a guarantee. No program is given one.
-var errInvalid = errors.New("the input is not valid")
-
-// try returns nil if the program gets these cases right.
-func (t *tester) try(ctx context.Context, cases []*judge.Map) (*Failure, error) {
-	input := t.Problem.Format(cases)
-	answer, err := contest.Solve(ctx, t.Problem.Name, input, contest.Options{Strict: true})
-	if fault := new(contest.Fault); errors.As(err, &fault) {
-		return nil, fmt.Errorf("%w: %w", errInvalid, err)
-	} else if err != nil {
-		return nil, err
+// search runs the series up to its first failure.
+func (t *tester) search(ctx context.Context) (*Report, error) {
+	series := casegen.Series{Problem: t.Problem, Seed: t.Seed, Len: t.Runs}
+	log := &tally{progress: t.Progress}
+	among := func(from, to int) (int, *Failure, error) {
+		index, failure, err := t.first(ctx, to-from, func(ctx context.Context, i int) (*Failure, error) {
+			cases, _ := series.Input(from + i)
+			failure, expected, err := t.try(ctx, cases)
+			if failure != nil {
+				return failure, nil
+			}
+			return nil, log.add(from+i, expected, err)
+		})
+		return from + index, failure, err
 	}
-	// The allowance leaves room for any spacing, and for forgotten debugging output.
-	outcome, err := t.program(ctx, input, 1<<20+8*len(answer.Output))
+	index, failure, err := among(0, t.Runs)
+	// A crash on a large map is of its size. A wrong answer there may show on a tiny
+	// one too, and matters more than a timeout does.
+	if failure != nil && failure.Verdict != Crash {
+		if later, tiny, _ := among(series.Overtaken(index)); tiny != nil {
+			index, failure = later, tiny
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	failure := &Failure{Input: input, Expected: answer.Output, Outcome: outcome, cases: cases}
+	report := &Report{Failure: failure}
+	if failure != nil {
+		report.Run, report.FoundCells = index+1, failure.Cells()
+		_, report.Shape = series.Input(index)
+	}
+	return report, log.conclude(report, index)
+}
+
+// errInvalid marks an input that breaks a guarantee. No program is given one.
+var errInvalid = errors.New("the input is not valid")
+
+// try returns no failure if the program gets these cases right.
+func (t *tester) try(ctx context.Context, cases []*casegen.Map) (_ *Failure, expected []byte, err error) {
+	if slices.ContainsFunc(cases, func(m *casegen.Map) bool { return !t.Problem.Allows(m) }) {
+		return nil, nil, errInvalid
+	}
+	input := t.Problem.Format(cases)
+	if expected, err = t.answer(ctx, input); err != nil {
+		return nil, nil, err
+	}
+	// The allowance leaves room for any spacing, and for forgotten debugging output.
+	outcome, err := t.program(ctx, input, 1<<20+8*len(expected))
+	if err != nil {
+		return nil, nil, err
+	}
+	failure := &Failure{Input: input, Expected: expected, Outcome: outcome, cases: cases}
 	switch {
 	case outcome.TimedOut:
 		failure.Verdict = Timeout
 	case outcome.Crash != "":
 		failure.Verdict = Crash
-	case outcome.Flooded || !agree(t.Problem, answer.Output, outcome.Stdout):
+	case outcome.Flooded || !agree(t.Problem, expected, outcome.Stdout):
 		failure.Verdict = WrongAnswer
 	default:
-		return nil, nil
+		failure = nil
 	}
-	return failure, nil
+	return failure, expected, nil
 }
 
 // agree compares outputs word by word. In JSON, space does not even part words.
-func agree(p judge.Problem, expected, got []byte) bool {
-	want, have := bytes.Fields(expected), bytes.Fields(got)
-	if p.Kind == judge.Surrounded {
-		return bytes.Equal(bytes.Join(want, nil), bytes.Join(have, nil))
+func agree(p *casegen.Problem, expected, got []byte) bool {
+	var want, have bytes.Buffer
+	if p.JSON && json.Compact(&want, expected) == nil && json.Compact(&have, got) == nil {
+		expected, got = want.Bytes(), have.Bytes()
 	}
-	return slices.EqualFunc(want, have, bytes.Equal)
+	return slices.EqualFunc(bytes.Fields(expected), bytes.Fields(got), bytes.Equal)
 }
 
 // first returns what a plain loop over 0 to n-1 would: the first failure or

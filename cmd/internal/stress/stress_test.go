@@ -5,12 +5,14 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"image"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gridflood/gridflood/cmd/internal/casegen"
 	"github.com/gridflood/gridflood/contest"
 	"github.com/gridflood/gridflood/grid"
 	"github.com/gridflood/gridflood/internal/judge"
@@ -24,7 +26,7 @@ func options(t *testing.T, problem string) Options {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Options{Problem: p, Seed: 1, Runs: DefaultRuns, ShrinkTime: time.Hour}
+	return Options{Problem: casegen.Contest(p), Seed: 1, Runs: DefaultRuns, ShrinkTime: time.Hour}
 }
 
 // inProcess runs s without the cost of a process, and checks every input that it is given.
@@ -47,7 +49,7 @@ func (s solver) inProcess(t *testing.T) Program {
 func mustFail(t *testing.T, program Program, o Options) *Report {
 	t.Helper()
 	report, err := Run(t.Context(), program, o)
-	if report == nil {
+	if err != nil || report.Failure == nil {
 		t.Fatalf("seed %d: no failure was found: %v", o.Seed, err)
 	}
 	return report
@@ -89,9 +91,9 @@ func TestRightSolversPass(t *testing.T) {
 		t.Run(p.Name, func(t *testing.T) {
 			t.Parallel()
 			o, passed := options(t, p.Name), 0
-			o.Problem.MaxSide = min(p.MaxSide, 120) // The inputs of full size are casegen's to test.
+			o.Problem.MaxSize = image.Pt(min(p.MaxSide, 120), min(p.MaxSide, 120)) // The inputs of full size are casegen's to test.
 			o.Progress = func(n int) { passed = n }
-			if r, err := Run(t.Context(), solver{p.Name, ""}.inProcess(t), o); r != nil {
+			if r, err := Run(t.Context(), solver{p.Name, ""}.inProcess(t), o); err == nil && r.Failure != nil {
 				t.Fatalf("%s: %q for\n%s", r.Verdict, r.Stdout, r.Input)
 			} else if err != nil || passed != DefaultRuns {
 				t.Fatalf("%d passed: %v", passed, err)
@@ -100,8 +102,8 @@ func TestRightSolversPass(t *testing.T) {
 	}
 }
 
-func transposed(m *judge.Map) *judge.Map {
-	turned := grid.New[judge.Cell](m.Height, m.Width)
+func transposed(m *casegen.Map) *casegen.Map {
+	turned := grid.New[casegen.Cell](m.Height, m.Width)
 	for y := range m.Height {
 		for x, cell := range m.Row(y) {
 			turned.Set(y, x, cell)
@@ -115,14 +117,14 @@ func TestNothingMoreCanBeDroppedOrSimplified(t *testing.T) {
 	for _, s := range []solver{{"jailbreak", "plain queue"}, {"fire-uva", "fires kept between cases"}, {"sheep", "only the first pen"}} {
 		o := options(t, s.problem)
 		r := mustFail(t, s.inProcess(t), o)
-		stillFails := func(edit string, cases []*judge.Map) {
-			if f, _ := (&tester{o, s.inProcess(t)}).try(t.Context(), cases); f != nil && f.Verdict == r.Verdict {
+		stillFails := func(edit string, cases []*casegen.Map) {
+			if f, _, _ := (&tester{o, s.inProcess(t)}).try(t.Context(), cases); f != nil && f.Verdict == r.Verdict {
 				t.Errorf("%v: one can still %s in\n%s", s, edit, r.Input)
 			}
 		}
 		for i, m := range r.cases {
-			with := func(m *judge.Map) []*judge.Map { return slices.Replace(slices.Clone(r.cases), i, i+1, m) }
-			withoutRow := func(m *judge.Map, y int) *judge.Map {
+			with := func(m *casegen.Map) []*casegen.Map { return slices.Replace(slices.Clone(r.cases), i, i+1, m) }
+			withoutRow := func(m *casegen.Map, y int) *casegen.Map {
 				m = clone(m)
 				m.Cells = slices.Delete(m.Cells, y*m.Width, (y+1)*m.Width)
 				m.Height--
@@ -132,7 +134,7 @@ func TestNothingMoreCanBeDroppedOrSimplified(t *testing.T) {
 			for at, cell := range m.Cells {
 				stillFails("drop a row", with(withoutRow(m, at/m.Width)))
 				stillFails("drop a column", with(transposed(withoutRow(transposed(m), at%m.Width))))
-				for plainer := range min(cell, judge.Hero) {
+				for plainer := range min(cell, casegen.Cell(judge.Hero)) {
 					simpler := clone(m)
 					simpler.Cells[at] = plainer
 					stillFails("simplify a cell", with(simpler))

@@ -68,6 +68,7 @@ func (s *Scene) writeFilm(w io.Writer) error {
 func newFilm(s *Scene) (*film, error) {
 	plain := *s
 	plain.regions, plain.field = nil, nil // The hazard could not be told from them.
+	plain.Corners = nil
 	p, err := newPage(&plain, filmBudget, s.hazard)
 	if err != nil {
 		return nil, err

@@ -38,11 +38,11 @@ func (v *view) legend() []entry {
 		entries = v.baseLegend()
 	}
 	if v.routeCount > 0 {
-		entries = append(entries, entry{name: clean(v.routeName), shape: line, colours: []rgb{v.routeColour()}, symbol: routeSymbol})
+		entries = append(entries, entry{name: clean(v.routeName), shape: line, colours: []rgb{v.routeColour()}, symbol: v.spell(routeSymbol)})
 	}
 	for i, set := range v.sets {
 		if v.present[i] && set.name != "" {
-			e := swatch(set.name, looks[set.role].colour, set.symbol())
+			e := swatch(set.name, looks[set.role].colour, v.symbolOf(set))
 			if v.marks[i] != nil {
 				e.shape = looks[set.role].shape
 			}
@@ -128,7 +128,7 @@ func (v *view) fieldLegend() []entry {
 	if v.shown.kind == margins {
 		missing = "cut off"
 		if v.low <= 0 {
-			span("too late", v.rampLow, 0, lateSymbol)
+			span("too late", v.rampLow, 0, v.spell(lateSymbol))
 		}
 		if v.high > 0 {
 			span(name, 0, v.rampHigh, v.digitRange())
@@ -137,7 +137,7 @@ func (v *view) fieldLegend() []entry {
 		span(name, v.rampLow, v.rampHigh, v.digitRange())
 	}
 	if v.anyUnbounded {
-		entries = append(entries, swatch("never in danger", unbounded, unboundedSymbol))
+		entries = append(entries, swatch("never in danger", unbounded, v.spell(unboundedSymbol)))
 	}
 	// Beside doors, a field is their cost, and the cells without one are open.
 	if v.anyUnreached && v.hasWalls() && !slices.ContainsFunc(v.sets, func(set *Set) bool { return set.role == Door }) {

@@ -137,3 +137,23 @@ func (v *view) depths() []uint16 {
 	}
 	return depth
 }
+
+func (p *page) hasCorners() bool { return p.Corners != nil && p.blockSize() >= 40 }
+
+func (p *page) drawCorners(c canvas) {
+	if !p.hasCorners() {
+		return
+	}
+	style, reach := textStyle{size: int(p.blockSize() / 4), bold: true}, p.blockSize()/2-3
+	for at := range p.bare {
+		block := image.Pt(at%p.columns, at/p.columns)
+		first, second := p.Corners.At(block.X, block.Y)
+		centre, rise, colour := p.centre(block), reach-style.drop()-1, p.colour(at).lettering()
+		if first != "" {
+			c.text(point{centre.x - reach, centre.y - rise}, first, style, colour)
+		}
+		if second != "" {
+			c.text(point{centre.x + reach - float64(p.fonts.width(second, style)), centre.y + rise}, second, style, colour)
+		}
+	}
+}

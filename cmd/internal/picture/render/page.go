@@ -100,6 +100,9 @@ func newPage(s *Scene, b budget, shown *fieldLayer) (*page, error) {
 		}
 		p.caption += fmt.Sprintf("a pixel is %d×%d cells", step, step)
 	}
+	if p.hasCorners() {
+		p.caption = clean(s.Corners.Caption)
+	}
 	p.arrange(p.legend())
 	return p, nil
 }
@@ -151,6 +154,7 @@ func (p *page) draw(c canvas) {
 	p.drawRings(c)
 	p.drawLettering(c)
 	p.drawMarks(c, func(Role) bool { return true })
+	p.drawCorners(c)
 }
 
 // drawFrame draws all that lies around the map.

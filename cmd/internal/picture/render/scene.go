@@ -36,6 +36,10 @@ type Scene struct {
 	Base           Base
 	// Ruler is nil if the map has no units.
 	Ruler *Ruler
+	// Corners may be nil.
+	Corners *Corners
+	// RouteSymbol, if set, replaces * in the terminal.
+	RouteSymbol string
 	// Workers bounds the goroutines that read the scene; 0 is all cores.
 	Workers int
 	// Legs says that routes go straight from each of their cells to the next, however far.
@@ -61,6 +65,12 @@ type Base struct {
 	Key []Swatch
 	// Scale, if not nil, explains colours that were taken from [Shade].
 	Scale *Scale
+}
+
+// Corners are two short texts for each cell, which a still shows if its cells are large.
+type Corners struct {
+	Caption string
+	At      func(x, y int) (topLeft, bottomRight string)
 }
 
 // Swatch is a colour with its meaning.

@@ -126,21 +126,21 @@ func (v *view) answerSymbol(at int) (string, rank) {
 	set := v.setAt(at)
 	switch {
 	case set != nil && looks[set.role].shape != patch:
-		return set.symbol(), placeRank
+		return v.symbolOf(set), placeRank
 	case set != nil && set.role == Door:
-		return set.symbol(), doorRank
+		return v.symbolOf(set), doorRank
 	case v.flags[at]&onRoute != 0:
-		return routeSymbol, routeRank
+		return v.spell(routeSymbol), routeRank
 	case set != nil && !v.keepsText(set):
-		return set.symbol(), setRank
+		return v.symbolOf(set), setRank
 	case v.cover[at] == 0:
 		return "", noSymbol
 	case v.label != nil:
 		return regionSymbol(v.symbolNumber(v.label[at])), groundRank
 	case math.IsInf(v.value[at], 1):
-		return unboundedSymbol, groundRank
+		return v.spell(unboundedSymbol), groundRank
 	case v.shown.kind == margins && v.value[at] <= 0:
-		return lateSymbol, groundRank
+		return v.spell(lateSymbol), groundRank
 	}
 	return v.digit(v.value[at]), groundRank
 }

@@ -71,6 +71,7 @@ func (s *Scene) WriteText(w io.Writer, t Terminal) error {
 	if layout, fits := s.fitCells(whole, t.Colours != NoColour); fits {
 		v = newView(s, 1, shown, 0)
 		v.clearGaps(tiles)
+		v.respell(layout)
 		if t.Colours == NoColour {
 			p.plainCells(v, layout)
 		} else {

@@ -18,6 +18,8 @@ type view struct {
 	maxMarks int
 	outlines bool // whether the regions are drawn as outlines
 	halved   bool // whether a character of text stands for two blocks
+	// spellings has the characters that stand in for those which the map uses.
+	spellings map[string]string
 
 	// One of each for every block, row by row. A slice is nil without its layer.
 	bare  []rgb   // the colour of the cells that neither regions nor field cover
