@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 
 	"github.com/gridflood/gridflood/cmd/internal/job"

@@ -36,6 +36,9 @@ def cost_distance(
         raise TypeError("nearest cannot be given with a Dask array")
     if moves.get("clearance"):
         raise TypeError("clearance cannot be given with a Dask array")
+    for name in ("avoid_walls", "links"):
+        if moves.get(name) is not None:
+            raise TypeError(f"{name} cannot be given with a Dask array")
     layers = [cost]
     if moves.get("elevation") is not None:
         layers.append(chunked("elevation", moves["elevation"], cost))
