@@ -106,7 +106,9 @@ def _route(
         for cell in (cells if len(cells) else moved[:1]).tolist()
         if (moved == cell).all(axis=1).any()
     }
-    return Route(route["cost"] < math.inf, route["cost"], route["path"], snapped, closest)
+    return Route(
+        route["cost"] < math.inf, route["cost"], route["path"], snapped, closest
+    )
 
 
 class Router:
@@ -142,7 +144,10 @@ class Router:
         self._options.update(connectivity=connectivity, rule=rule, workers=workers)
         self._options.update(any_angle=any_angle, may_change=True)
         # Go reads the arrays, so changes are kept beside them, by cell.
-        self._changes: dict[str, dict[tuple[int, ...], float]] = {"costs": {}, "open": {}}
+        self._changes: dict[str, dict[tuple[int, ...], float]] = {
+            "costs": {},
+            "open": {},
+        }
         self._locks: dict[int, threading.RLock] = {}
         self._prepared: _Prepared | None = None
         self._ready()
@@ -180,7 +185,10 @@ class Router:
         self._change(cells, "costs", cost)
 
     def _change(self, where: ArrayLike, name: str, values: ArrayLike) -> None:
-        if self._options.get("clearance") or self._options.get("avoid_walls") is not None:
+        if (
+            self._options.get("clearance")
+            or self._options.get("avoid_walls") is not None
+        ):
             raise ValueError(
                 "a Router with a clearance or avoid_walls cannot be changed, since one "
                 "cell moves the margin of many; make a new one"

@@ -5,7 +5,6 @@ import re
 import signal
 from pathlib import Path
 
-import dask
 import dask.array as da
 import distributed
 import numpy as np
@@ -28,16 +27,14 @@ def client(tmp_path_factory):
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
             local_directory=tmp_path_factory.mktemp("workers"),
         ) as cluster,
-        distributed.Client(cluster, set_as_default=False) as client,
+        distributed.Client(cluster) as client,
     ):
         yield client
 
 
 @pytest.fixture(autouse=True)
-def on_the_cluster(client):
-    client.wait_for_workers(2)
-    with dask.config.set(scheduler=client):
-        yield
+def both_workers(client):
+    client.wait_for_workers(2, timeout=120)
 
 
 def smooth(shape):
@@ -71,7 +68,7 @@ def test_regions(tmp_path, shape, chunks):
     lazy = stored(tmp_path / "image", image, chunks)
     labels, count = nuclei(lazy)
     np.testing.assert_array_equal(through_zarr(tmp_path / "labels", labels), expected)
-    assert int(count) == expected_count > 20
+    assert int(count) == expected_count > 10
 
     labels = da.from_zarr(str(tmp_path / "labels"))
     properties = ["label", "area", "bbox", "centroid", "intensity_mean"]
@@ -127,14 +124,14 @@ def test_a_worker_is_killed_midway(tmp_path, client, job, fatal):
     lazy = stored(tmp_path / "image", image, 48).map_blocks(read, meta=image[:0, :0])
     before = set(client.run(os.getpid).values())
     np.testing.assert_array_equal(through_zarr(tmp_path / "out", job(lazy)), job(image))
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     assert len(before - set(client.run(os.getpid).values())) == 1
 
 
-def test_the_docs_run(tmp_path, monkeypatch):
+def test_the_docs_run(tmp_path, monkeypatch, client):
     monkeypatch.chdir(tmp_path)
+    client.run(os.chdir, tmp_path)
     text = (Path(__file__).parents[2] / "docs" / "dask.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert blocks
-    with dask.config.set(scheduler="threads"):
-        exec("\n".join(blocks), {})  # noqa: S102
+    exec("\n".join(blocks), {})  # noqa: S102

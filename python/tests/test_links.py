@@ -94,14 +94,19 @@ def test_doors():
     assert router.shortest_path((0, 0), right).cost == 4
     with pytest.raises(ValueError, match="2 cells but 3 values"):
         router.set_cost(~floor, [1, 2, 3])
-    with pytest.raises(ValueError, match="clearance cannot be changed"):
+    with pytest.raises(ValueError, match="cannot be changed"):
         gridflood.Router(floor, clearance=1).set_open((0, 1))
 
 
 def test_a_hazard_takes_the_stairs():
     floors = np.array([[1, 1, 1, 0, 1, 1]], bool)
     race = gridflood.escape(
-        floors, (0, 2), hazard=(0, 0), hazard_pace=2, exit=(0, 5), links=[(0, 2, 0, 4, 3)]
+        floors,
+        (0, 2),
+        hazard=(0, 0),
+        hazard_pace=2,
+        exit=(0, 5),
+        links=[(0, 2, 0, 4, 3)],
     )
     assert race.people[0].route.tolist() == [[0, 2], [0, 4], [0, 5]]
     assert race.people[0].time == 4
@@ -112,7 +117,11 @@ def test_ways_to_write_links():
     row = np.array([True, False, True])
     for links in ([((0, 0), (0, 2))], [[0, 0, 0, 2]], np.array([[0, 2, 0, 0, 1]])):
         assert gridflood.cost_distance([row], (0, 0), links=links)[0, 2] == 1
-    assert gridflood.flow_field(row, 0, links=[(0, 2)]).next.tolist() == [[0], [-1], [0]]
+    assert gridflood.flow_field(row, 0, links=[(0, 2)]).next.tolist() == [
+        [0],
+        [-1],
+        [0],
+    ]
     for links, message in [
         ([(0, 0, 0, 1)], r"link's end at \(0, 1\) is on a closed cell"),
         ([(0, 0, 4, 2)], r"\(4, 2\) is off the map"),

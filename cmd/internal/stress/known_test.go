@@ -62,7 +62,7 @@ var knownProblems = map[string]known{
 	},
 	"trapping rain water": {
 		casegen.GridOptions{Cells: "0..20000"}, rainWater, []string{"along rows and columns", "eight neighbours"},
-		func(input string, _ board) int { return gridflood(input, "fill - --heights --json").Volume },
+		func(input string, _ board) int { return gridflood(input, "fill - --separator space --heights --json").Volume },
 	},
 }
 

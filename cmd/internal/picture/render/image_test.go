@@ -312,7 +312,7 @@ func TestErrors(t *testing.T) {
 		"small labels":  func(s *Scene) { s.AddRegions("", row[uint32](1)) },
 		"nil labels":    func(s *Scene) { s.AddRegions("", nil) },
 		"nil values":    func(s *Scene) { s.AddHazard("", nil) },
-		"unknown role":  func(s *Scene) { s.AddPoints(Exit+1, "") },
+		"unknown role":  func(s *Scene) { s.AddPoints(Link+1, "") },
 	} {
 		for format, write := range renderers {
 			s := textScene("..")

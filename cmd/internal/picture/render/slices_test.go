@@ -32,7 +32,7 @@ func TestSlicesLieSideBySide(t *testing.T) {
 		}
 		for i, z := range p.sheet.slices {
 			at := p.sheet.corner(i).Add(p.sheet.tile.Div(2))
-			if got, want := colourAt(m, p, at.X, at.Y), fromNRGBA(s.Base.Colour(0, z*size[1])); got != want {
+			if got, want := colourAt(m, p, at.X, at.Y), fromNRGBA(s.Base.Colour(0, z*size[1])).toned(); got != want {
 				t.Errorf("%v: slice %d is %v, want %v", size, z, got, want)
 			}
 		}
@@ -48,7 +48,8 @@ func TestAFilmGoesThroughTheSlices(t *testing.T) {
 	screen := image.NewRGBA(film.Image[0].Rect)
 	for z, frame := range film.Image {
 		draw.Draw(screen, frame.Rect, frame, frame.Rect.Min, draw.Over)
-		if got, want := screen.RGBAAt(screen.Rect.Dx()/2, screen.Rect.Dy()/2), s.Base.Colour(0, z*30); got != color.RGBA(want) {
+		want := frame.Palette.Convert(fromNRGBA(s.Base.Colour(0, z*30)).toned().nrgba())
+		if got := screen.RGBAAt(screen.Rect.Dx()/2, screen.Rect.Dy()/2); got != color.RGBAModel.Convert(want) {
 			t.Errorf("frame %d is %v, want %v", z, got, want)
 		}
 	}

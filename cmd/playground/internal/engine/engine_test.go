@@ -64,11 +64,11 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"..", Request{Question: "sieve"}, `there is no question "sieve"`},
 		{"..", Request{Question: "open", Settings: "page=0"}, "page=0: it must be a whole number"},
-		{"P4/5000 5000/", Request{Question: "open"}, "map.txt: 5000×5000 is too large for a browser"},
+		{"P4/5000 5000/" + strings.Repeat("U", 5000*5000/8), Request{Question: "open"}, "map.txt: 5000×5000 is too large for a browser"},
 		{"2 2/J./F", Request{Question: "solve"}, "as an input of fire: line 3"},
 	} {
 		if got := askAbout(t, c.text, c.req).Error; !strings.Contains(got, c.want) {
-			t.Errorf("%s of %s: got %q, want %q", c.req.Question, c.text, got, c.want)
+			t.Errorf("%s of %.20s: got %q, want %q", c.req.Question, c.text, got, c.want)
 		}
 	}
 }
