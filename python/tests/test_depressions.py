@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from maps import connectivities, maps
 from numpy.testing import assert_array_equal
@@ -6,6 +7,8 @@ from scipy import ndimage
 from skimage.morphology import reconstruction
 
 from gridflood import fill_depressions
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:skimage")
 
 
 def reconstructed(heights, connectivity):

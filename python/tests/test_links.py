@@ -1,5 +1,6 @@
 """Links, routers that change, and flow fields."""
 
+import itertools
 import copy
 import pickle
 
@@ -53,7 +54,7 @@ def test_links_as_scipy(seed, rule):
     for start in places:
         path = [tuple(p) for p in flow.path(start).tolist()]
         assert path[:1] + path[-1:] == ([start, b] if to_b[start] < INF else [])
-        paid = sum(want[p + q] for p, q in zip(path, path[1:], strict=False))
+        paid = sum(want[p + q] for p, q in itertools.pairwise(path))
         assert not path or paid == to_b[start]
 
 

@@ -59,7 +59,7 @@ export class Site {
 
   async visit(device = desktop, url = this.url) {
     const context = await this.browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
-    context.setDefaultTimeout(120_000);
+    context.setDefaultTimeout(60_000);
     const user = new User(this, await context.newPage());
     const home = url.split("#")[0];
     context.on("request", (request) => {

@@ -309,7 +309,7 @@ visit("a broken or huge file is named, and the drawing is kept", async (user) =>
     ["cut.png", readFileSync(site.path("whole.png")).subarray(0, 500), /^cut\.png: /],
     ["empty.txt", "", /^empty\.txt: /],
     ["ragged.txt", "###\n##\n###\n", /^ragged\.txt.*line 2/],
-    ["huge.pbm", "P4\n50000 50000\n", /^huge\.pbm: .*too large for a browser/],
+    ["huge.pbm", `P4\n5000 5000\n${"U".repeat(3125000)}`, /^huge\.pbm: .*too large for a browser/],
   ];
   for (const [name, data, message] of cases) {
     await user.drop(site.write(name, data));

@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Canvas
  * @property {() => boolean} draws is false if a drag moves the map.
- * @property {(at: Point, erases: boolean) => void} begin starts a stroke, which one undo takes back.
+ * @property {(at: Point, way: "draw" | "erase" | "toggle") => void} begin starts a stroke, which one undo takes back.
  * @property {(cells: Point[]) => void} extend
  * @property {() => void} cancel takes the stroke back.
  * @property {() => void} moved hears of a change to the view or the cursor.
@@ -50,7 +50,7 @@ export function listenToPointers(board, target) {
       last = undefined;
     } else if (target.draws() && event.button !== 1 && board.holds(at)) {
       last = at;
-      target.begin(at, event.button === 2);
+      target.begin(at, event.button === 2 ? "erase" : "toggle");
     }
     point(at);
   });
@@ -107,9 +107,9 @@ export function listenToKeys(board, target) {
     const at = board.cursor ?? { x: 0, y: 0 };
     const next = arrow && (board.cursor || event.shiftKey) ? { x: at.x + arrow[0], y: at.y + arrow[1] } : at;
     board.cursor = board.holds(next) ? next : at;
-    if (target.draws() && !arrow) target.begin(at, erases);
+    if (target.draws() && !arrow) target.begin(at, erases ? "erase" : "toggle");
     if (target.draws() && arrow && event.shiftKey) {
-      if (!isStroking) target.begin(at, false);
+      if (!isStroking) target.begin(at, "draw");
       target.extend([board.cursor]);
     }
     isStroking = !!arrow && event.shiftKey;

@@ -60,7 +60,7 @@ function showOutcome(text, source) {
   asked = source;
   write("headline", text.charAt(0).toUpperCase() + text.slice(1));
   showTerminal(source?.reply);
-  for (const one of part("take").querySelectorAll("button")) one.disabled = !source;
+  for (const one of part("take").querySelectorAll("button")) one.disabled = !source && one.value !== "source";
 }
 
 /** Runs a question whose answer replaces any earlier one. @param {(isNewest: () => boolean) => Promise<void>} task @param {() => void} failed */
@@ -238,10 +238,10 @@ function draw(cells) {
 /** @type {import("./gestures.js").Canvas} */
 const canvas = {
   draws: () => tool !== hand,
-  begin(at, erases) {
+  begin(at, way) {
     const { sheet } = history();
     const isThere = sheet.at(at.y * sheet.width + at.x) === tool && tool !== cell.start && tool !== cell.goal;
-    stroke = { symbol: erases || isThere ? cell.floor : tool, hasDrawn: false };
+    stroke = { symbol: way === "erase" || (way === "toggle" && isThere) ? cell.floor : tool, hasDrawn: false };
     draw([at]);
   },
   extend: draw,
@@ -389,9 +389,12 @@ document.addEventListener("drop", (event) => {
 
 /** @param {string} kind is an extension, or "source" or "output". */
 async function save(kind) {
+  if (kind === "source") {
+    const [[name, data]] = tab === "solve" ? [["input.txt", pasted.value]] : history().sheet.files();
+    return download(name, data);
+  }
   if (!asked) return;
   const { request, files, reply } = asked;
-  if (kind === "source") return download(request.map, files.get(request.map) ?? "");
   if (kind === "output") return download("output.txt", reply.report);
   const { layers } = await busyWith(() => ask({ ...request, save: kind }, files));
   download(`${request.map.replace(/\.[^.]*$/, "")}-${request.question}.${kind}`, layers.file ?? "");

@@ -40,7 +40,7 @@ function icon(name) {
   return svg;
 }
 
-/** @param {number} tool */
+/** @param {number} tool @returns {Node[]} */
 function faceOf(tool) {
   if (tool === hand) return [icon("move"), make("span", {}, "Look")];
   if (tool === cell.floor) return [icon("erase"), make("span", {}, "Erase")];

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"image/draw"
@@ -48,9 +49,9 @@ func TestAFilmGoesThroughTheSlices(t *testing.T) {
 	screen := image.NewRGBA(film.Image[0].Rect)
 	for z, frame := range film.Image {
 		draw.Draw(screen, frame.Rect, frame, frame.Rect.Min, draw.Over)
-		want := frame.Palette.Convert(fromNRGBA(s.Base.Colour(0, z*30)).toned().nrgba())
-		if got := screen.RGBAAt(screen.Rect.Dx()/2, screen.Rect.Dy()/2); got != color.RGBAModel.Convert(want) {
-			t.Errorf("frame %d is %v, want %v", z, got, want)
+		want := fromNRGBA(s.Base.Colour(0, z*30)).toned().nrgba()
+		if pixels := bytes.Count(screen.Pix, []byte{want.R, want.G, want.B, want.A}); pixels < len(screen.Pix)/4/3 {
+			t.Errorf("frame %d has only %d pixels of %v", z, pixels, want)
 		}
 	}
 }

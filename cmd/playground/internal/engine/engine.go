@@ -132,15 +132,19 @@ func (s *session) save(w io.Writer, a answer) error {
 	case "gif":
 		return a.scene().WriteGIF(w)
 	}
-	raster, err := a.raster()
+	return s.writeRaster(w, s.Save, a.raster)
+}
+
+func (s *session) writeRaster(w io.Writer, format string, offer func() (job.Raster, error)) error {
+	raster, err := offer()
 	if err != nil {
 		return err
 	}
 	o := mapfile.Options{MaxMemory: MaxMemory, Warnings: s.Warn, Spell: job.Spell}
 	if raster.Source != nil {
-		return mapfile.Write(w, s.Save, raster.Source, o)
+		return mapfile.Write(w, format, raster.Source, o)
 	}
-	writer, err := mapfile.NewWriter(w, s.Save, raster.Header, raster.Values, o)
+	writer, err := mapfile.NewWriter(w, format, raster.Header, raster.Values, o)
 	if err != nil {
 		return err
 	}

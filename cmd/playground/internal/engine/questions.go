@@ -63,14 +63,19 @@ func (s *session) regionLayers(res *job.Regions) error {
 }
 
 func (s *session) fill() error {
-	res, err := job.Fill(s.ctx, s, job.FillRequest{Request: s.common, Writes: s.savesRaster()})
+	res, err := job.Fill(s.ctx, s, job.FillRequest{Request: s.common, Writes: s.savesRaster(), WritesText: s.Save == ""})
 	if err != nil {
 		return err
 	}
 	defer res.Close()
 	return s.deliver(answer{
 		Result: &res.Result, summary: res.Summary() + ", " + words.Counted(res.Cells, "cell"), raster: res.Raster,
-		report: func(p *report.Printer) error { return p.Fill(res) },
+		report: func(p *report.Printer) error {
+			if s.Save == "" && res.Header.IsText() { // The command prints such a map filled.
+				return s.writeRaster(p.Out, "txt", res.Raster)
+			}
+			return p.Fill(res)
+		},
 		scene:  func() *render.Scene { return picture.Fill(res) },
 		layers: func() error { return s.fillLayers(res) },
 	})

@@ -46,7 +46,7 @@ func (r *Request) settings(yield func(key, value string) bool) {
 
 // jobRequest returns the part that all questions share.
 func (r *Request) jobRequest() (job.Request, error) {
-	req := job.Request{Map: job.Input{Name: r.Map}, Limits: job.Limits{MaxMemory: MaxMemory}, Draws: true}
+	req := job.Request{Map: job.Input{Name: r.path()}, Limits: job.Limits{MaxMemory: MaxMemory}, Draws: true}
 	if r.Diagonals {
 		req.Conn = grid.Eight
 	}
@@ -68,12 +68,17 @@ func (r *Request) jobRequest() (job.Request, error) {
 
 func (r *Request) moving() job.Moving { return job.Moving{Prices: r.Prices, CostValues: r.CostValues} }
 
+// path returns a name for the map that cannot pass for a flag.
+func (r *Request) path() string {
+	if strings.HasPrefix(r.Map, "-") {
+		return "./" + r.Map
+	}
+	return r.Map
+}
+
 // command returns the line that asks gridflood the same, for a POSIX shell.
 func (r *Request) command() string {
-	name := r.Map
-	if strings.HasPrefix(name, "-") {
-		name = "./" + name
-	}
+	name := r.path()
 	if r.Question == "solve" {
 		return "gridflood solve " + quoted(r.Problem) + " " + quoted(name)
 	}
