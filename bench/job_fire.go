@@ -22,7 +22,7 @@ func init() {
 const fireSide = 1000
 
 func runFire(r *harness.Run) {
-	table := r.Compare(harness.Comparison{Title: "`solve fire`, the whole process", Peer: "C++ queue", Target: 2, Headline: "The fire problem, the whole process"})
+	table := r.Compare(harness.Comparison{Title: "`solve fire`, the whole process", Peer: "C++ queue", Target: 1.5, Worst: 1, Headline: "The fire problem, the whole process"})
 	ours, peer := harness.Command{Path: r.Gridflood(), Args: []string{"solve", "fire"}}, harness.Command{Path: r.BuildCPP("fire.cpp")}
 	compare := func(name string, input []byte) (us, them harness.Process) {
 		ours.Stdin = r.WriteFile("fire.in", input)

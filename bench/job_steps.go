@@ -22,7 +22,7 @@ var stepMaps = []gen.Kind{gen.Open, gen.Scattered, gen.Caves, gen.Maze}
 
 func runSteps(r *harness.Run) {
 	const peerName = "C++ queue"
-	large := r.Compare(harness.Comparison{Title: "Step field", Peer: peerName, Target: 1.5, Headline: "Step field"})
+	large := r.Compare(harness.Comparison{Title: "Step field", Peer: peerName, Target: 2.5, Worst: 1, Headline: "Step field"})
 	portable := r.Compare(harness.Comparison{Title: "Step field, portable kernels", Peer: peerName})
 	other := r.Compare(harness.Comparison{Title: "Step field, other sizes and another seed", Peer: peerName})
 	growth := fieldGrowthTable(r)

@@ -16,7 +16,7 @@ import (
 // has fallen, settles all of that by sweeps in a window, and queues the neighbours
 // whose shared cells fell. A block comes up again if a better way into it turns up.
 // The time is O(cells) times the sweeps over a block, which are few on smooth
-// ground and many in a maze.
+// ground and many among winding walls.
 //
 // Distances only fall, each is the sum along some route, and at the end no step
 // lowers any. So they are Dijkstra's to the last bit, whatever the costs, and in
@@ -28,6 +28,8 @@ type blockDijkstra struct {
 	query   *fieldQuery
 	windows []*window // one for each worker
 	pool    parallel.Pool
+	// junctions takes over on a map of narrow passages.
+	junctions junctionDijkstra
 
 	mu           sync.Mutex
 	finished     sync.Cond // signalled when a block is given back
@@ -89,10 +91,15 @@ func (d *blockDijkstra) run(q *fieldQuery) error {
 	if d.pool.Run(workers, (q.cells()+fillTask-1)/fillTask, (*filler)(d)); d.err != nil {
 		return d.err
 	}
-	for _, s := range q.sources {
-		d.lower(offer{q.start(s), int(s.cell)})
+	if q.suitsJunctions() {
+		d.err = q.costs.sumByJunctions(&d.junctions, q, &d.field)
+	} else {
+		for _, s := range q.sources {
+			d.lower(offer{q.start(s), int(s.cell)})
+		}
+		d.pool.Run(workers, workers, d)
 	}
-	if d.pool.Run(workers, workers, d); d.err != nil {
+	if d.err != nil {
 		return d.err
 	}
 	if q.surface.Wraps() && !q.distancesOnly {

@@ -70,6 +70,29 @@ func TestCostsOnLargerMaps(t *testing.T) {
 	}
 }
 
+// Mazes have a method of their own. These have loops, dead parts and rooms too.
+func TestFieldsOfPassages(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 4))
+	for range 400 {
+		c := drawField(rng, oneOf(rng, func() float64 { return 1 }, func() float64 { return oneOf(rng, 1.0, 2, 3) }, func() float64 { return 0.1 + rng.Float64() }))
+		maze := must(gen.Maze.Make(gen.Options{Width: c.cost.Width, Height: c.cost.Height, Seed: rng.Uint64()}))
+		for range rng.IntN(1 + len(maze.Cells)/30) {
+			maze.Cells[rng.IntN(len(maze.Cells))] ^= 1
+		}
+		c.o.Open, c.o.Nearest, c.o.Groups = grid.NonZero(maze), false, nil
+		c.from = c.someOpen(rng, 6)
+		costs, err := travel.Costs(c.cost, c.from, c.o)
+		checkField(t, rng, c, costs, err)
+
+		for y := range c.cost.Height {
+			copy(c.cost.Row(y), slices.Repeat([]float64{1}, c.cost.Width))
+		}
+		c.o.Diagonal, c.o.CellWidth, c.o.CellHeight = 1, 0, 0
+		steps, err := travel.Steps(c.o.Open, c.from, c.o)
+		checkField(t, rng, c, steps, err)
+	}
+}
+
 func TestFieldsIgnoreWorkers(t *testing.T) {
 	rng := rand.New(rand.NewPCG(8, 2))
 	for _, c := range []drawnField{

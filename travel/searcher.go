@@ -76,13 +76,20 @@ func (s *Searcher) Steps(ctx context.Context, open *grid.Mask, from []image.Poin
 	if f.arrivals = nil; q.surface.Wraps() || q.links.Len() > 0 {
 		return s.stepsByLengths()
 	}
-	if f.reset(q, true); q.nearest {
+	passages := q.inPassages()
+	if f.reset(q, !passages); q.nearest {
 		s.stepArrivals = budget.Zeroed(&q.memory, s.stepArrivals, q.cells())
 	}
 	if err := q.memory.Err(); err != nil {
 		return nil, err
 	}
-	if err := s.bfs.run(q, open, o.Open, f.distance.Cells); err != nil {
+	var err error
+	if passages {
+		err = s.dijkstra.junctions.countSteps(q, f)
+	} else {
+		err = s.bfs.run(q, open, o.Open, f.distance.Cells)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if q.nearest {

@@ -18,6 +18,9 @@ type breadthFirst struct {
 // hasDiagonals reports whether a map has room for a diagonal step.
 func hasDiagonals(width, height int) bool { return min(width, height) > 1 }
 
+// stepLimit returns the cap as a number of steps.
+func (q *fieldQuery) stepLimit() int32 { return int32(min(q.limit, math.MaxInt32-1)) }
+
 // run writes the steps to each cell into distance, which must be all zeros. The
 // masks are those that made q.open.
 func (s *breadthFirst) run(q *fieldQuery, open, also *grid.Mask, distance []int32) error {
@@ -29,7 +32,7 @@ func (s *breadthFirst) run(q *fieldQuery, open, also *grid.Mask, distance []int3
 	if err := q.memory.Err(); err != nil {
 		return err
 	}
-	limit := int32(min(q.limit, math.MaxInt32-1))
+	limit := q.stepLimit()
 	const visitsPerBatch = 256
 	for _, source := range q.sources {
 		tile, cell := s.front.Locate(q.position(int(source.cell)))

@@ -101,6 +101,8 @@ type costReader interface {
 	// its column.
 	read(costs []float64, p image.Point, down bool)
 	at(p image.Point) float64
+	// sumByJunctions calls sumCosts.
+	sumByJunctions(j *junctionDijkstra, q *fieldQuery, f *Field[float64]) error
 }
 
 // unitCosts is 1 everywhere.
@@ -110,11 +112,19 @@ func (unitCosts) read(costs []float64, _ image.Point, _ bool) { copy(costs, ones
 
 func (unitCosts) at(image.Point) float64 { return 1 }
 
+func (unitCosts) sumByJunctions(j *junctionDijkstra, q *fieldQuery, f *Field[float64]) error {
+	return sumCosts(j, q, f, ones, 0, 0)
+}
+
 var ones = slices.Repeat([]float64{1}, windowSide)
 
 type costGrid[T grid.Number] grid.Grid[T]
 
 func (g *costGrid[T]) at(p image.Point) float64 { return float64(g.Cells[p.Y*g.Stride+p.X]) }
+
+func (g *costGrid[T]) sumByJunctions(j *junctionDijkstra, q *fieldQuery, f *Field[float64]) error {
+	return sumCosts(j, q, f, g.Cells, 1, g.Stride)
+}
 
 func (g *costGrid[T]) read(costs []float64, p image.Point, down bool) {
 	cells := g.Cells[p.Y*g.Stride+p.X:]

@@ -134,7 +134,7 @@ def tasks(request: Request) -> Array:
             figures.setdefault(name, []).append(
                 (span["stop"] - span["start"], task["nbytes"])
             )
-    kinds = "summarize", "merge", "resolve", "greatest"
+    kinds = "summarize", "merge", "resolve", "label"
     return np.array([np.median(figures[kind], 0) for kind in kinds])
 
 

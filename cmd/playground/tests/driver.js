@@ -226,7 +226,8 @@ class User {
     const command = await this.text("command");
     assert.ok(command, `${await this.text("headline")}: ${await this.text("message-text")}`);
     const { stdout, stderr } = this.site.shell(command);
-    assert.equal(await this.text("report"), stdout, command);
+    const [shown, rest] = (await this.text("report")).split("…\nDownload the output");
+    assert.equal(shown, rest ? stdout.slice(0, 20_000) : stdout, command);
     assert.equal(await this.text("notes"), stderr.replaceAll(/^gridflood: /gm, "").trimEnd(), command);
     return command;
   }
