@@ -50,6 +50,9 @@ func TestEveryScenarioQueryHasItsPublishedLength(t *testing.T) {
 	for _, name := range scenarios {
 		open, queries := readScenario(t, name)
 		router, err := travel.NewRouter(open, travel.Options{Conn: grid.Eight})
+		if err == nil && name != scenarios[0] { // Berlin goes without landmarks.
+			err = router.Expect(t.Context(), len(queries))
+		}
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -70,6 +73,9 @@ func BenchmarkScenario(b *testing.B) {
 			open, queries := readScenario(b, name)
 			for b.Loop() {
 				router, err := travel.NewRouter(open, travel.Options{Conn: grid.Eight, Workers: 1})
+				if err == nil {
+					err = router.Expect(b.Context(), len(queries))
+				}
 				for i := 0; err == nil && i < len(queries); i++ {
 					_, err = router.Cost(b.Context(), queries[i].from[:], queries[i].to[:])
 				}

@@ -82,6 +82,16 @@ func (s *Search) jumpFrom(node int32, x, y int) {
 	}
 }
 
+// mostBends is how many bends of a passage a jump goes round before it queues the rest.
+const mostBends = 16
+
+// isBend reports whether a cell has only one way on, so that it need not wait in the queue.
+func (s *Search) isBend(x, y int) bool {
+	place := s.rows.place(y, x)
+	return s.rows.three(place) != 7 && bits.OnesCount8(s.moves.Allowed(s.rows.around(place))) == 2 &&
+		!s.goals.has(s.Map, x, y) && !(s.links.Len() > 0 && s.isLinked(x, y))
+}
+
 // alongRow reaches the first goal or turning point from x, y in the direction
 // dx, and reports whether the first step is open.
 func (s *Search) alongRow(node int32, x, y, dx int, cost float64) bool {

@@ -24,6 +24,7 @@ type Search struct {
 	guide  landmarkGuide
 	// afterLinks is what [Search.leastByLinks] returned.
 	afterLinks float64
+	bends      int // that the jump in hand has passed
 
 	from, to []image.Point // that are not cut off from each other
 	seen     []bool        // by region
@@ -127,12 +128,24 @@ const slack = 1e-6
 // goes first, which crosses open ground in a line. Where some ground is free
 // the shortest way goes first, or the route would wander there.
 func (s *Search) reach(x, y int, parent int32, cost, length float64, direction int) {
+	cell := s.cell(x, y)
+	if known := s.tree.Find(cell); known != bestfirst.None && cost > s.tree.Nodes[known].Cost {
+		return // before the estimate, which is dear
+	}
+	if s.jumps && s.bends < mostBends && direction < start && s.isBend(x, y) {
+		if node := s.tree.Improve(cell, parent, cost, length, uint8(direction)); node != bestfirst.None {
+			s.bends++
+			s.jumpFrom(node, x, y)
+			s.bends--
+		}
+		return
+	}
 	left := s.goals.distance(&s.norm, x, y)
 	if s.links.Len() > 0 {
 		left = min(left, s.linkEnds.distance(&s.norm, x, y)+s.afterLinks)
 	}
 	if s.HasLandmarks() {
-		left = max(left, s.guide.distance(&s.landmarks.cells[s.cell(x, y)]))
+		left = max(left, s.guide.distance(&s.landmarks.cells[cell]))
 	}
 	estimate, tie := cost+left, left
 	if s.prices.Around != nil {
@@ -144,7 +157,7 @@ func (s *Search) reach(x, y int, parent int32, cost, length float64, direction i
 	if estimate > s.bound {
 		return
 	}
-	if node := s.tree.Improve(s.cell(x, y), parent, cost, length, uint8(direction)); node != bestfirst.None {
+	if node := s.tree.Improve(cell, parent, cost, length, uint8(direction)); node != bestfirst.None {
 		s.tree.Queue(node, estimate, tie)
 		if left == 0 && s.goals.has(s.Map, x, y) {
 			s.bound = cost * (1 + slack)
