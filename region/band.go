@@ -47,6 +47,10 @@ type worker struct {
 func (s *Set) findPieces(w *worker, b *band) {
 	b.onBorder, b.top, b.bottom = b.onBorder[:0], b.top[:0], b.bottom[:0]
 	w.forest, b.keys = w.forest[:0], b.keys[:0]
+	if s.isNarrow() {
+		s.findNarrow(b)
+		return
+	}
 	if s.options.Labels {
 		w.firstOfKey = emptied(w.firstOfKey)
 	}

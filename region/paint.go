@@ -33,6 +33,10 @@ func (s *Set) checkSize(what string, width, height int) error {
 }
 
 func (s *Set) paintBand(w *worker, b *band) {
+	if s.isNarrow() {
+		s.paintNarrow(s.regionTable(w, b))
+		return
+	}
 	bypass := simd.WorthBypassing(4*s.labels.Width*s.labels.Height, 4*s.labels.Width)
 	for table := s.beginRegions(w, b); w.y+1 < b.y1; {
 		w.next()

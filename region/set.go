@@ -204,10 +204,14 @@ func (r *joinRecorder) complete(*piece)       {}
 // regionsOf returns the region of each piece of b, indexed by piece.
 func (s *Set) regionsOf(b *band) []uint32 { return s.regionOf[b.before:][:b.pieces+1] }
 
-// beginRegions stands w above b, and returns the table that labels each run
-// with its region.
+// beginRegions stands w above b, and returns its regionTable.
 func (s *Set) beginRegions(w *worker, b *band) []uint32 {
 	w.begin(&s.bitPlanes, b.y0)
+	return s.regionTable(w, b)
+}
+
+// regionTable returns the table that labels each run of b with its region.
+func (s *Set) regionTable(w *worker, b *band) []uint32 {
 	w.table = withRoom(w.table, len(b.table))
 	table, regions := w.table[:len(b.table)], s.regionsOf(b)
 	for i, p := range b.table {
