@@ -1,5 +1,5 @@
-// Package kernel holds the inner loops of package region, each in AVX2 and in
-// portable Go. Package simd chooses between the two.
+// Package kernel holds the inner loops of package region, each in portable Go and
+// with vectors. Package simd chooses between them.
 package kernel
 
 import (
