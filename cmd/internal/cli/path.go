@@ -10,6 +10,7 @@ import (
 	"github.com/gridflood/gridflood/cmd/internal/picture"
 	"github.com/gridflood/gridflood/cmd/internal/picture/render"
 	"github.com/gridflood/gridflood/cmd/internal/report"
+	"github.com/gridflood/gridflood/grid"
 )
 
 func pathCommand(s *session) *cobra.Command {
@@ -56,6 +57,9 @@ implies --conn 8, or a table whose lines are from x, from y, to x, to y.
 		return nil
 	})
 	cmd.RunE = s.onMap(f, func() error {
+		if req.AnyAngle && cmd.Flags().Changed("conn") && req.Conn == grid.Four {
+			s.Warn("--conn 4 does nothing with --any-angle, whose legs go in any direction")
+		}
 		if queries == "" {
 			return s.path(&f.outputFlags, req, corridor)
 		}

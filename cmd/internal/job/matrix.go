@@ -14,7 +14,7 @@ import (
 type Matrix struct {
 	// Costs has a row for each origin, and +Inf for no route.
 	Costs *grid.Grid[float64]
-	// Places has the first cell of each source.
+	// Places has the first cell of each source, or -1,-1 if it has none.
 	Places []image.Point
 }
 
@@ -30,14 +30,41 @@ func (t *Terrain) matrixOf(list []place, measure func(travel.Sources) (*grid.Gri
 	if m.Costs, err = measure(sources); err != nil {
 		return nil, err
 	}
+	if more := emptyAtEnd(list); more > 0 {
+		measured, count := m.Costs, m.Costs.Height+more
+		if err := t.run.takeEach(int64(count)*int64(count), "pair", 8, 0); err != nil {
+			return nil, err
+		}
+		defer t.Memory.Return(8 * int64(count) * int64(count))
+		m.Costs = &grid.Grid[float64]{Cells: slices.Repeat([]float64{math.Inf(1)}, count*count), Width: count, Height: count, Stride: count}
+		for y := range measured.Height {
+			copy(m.Costs.Row(y), measured.Row(y))
+		}
+	}
 	if m.Costs.Height == 1 {
 		t.run.hintf("--matrix has only one source, since the cells of a selector that touch are one; repeat --from, or use --from-file")
 	}
-	m.Places = make([]image.Point, m.Costs.Height)
+	m.Places = slices.Repeat([]image.Point{{-1, -1}}, m.Costs.Height)
 	for i := len(sources.Cells) - 1; i >= 0; i-- {
 		m.Places[sources.Groups[i]-1] = sources.Cells[i]
 	}
 	return m, t.run.takeEach(int64(len(m.Costs.Cells)), "pair", 8, 0)
+}
+
+// emptyAtEnd counts the sources that follow the last with a cell. No search sees them.
+func emptyAtEnd(list []place) (count int) {
+	for _, p := range list {
+		if p.file == nil {
+			count = 0
+			continue
+		}
+		for cells := range p.file.sources {
+			if count++; len(cells) > 0 {
+				count = 0
+			}
+		}
+	}
+	return count
 }
 
 func (t *Terrain) costMatrix(sources travel.Sources) (*grid.Grid[float64], error) {

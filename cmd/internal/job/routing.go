@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/gridflood/gridflood/cmd/internal/words"
 	"github.com/gridflood/gridflood/grid"
+	"github.com/gridflood/gridflood/internal/moves"
 	"github.com/gridflood/gridflood/mapfile"
 	"github.com/gridflood/gridflood/travel"
 )
@@ -31,10 +33,47 @@ func (r *run) readRouted(m Moving, routing Routing, engine func(*mapfile.Header)
 	}
 	r.Conn = grid.Eight
 	t, err := r.readTerrain(m, engine)
-	if err == nil {
-		t.options.AnyAngle = true
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	t.options.AnyAngle = true
+	clear(t.linked) // A route takes no link that is dearer than the leg between its ends.
+	for _, l := range t.options.Links {
+		if l.Cost <= t.legCost(l.From, l.To) {
+			t.linked[[2]image.Point{l.From, l.To}] = true
+		}
+	}
+	return t, nil
+}
+
+func (t *Terrain) span(from, to image.Point) float64 {
+	width, height := t.World.CellSize()
+	return math.Hypot(float64(to.X-from.X)*width, float64(to.Y-from.Y)*height)
+}
+
+// legCost returns +Inf if the leg is blocked.
+func (t *Terrain) legCost(from, to image.Point) float64 {
+	corners, costAt, mean, last := moves.Set{Sides: 2 - int(t.Moving.Corners)}, t.CostAt(), 0.0, from
+	for p, share := range moves.Under(from, to) {
+		if !t.Open.At(p.X, p.Y) || !corners.Cuts(t.Open.At(p.X, last.Y), t.Open.At(last.X, p.Y)) {
+			return math.Inf(1)
+		}
+		if last = p; costAt != nil {
+			share *= costAt(p.X, p.Y)
+		}
+		mean += share
+	}
+	return mean * t.span(from, to)
+}
+
+// Length returns that of a route on a flat map, in the units of positions, without its links.
+func (t *Terrain) Length(cells []image.Point) (length float64) {
+	for i := 1; i < len(cells); i++ {
+		if !t.IsLink(cells[i-1], cells[i]) {
+			length += t.span(cells[i-1], cells[i])
+		}
+	}
+	return length
 }
 
 // AnyAngle reports whether routes list only their ends and turns.

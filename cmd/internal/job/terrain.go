@@ -109,7 +109,9 @@ func (r *run) readTerrain(m Moving, engine func(*mapfile.Header) int64) (*Terrai
 	t.Open = t.Passable
 	if m.AvoidWalls > 0 {
 		o := t.radii()
-		o.Open = t.Passable
+		if o.Open = t.Passable; m.AvoidWalls <= min(o.CellWidth, o.CellHeight) {
+			r.warnf("--avoid-walls %s does nothing, since the centres of cells are at least %s apart", words.Exact(m.AvoidWalls), words.Exact(min(o.CellWidth, o.CellHeight)))
+		}
 		if t.costs, err = t.costs.avoidingWalls(r.ctx, m, o); err != nil {
 			return nil, fmt.Errorf("--avoid-walls: %w", t.Explain(err))
 		}

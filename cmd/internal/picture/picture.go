@@ -62,6 +62,7 @@ func Map(res *job.Inspection) *render.Scene {
 func terrainScene(t *job.Terrain, title string) *render.Scene {
 	scene := newScene(&t.Result, title)
 	scene.AddCells(render.Wall, "closed", inverse(t.Passable))
+	scene.Base.Schematic = scene.Base.Schematic || looksLikeWalls(scene, t.Passable)
 	if t.Moving.Clearance > 0 {
 		near := t.Passable.Clone()
 		_ = near.AndNot(t.Open) // They are of one size.
@@ -75,6 +76,21 @@ func terrainScene(t *job.Terrain, title string) *render.Scene {
 		scene.AddPoints(render.Link, "link", ends...)
 	}
 	return scene
+}
+
+// looksLikeWalls reports whether the map draws most of some cells nearly black, as a mask of land does the sea.
+func looksLikeWalls(scene *render.Scene, cells *grid.Mask) bool {
+	votes := 0
+	for i := 0; i < 256 && scene.Base.Colour != nil && scene.Width*scene.Height > 0; i++ {
+		if x, y := render.Scatter(i, scene.Width, scene.Height); cells.At(x, y) {
+			if c := scene.Base.Colour(x, y); max(c.R, c.G, c.B) < 64 {
+				votes++
+			} else {
+				votes--
+			}
+		}
+	}
+	return votes > 0
 }
 
 // routeScene starts a picture of routes, on the costs that they heed.

@@ -122,7 +122,14 @@ func writeRoutes(w io.Writer, t *job.Terrain, count int, route func(i int) geojs
 // PathLine writes the route as a line.
 func PathLine(w io.Writer, res *job.Path) error {
 	return writeRoutes(w, res.Terrain, 1, func(int) geojson.Route {
-		return geojson.Route{Cells: res.Shown().Cells, Properties: job.AnswerOf(res.Route.Cost)}
+		properties := struct {
+			job.Answer
+			Closest *float64 `json:"closest_cost,omitempty"`
+		}{Answer: job.AnswerOf(res.Route.Cost)}
+		if len(res.Closest.Cells) > 0 {
+			properties.Closest = &res.Closest.Cost
+		}
+		return geojson.Route{Cells: res.Shown().Cells, Properties: properties}
 	})
 }
 

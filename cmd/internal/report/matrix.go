@@ -60,7 +60,11 @@ func (p *Printer) matrix(res *job.Distances) {
 	}
 	p.printf("%s from each source to each other:\n", name)
 	p.table(withNumbers(shown, "from", "at"), shown, func(r *row, i int) {
-		r.add(strconv.Itoa(i+1), res.Position(m.Places[i]))
+		at := "nowhere"
+		if m.Places[i].X >= 0 {
+			at = res.Position(m.Places[i])
+		}
+		r.add(strconv.Itoa(i+1), at)
 		r.costs(m.Costs.Row(i)[:shown])
 	})
 	if shown < m.Costs.Height {

@@ -149,6 +149,13 @@ func (p *Printer) Path(res *job.Path) error {
 		return nil
 	}
 	p.printf(", from %s to %s", res.Position(cells[0]), res.Position(cells[len(cells)-1]))
+	if res.Moving.AvoidWalls > 0 || res.AnyAngle() && res.Moving.HasCosts() {
+		unit := "cells"
+		if res.World != nil {
+			unit = res.Unit()
+		}
+		p.printf(", %s %s long", words.Rounded(res.Length(cells)), unit)
+	}
 	if res.AnyAngle() {
 		p.endLine("--csv lists its turns, and --show draws it")
 	} else {

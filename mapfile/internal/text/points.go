@@ -107,5 +107,5 @@ func isLattice(fast, slow []float64) bool {
 			return false
 		}
 	}
-	return len(fast) >= min(2*period, 10)
+	return len(fast) >= 10 || period > 1 && len(fast) >= 2*period
 }

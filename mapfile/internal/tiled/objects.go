@@ -80,13 +80,15 @@ func (x *object) String() string {
 	return excerpt(x.Name)
 }
 
-// drawObjects gives the cells under each object its number, from 1. A later object
-// covers an earlier one.
+// drawObjects gives the cells under each object its number, from 1. A smaller object
+// covers a larger one, so that a point in a room is kept.
 func (c *canvas) drawObjects(list []*object, doc *document, o raster.Options) error {
 	if !(doc.TileWidth > 0 && doc.TileHeight > 0) {
 		return raster.Broken(name, "its tiles are %v by %v pixels, so its objects have no place", doc.TileWidth, doc.TileHeight)
 	}
 	var templated *object
+	sizes := make([]int, 1+len(list))
+	sizes[0] = math.MaxInt
 	for i, x := range list {
 		if x.Template != "" && templated == nil {
 			templated = x
@@ -95,11 +97,18 @@ func (c *canvas) drawObjects(list []*object, doc *document, o raster.Options) er
 			p = doc.locate(x, p)
 			return point{p[0] - float64(c.bounds.Min.X), p[1] - float64(c.bounds.Min.Y)}
 		}}
-		mark := func(cell image.Point) { c.cells[cell.Y*c.bounds.Dx()+cell.X] = uint32(i + 1) }
-		if outline, closed := doc.outline(x); closed {
-			burner.Polygon([][]point{append(outline, outline[0])}, mark)
-		} else {
-			burner.Line(outline, mark)
+		count := func(image.Point) { sizes[i+1]++ }
+		mark := func(cell image.Point) {
+			if number := &c.cells[cell.Y*c.bounds.Dx()+cell.X]; sizes[i+1] <= sizes[*number] {
+				*number = uint32(i + 1)
+			}
+		}
+		for _, visit := range [...]func(image.Point){count, mark} {
+			if outline, closed := doc.outline(x); closed {
+				burner.Polygon([][]point{append(outline, outline[0])}, visit)
+			} else {
+				burner.Line(outline, visit)
+			}
 		}
 	}
 	if templated != nil {
@@ -110,7 +119,7 @@ func (c *canvas) drawObjects(list []*object, doc *document, o raster.Options) er
 		drawn[number] = true
 	}
 	if i := slices.Index(drawn[1:], false); i >= 0 {
-		o.Warn("the object %s has no cell, since it lies off the map or under later ones", list[i])
+		o.Warn("the object %s has no cell, since it lies off the map or under others; as sources, those after it count on without it", list[i])
 	}
 	return nil
 }
