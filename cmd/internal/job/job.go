@@ -141,6 +141,9 @@ func (r *run) resultOn(h *mapfile.Header) (Result, error) {
 		if result.World = h.World; h.World == nil {
 			return result, fmt.Errorf("--world: %s has no place in the world; GeoTIFF, ESRI ASCII and ROS maps have one, and --cell-size gives a scale", h.Name)
 		}
+		if isSheared(h) {
+			r.warnf("the axes of %s are not at right angles; positions and areas are true, but lengths and shapes are measured as if they were", h.Name)
+		}
 	}
 	if r.Geodesic && h.World.Unit() == "" { // The flag says what the file does not.
 		result.World, err = mapfile.NewWorld(h.World.Transform(), "degree", 0)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/gridflood/gridflood/internal/parallel"
-	"github.com/gridflood/gridflood/mapfile"
 )
 
 // Sheet is one of several maps, with its regions or with what went wrong.
@@ -38,7 +37,7 @@ func FindRegionsOfEach(ctx context.Context, host Host, req RegionsRequest, files
 		turns[i] = make(chan struct{})
 	}
 	close(turns[0])
-	var first *mapfile.Header
+	var first *Result
 	parallel.For(workers, len(sheets), func(_, i int) {
 		defer close(turns[i+1])
 		sheet, own := sheets[i], req.forSheet(sheets[i])
@@ -53,8 +52,10 @@ func FindRegionsOfEach(ctx context.Context, host Host, req RegionsRequest, files
 			return
 		}
 		if sheet.Err == nil {
-			if first = cmp.Or(first, sheet.Regions.Header); (first.Depth > 0) != sheet.Regions.IsVolume() {
+			if first = cmp.Or(first, &sheet.Regions.Result); first.IsVolume() != sheet.Regions.IsVolume() {
 				sheet.Err = errors.New("maps and volumes cannot share a table; --volume reads all as volumes")
+			} else if unit := sheet.Regions.Unit(); unit != first.Unit() {
+				r.warnf("%s is measured in %s, but %s in %s; each row is in its own map's unit", sheet.File, unit, first.Header.Name, first.Unit())
 			}
 		}
 		if err := visit(sheet); err != nil {

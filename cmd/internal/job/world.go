@@ -42,6 +42,24 @@ func sizeOfCell(h *mapfile.Header, w *mapfile.World) float64 {
 	return w.CellArea()
 }
 
+// isSheared reports whether two of a map's axes are more than rounding from a right angle.
+func isSheared(h *mapfile.Header) bool {
+	t := h.World.Transform()
+	axes := [][3]float64{{t[1], t[4]}, {t[2], t[5]}}
+	if a := h.World.Affine(); h.Depth > 0 {
+		axes = [][3]float64{{a[0][0], a[1][0], a[2][0]}, {a[0][1], a[1][1], a[2][1]}, {a[0][2], a[1][2], a[2][2]}}
+	}
+	dot := func(u, v [3]float64) float64 { return u[0]*v[0] + u[1]*v[1] + u[2]*v[2] }
+	for i, u := range axes {
+		for _, v := range axes[:i] {
+			if math.Abs(dot(u, v)) > 1e-4*math.Sqrt(dot(u, u)*dot(v, v)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // AreaUnit returns the unit of WorldArea, for people.
 func (r *Result) AreaUnit() string {
 	if r.IsVolume() {

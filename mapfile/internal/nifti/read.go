@@ -75,8 +75,8 @@ func open(src *raster.Source, o raster.Options) (raster.Reader, error) {
 	}
 	if slope, inter := h.SclSlope, h.SclInter; slope != 0 && (slope+inter)*0 == 0 && (slope != 1 || inter != 0) && layout.Channels == 1 {
 		stored.Slope, stored.Intercept = slope, inter
-		stored.Caveat = "its numbers are read as they are stored; the file says that each stands for " +
-			string(raster.AppendFloat(nil, slope, 32)) + " times as much, plus " + string(raster.AppendFloat(nil, inter, 32))
+		stored.Caveat = "its numbers are read as they are stored; the file says that each is to be multiplied by " +
+			string(raster.AppendFloat(nil, slope, 32)) + " and moved by " + string(raster.AppendFloat(nil, inter, 32))
 	}
 	return r, nil
 }

@@ -158,7 +158,7 @@ func (f *file) choosePage() directory {
 		return first
 	}
 	if o := f.options; pages > 1 && o.Page == 0 && !o.Volume {
-		o.Warn("the file has %d pages; reading the first (%s chooses); %s reads them as slices", pages, o.Setting("Page", ""), o.Setting("Volume", ""))
+		o.Warn("the file has %d pages; reading the first (%s chooses); %s reads them as a stack, whose channels are then its bands", pages, o.Setting("Page", ""), o.Setting("Volume", ""))
 	}
 	return chosen
 }

@@ -92,9 +92,13 @@ def _mask_or_points(sources: Any, cost: DaskArray) -> DaskArray | Array:
                     f"of the shape {cost.shape}"
                 )
             return points.astype(np.int64)
+    if np.shape(sources) != cost.shape:
+        raise ValueError(
+            f"sources has the shape {np.shape(sources)}, but must be a mask of the shape "
+            f"{cost.shape}, or coordinates in memory"
+        )
     mask = chunked("sources", sources, cost)
-    if numbers("sources", one_cell(mask)).ndim != 2:
-        raise ValueError(f"sources has the shape {mask.shape}, not {cost.shape}")
+    numbers("sources", one_cell(mask))
     return mask if mask.dtype == bool else mask.map_blocks(_is_set, dtype=bool)
 
 
