@@ -25,7 +25,7 @@ def classes(shape: tuple[int, ...], count: int) -> Array:
     """Return patches of the values from 0 to below count, with some specks."""
     smooth = ndimage.gaussian_filter(np.random.default_rng(1).random(shape), 0.7)
     steps = np.quantile(smooth, np.linspace(0, 1, count + 1)[1:-1])
-    return np.digitize(smooth, steps).astype("u1")
+    return np.asarray(np.digitize(smooth, steps), "u1")
 
 
 def save(check: Check, name: str, cells: Array) -> str:

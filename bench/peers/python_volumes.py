@@ -47,7 +47,8 @@ def agree(ours: Array, theirs: Array, same: Callable[[Array, Array], bool]) -> A
 
 def label(request: Request, cells: Array) -> tuple[Array, int]:
     connectivity = {6: 1, 26: 3}[request.integer("neighbours")]
-    return gridflood.label(cells, connectivity, by_value=True, workers=1)
+    labels, count = gridflood.label(cells, connectivity, by_value=True, workers=1)
+    return labels, count
 
 
 def our_labels(request: Request) -> Array:
@@ -92,7 +93,7 @@ def our_distances(request: Request) -> Array:
 
 def their_distances(request: Request) -> Array:
     mask = np.load(request.args["mask"])
-    theirs = request.time(lambda: edt.edt(mask, parallel=1))
+    theirs = request.time(lambda: edt.edt(mask, parallel=1))  # type: ignore[attr-defined]  # mypy takes the Go package's folder
     close = partial(np.allclose, rtol=1e-6, atol=0)
     return agree(gridflood.distance_transform(mask), theirs, close)
 

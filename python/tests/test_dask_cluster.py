@@ -128,6 +128,7 @@ def test_a_worker_is_killed_midway(tmp_path, client, job, fatal):
     assert len(before - set(client.run(os.getpid).values())) == 1
 
 
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning:rioxarray")
 def test_the_docs_run(tmp_path, monkeypatch, client):
     monkeypatch.chdir(tmp_path)
     client.run(os.chdir, tmp_path)

@@ -1,7 +1,7 @@
 """Links, routers that change, and flow fields."""
 
-import itertools
 import copy
+import itertools
 import pickle
 
 import numpy as np

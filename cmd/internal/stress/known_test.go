@@ -62,7 +62,9 @@ var knownProblems = map[string]known{
 	},
 	"trapping rain water": {
 		casegen.GridOptions{Cells: "0..20000"}, rainWater, []string{"along rows and columns", "eight neighbours"},
-		func(input string, _ board) int { return gridflood(input, "fill - --separator space --heights --json").Volume },
+		func(input string, _ board) int {
+			return gridflood(input, "fill - --separator space --heights --json").Volume
+		},
 	},
 }
 

@@ -4,7 +4,7 @@ import functools
 import math
 import operator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .. import _distance
 from .._arrays import Array, cells, numbers
 from .._chunked import is_chunked
 from .._library import call
-from .._moves import Rule, moving
+from .._moves import Moves, Rule, moving
 from .exchange import Exchange, chunks_of, frame, ring
 from .graph import Box, DaskArray, Graph, Index, Nodes, chunked, inner, one_cell
 from .halo import with_halo
@@ -49,7 +49,7 @@ def cost_distance(
         moves["wrap"] = tuple(wrap)
     cell = one_cell(cost)
     _distance.cost_distance(cell, (0, 0), **options, **moves)
-    options |= moving(cell, moves)
+    options |= moving(cell, cast(Moves, moves))
     # Across one or two cells a seam joins none that were not neighbours.
     bits = options.pop("wrap")
     wrap = [k for k in (0, 1) if bits >> (1 - k) & 1 and cost.shape[k] > 2]

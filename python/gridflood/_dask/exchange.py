@@ -129,7 +129,8 @@ class _Rims:
         y, x = points.T
         row, column = np.searchsorted(self.rows, y), np.searchsorted(self.columns, x)
         by_column = self.in_rows + column * self.height + y
-        return np.where(self.rows[row] == y, row * self.width + x, by_column)
+        places: Array = np.where(self.rows[row] == y, row * self.width + x, by_column)
+        return places
 
 
 class _Threads:

@@ -19,8 +19,13 @@ from .graph import Box, Graph, chunked, inner, one_cell
 from .shuffle import Shuffle, Table, reduce_rows
 
 #: How the parts of a label add up.
-_SUMS = {"num_pixels": np.add, "low": np.minimum, "high": np.maximum, "moment": np.add}
-_INTENSITY_SUMS = {
+_SUMS: dict[str, np.ufunc] = {
+    "num_pixels": np.add,
+    "low": np.minimum,
+    "high": np.maximum,
+    "moment": np.add,
+}
+_INTENSITY_SUMS: dict[str, np.ufunc] = {
     "intensity_sum": np.add,
     "intensity_cells": np.add,
     "intensity_min": np.fmin,
@@ -58,6 +63,7 @@ def regionprops_table(
         return dd.from_pandas(meta, npartitions=1)
 
     sides = cell_size(1 if spacing is None else spacing, labels.ndim)
+    assert sides is not None
     graph = Graph("regionprops", labels, arrays, names, sides, workers)
     reads, threads = [graph.read(a) for a in arrays], 1 if workers is None else workers
     tables = {

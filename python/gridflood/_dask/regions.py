@@ -82,6 +82,8 @@ class Regions:
             for i, block in blocks.items()
         }
         #: The summary of the whole array, and each chunk's `Painter`.
+        self.whole: Node
+        outcomes: Nodes
         self.whole, outcomes = _tree(graph, step, summaries) if blocks else (None, {})
         self.painters = {
             i: inner(functools.partial, _Block.paint, block, outcomes[i])
@@ -110,7 +112,7 @@ def _tree(
         (whole,), above = merged.values(), dict.fromkeys(merged)
     else:
         whole, above = _tree(graph, step, merged, level + 1)
-    outcomes = {}
+    outcomes: Nodes = {}
     for p, family in families.items():
         all_ = graph.add(f"resolve-{step}", (level, *p), _resolve, above[p], *parts[p])
         outcomes |= {i: inner(operator.getitem, all_, n) for n, i in enumerate(family)}

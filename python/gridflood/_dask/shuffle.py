@@ -73,7 +73,8 @@ class Shuffle:
 
     def answers(self, choose: Callable[[Table], Table]) -> Nodes:
         """Return for each chunk the chosen rows of the labels that its group has."""
-        add, answers = self.graph.add, {}
+        add = self.graph.add
+        answers: Nodes = {}
         chosen = [add("choose", (p,), choose, t) for p, t in enumerate(self.partitions)]
         for g, members in enumerate(self.members):
             replies: list[Node] = [
@@ -106,7 +107,8 @@ def _bounds(*samples: Table) -> Array:
         return np.zeros(len(samples) - 1, sample["label"].dtype)
     rows = np.cumsum(sample["rows"])
     shares = np.arange(1, len(samples)) * rows[-1] // len(samples)
-    return sample["label"][np.searchsorted(rows, shares, "right")]
+    bounds: Array = sample["label"][np.searchsorted(rows, shares, "right")]
+    return bounds
 
 
 def _cut(table: Table, bounds: Array, partition: int) -> Table:
