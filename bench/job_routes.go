@@ -83,7 +83,10 @@ func runDoors(r *harness.Run) {
 				return err
 			}) / queries
 		}
-		r.OneThread(func() { table.Add(name, timeQueries(true), timeQueries(false)) })
+		r.OneThread(func() { // in turns, so that a busy spell of the machine cannot fall on one side alone
+			changing, still := timeQueries(true), timeQueries(false)
+			table.Add(name, min(changing, timeQueries(true)), min(still, timeQueries(false)))
+		})
 	}
 }
 

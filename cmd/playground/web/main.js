@@ -232,6 +232,7 @@ function draw(cells) {
     history().sheet.set(i, symbol);
   }
   say("");
+  stage.hold();
   refresh();
 }
 
