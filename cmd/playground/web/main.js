@@ -232,7 +232,6 @@ function draw(cells) {
     history().sheet.set(i, symbol);
   }
   say("");
-  stage.hold();
   refresh();
 }
 

@@ -17,7 +17,6 @@ export class Stage {
   /** @type {Answer | undefined} */
   answer;
   #frame = 0;
-  #held = 0;
 
   constructor() {
     new ResizeObserver(() => this.repaint()).observe(this.board.canvas);
@@ -45,7 +44,6 @@ export class Stage {
   /** @param {Answer | undefined} answer @param {string} clock */
   setAnswer(answer, clock = "") {
     this.answer = answer;
-    this.#release();
     this.player.load(clock, answer?.end ?? 0);
   }
 
@@ -54,19 +52,7 @@ export class Stage {
     return new Look(sheet, sheet.file && input("alone").checked ? undefined : this.answer, this.player.time);
   }
 
-  /** Paints nothing until the next answer, unless that is slow. A frame before it would only delay it. */
-  hold() {
-    this.#held ||= setTimeout(() => this.#release(), 40);
-  }
-
-  #release() {
-    clearTimeout(this.#held);
-    this.#held = 0;
-    this.repaint();
-  }
-
   repaint() {
-    if (this.#held) return;
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
       if (!this.sheet) return;
