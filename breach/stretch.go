@@ -36,7 +36,7 @@ func (p *Plan) Stretches(open *grid.Mask, from []image.Point, numbers []int32, o
 		return nil, fmt.Errorf("there are %d numbers for %d places", len(numbers), len(from))
 	}
 	for what, cells := range map[string][]image.Point{"door": p.Doors, "place": from, "target": o.To} {
-		if err := moves.CheckPlaces(what, cells, open.Width(), open.Height(), func(int, int) bool { return true }); err != nil {
+		if err := moves.CheckOnMap(what, cells, open.Width(), open.Height()); err != nil {
 			return nil, err
 		}
 	}

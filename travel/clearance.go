@@ -70,7 +70,7 @@ func AvoidWalls[T grid.Number](ctx context.Context, cost *grid.Grid[T], radius, 
 	if err := resetToEither(ctx, &t, cost, &o, &memory); err != nil {
 		return nil, err
 	}
-	if !memory.Take(int64(t.open.Height) * int64((t.open.Width+63)/64*8)) {
+	if !memory.Take(t.open.MaskBytes()) {
 		return nil, memory.Err()
 	}
 	walls := t.open.Mask()

@@ -27,7 +27,7 @@ func Snap(open *grid.Mask, p image.Point, radius float64, o Options) (cell image
 	case !(radius >= 0):
 		return p, false, fmt.Errorf("the radius to snap within, %v, is not a number from 0 up", radius)
 	}
-	if err := checkOnMap("place", []image.Point{p}, open.Width(), open.Height()); err != nil {
+	if err := moves.CheckOnMap("place", []image.Point{p}, open.Width(), open.Height()); err != nil {
 		return p, false, err
 	}
 	cell = p
@@ -37,10 +37,6 @@ func Snap(open *grid.Mask, p image.Point, radius float64, o Options) (cell image
 		}
 	})
 	return cell, found, nil
-}
-
-func checkOnMap(what string, cells []image.Point, width, height int) error {
-	return moves.CheckPlaces(what, cells, width, height, func(_, _ int) bool { return true })
 }
 
 // eachNearest goes outward from p a row at a time, and visits each cell of m that is within
@@ -123,10 +119,10 @@ func closestCells[T grid.Number](ctx context.Context, cost *grid.Grid[T], from, 
 		return nil, err
 	}
 	width, height := t.open.Width, t.open.Height
-	if err := checkOnMap("goal", to, width, height); err != nil {
+	if err := moves.CheckOnMap("goal", to, width, height); err != nil {
 		return nil, err
 	}
-	if !memory.Take(2 * int64(height) * int64((width+63)/64*8)) { // of the reached cells and the goals
+	if !memory.Take(2 * t.open.MaskBytes()) { // of the reached cells and the goals
 		return nil, memory.Err()
 	}
 	reached := t.open.Mask()

@@ -31,17 +31,11 @@ func (t *terrain) span(from, to image.Point) float64 {
 
 // leg returns the integral of the costs under a straight line, or +Inf if it is blocked.
 func (t *terrain) leg(from, to image.Point) float64 {
-	mean, varies, last := 0.0, t.least < t.most, from
-	for cell, share := range moves.Under(from, to) {
-		if !t.open.At(cell.X, cell.Y) || cell.X != last.X && cell.Y != last.Y && !t.moves.Cuts(t.open.At(cell.X, last.Y), t.open.At(last.X, cell.Y)) {
-			return math.Inf(1)
-		}
-		if last = cell; varies {
-			mean += float64(share * t.costs.at(cell))
-		}
-	}
-	if !varies {
-		mean = t.least
+	mean := t.least
+	if t.least < t.most {
+		mean = t.moves.MeanUnder(from, to, t.open.At, t.costs.at)
+	} else {
+		mean += t.moves.MeanUnder(from, to, t.open.At, nil)
 	}
 	return float64(mean * t.span(from, to))
 }

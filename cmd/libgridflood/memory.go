@@ -61,6 +61,13 @@ func allocate[T any](c *call, what string, n int) []T {
 	return mem.Make[T](n)
 }
 
+// fullMask returns a mask of all of an array's cells.
+func (c *call) fullMask(a *array) *grid.Mask {
+	all := c.newMask(a.width, a.height)
+	all.Invert()
+	return all
+}
+
 // gridLike returns a new grid of an array's size, within the call's budget.
 func gridLike[T grid.Number](c *call, what string, a *array) *grid.Grid[T] {
 	return &grid.Grid[T]{Cells: allocate[T](c, what, a.size()), Width: a.width, Height: a.height, Stride: a.width}

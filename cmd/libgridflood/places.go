@@ -74,7 +74,7 @@ func (c *call) placeMask(name string, on *array, open func() *grid.Mask) *grid.M
 	}
 	p := c.places(name, on, open)
 	if p.mask == nil {
-		check(moves.CheckPlaces(name, p.points, on.width, on.height, func(_, _ int) bool { return true }))
+		check(moves.CheckOnMap(name, p.points, on.width, on.height))
 		p.mask = c.newMask(on.width, on.height)
 		for _, at := range p.points {
 			p.mask.Set(at.X, at.Y, true)

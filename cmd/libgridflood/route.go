@@ -81,12 +81,10 @@ func (c *call) ends(name string, g *ground, o travel.Options, mayBeClosed bool) 
 	}
 	open, isMask := g.open(c)(), false
 	cells := c.placeList(name, g.shape, func() *grid.Mask {
-		all := c.newMask(open.Width(), open.Height())
-		all.Invert()
 		isMask = true
-		return all
+		return c.fullMask(g.shape)
 	})
-	check(moves.CheckPlaces(name, cells, open.Width(), open.Height(), func(_, _ int) bool { return true }))
+	check(moves.CheckOnMap(name, cells, open.Width(), open.Height()))
 	kept, moved := cells[:0], []image.Point(nil)
 	for _, p := range cells {
 		check(c.ctx.Err())

@@ -20,11 +20,7 @@ func (c *call) router() *router {
 // them. Each of those has one value, or one for each cell.
 func changeRouter(c *call) error {
 	r, on := c.router(), c.array("cost")
-	cells := c.placeList("cells", on, func() *grid.Mask {
-		all := c.newMask(on.width, on.height)
-		all.Invert()
-		return all
-	})
+	cells := c.placeList("cells", on, func() *grid.Mask { return c.fullMask(on) })
 	name := "open"
 	if c.has("costs") {
 		name = "costs"

@@ -47,8 +47,8 @@ func (g *ground) open(c *call) func() *grid.Mask {
 			return g.allowed
 		}
 		if g.known == nil {
-			open := c.newMask(g.shape.width, g.shape.height)
-			if open.Invert(); g.allowed != nil {
+			open := c.fullMask(g.shape)
+			if g.allowed != nil {
 				check(open.And(g.allowed))
 			}
 			check(g.cost.cells.(costCloser).closeInfinite(c.ctx, open))
@@ -75,8 +75,7 @@ func (g *ground) heights(c *call) *grid.Grid[float64] {
 	}
 	g.elevation = c.floats(c.arrayLike("elevation", g.shape))
 	if g.known = nil; g.allowed == nil {
-		g.allowed = c.newMask(g.shape.width, g.shape.height)
-		g.allowed.Invert()
+		g.allowed = c.fullMask(g.shape)
 	}
 	moves.CloseVoids(g.allowed, g.elevation)
 	return g.elevation

@@ -31,6 +31,11 @@ func CheckPlaces(what string, cells []image.Point, width, height int, open func(
 	return nil
 }
 
+// CheckOnMap is CheckPlaces for cells that may be closed.
+func CheckOnMap(what string, cells []image.Point, width, height int) error {
+	return CheckPlaces(what, cells, width, height, func(_, _ int) bool { return true })
+}
+
 // CheckPlaces is the function [CheckPlaces], and says if a cell is closed for lack
 // of a height.
 func (g *Ground) CheckPlaces(what string, cells []image.Point, open func(x, y int) bool) error {

@@ -3,6 +3,7 @@ package moves
 import (
 	"image"
 	"iter"
+	"math"
 )
 
 // Under yields the cells that the straight line between two centres enters, in order,
@@ -41,4 +42,19 @@ func Under(from, to image.Point) iter.Seq2[image.Point, float64] {
 			}
 		}
 	}
+}
+
+// MeanUnder returns the mean cost under the straight line between two centres, or +Inf if
+// that enters a closed cell or cuts a corner that it may not. With a nil cost, a clear line gives 0.
+func (s *Set) MeanUnder(from, to image.Point, open func(x, y int) bool, cost func(image.Point) float64) (mean float64) {
+	last := from
+	for cell, share := range Under(from, to) {
+		if !open(cell.X, cell.Y) || cell.X != last.X && cell.Y != last.Y && !s.Cuts(open(cell.X, last.Y), open(last.X, cell.Y)) {
+			return math.Inf(1)
+		}
+		if last = cell; cost != nil {
+			mean += float64(share * cost(cell))
+		}
+	}
+	return mean
 }

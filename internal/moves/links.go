@@ -46,7 +46,7 @@ func ResetLinks[L ~Link](l *Links, list []L, width, height int, memory *budget.A
 	}
 	for _, each := range list {
 		link := Link(each)
-		if err := CheckPlaces("link's end", []image.Point{link.From, link.To}, width, height, func(_, _ int) bool { return true }); err != nil {
+		if err := CheckOnMap("link's end", []image.Point{link.From, link.To}, width, height); err != nil {
 			return err
 		}
 		if !(link.Cost >= 0 && link.Cost <= MostLinkCost) {

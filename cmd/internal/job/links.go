@@ -74,7 +74,7 @@ func (t *Terrain) readLinks() error {
 	return nil
 }
 
-func positionText(at [2]float64) string { return words.Exact(at[0]) + "," + words.Exact(at[1]) }
+func positionText(at [2]float64) string { return joined(at[:], words.Exact) }
 
 // addLinks finds the cells of some links. where names one in a message.
 func (t *Terrain) addLinks(links []Link, where func(Link) string) error {

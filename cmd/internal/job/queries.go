@@ -104,7 +104,7 @@ func (res *Queries) place(list *tables.List, p places) error {
 	for i, q := range list.Queries {
 		cellAt := func(end string, at [2]float64, dst *image.Point) (err error) {
 			if *dst, err = p.cellAt(at[0], at[1]); err != nil {
-				return fmt.Errorf("line %d: %s %s,%s: %w", q.Line, end, words.Exact(at[0]), words.Exact(at[1]), err)
+				return fmt.Errorf("line %d: %s %s: %w", q.Line, end, positionText(at), err)
 			}
 			return nil
 		}

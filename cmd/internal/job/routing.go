@@ -53,17 +53,12 @@ func (t *Terrain) span(from, to image.Point) float64 {
 
 // legCost returns +Inf if the leg is blocked.
 func (t *Terrain) legCost(from, to image.Point) float64 {
-	corners, costAt, mean, last := moves.Set{Sides: 2 - int(t.Moving.Corners)}, t.CostAt(), 0.0, from
-	for p, share := range moves.Under(from, to) {
-		if !t.Open.At(p.X, p.Y) || !corners.Cuts(t.Open.At(p.X, last.Y), t.Open.At(last.X, p.Y)) {
-			return math.Inf(1)
-		}
-		if last = p; costAt != nil {
-			share *= costAt(p.X, p.Y)
-		}
-		mean += share
+	cost := func(image.Point) float64 { return 1 }
+	if costAt := t.CostAt(); costAt != nil {
+		cost = func(p image.Point) float64 { return costAt(p.X, p.Y) }
 	}
-	return mean * t.span(from, to)
+	corners := moves.Set{Sides: 2 - int(t.Moving.Corners)}
+	return corners.MeanUnder(from, to, t.Open.At, cost) * t.span(from, to)
 }
 
 // Length returns that of a route on a flat map, in the units of positions, without its links.

@@ -74,7 +74,7 @@ func (r *Result) addVolumePatches(sources *travel.Sources, cells *grid.Mask) err
 	}
 	defer r.Memory.Return(held)
 	labels := grid.New[uint32](h.Width, h.Height)
-	count, err := volume.Label(r.run.ctx, volume.Volume{Depth: h.Depth, Mask: cells}, labels, volume.Options{Conn: r.run.VolumeConn, Workers: r.Workers, MaxMemory: max(1, r.Memory.Left())})
+	count, err := volume.Label(r.run.ctx, volume.Volume{Depth: h.Depth, Mask: cells}, labels, volume.Options{Conn: r.run.VolumeConn, Workers: r.Workers, MaxMemory: r.Memory.Left()})
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (t *Terrain) volumeSteps(req *DistanceRequest) (*Distances, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, o := grid.New[float32](h.Width, h.Height), volume.StepOptions{Nearest: res.nearest, MaxMemory: max(1, t.Memory.Left())}
+	steps, o := grid.New[float32](h.Width, h.Height), volume.StepOptions{Nearest: res.nearest, MaxMemory: t.Memory.Left()}
 	if req.Max != nil {
 		o.Max = new(min(*req.Max/side.X*(1+1e-12), math.MaxFloat64))
 	}
@@ -136,7 +136,7 @@ func (t *Terrain) volumeEuclidean(req *DistanceRequest, o edt.Options) (*Distanc
 		return nil, err
 	}
 	side, distances := t.cellSides(), grid.New[float64](t.Header.Width, t.Header.Height)
-	o.Depth, o.CellWidth, o.CellHeight, o.CellDepth, o.MaxMemory = t.Header.Depth, side.X, side.Y, side.Z, max(1, t.Memory.Left())
+	o.Depth, o.CellWidth, o.CellHeight, o.CellDepth, o.MaxMemory = t.Header.Depth, side.X, side.Y, side.Z, t.Memory.Left()
 	if res.IsEuclidean = true; req.Nearest {
 		err = edt.Spread(t.run.ctx, res.SourceMask, res.nearest, distances, o)
 	} else {

@@ -105,6 +105,9 @@ func (b *Bitmap) Set(x, y int, on bool) {
 	}
 }
 
+// MaskBytes returns the memory of what Mask returns.
+func (b *Bitmap) MaskBytes() int64 { return int64(b.Height) * int64((b.Width+63)/64*8) }
+
 // Mask returns the cells as a mask.
 func (b *Bitmap) Mask() *grid.Mask {
 	m := grid.NewMask(b.Width, b.Height)

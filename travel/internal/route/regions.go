@@ -54,7 +54,7 @@ func findRegions(open *bitmap.Bitmap, set *moves.Set, workers int, memory *budge
 	if open.Full || min(open.Width, open.Height) < 32 && max(open.Width, open.Height) > 4096 {
 		return regions{count: 1}, nil
 	}
-	if !memory.Take(int64(open.Height) * int64((open.Width+63)/64*8)) {
+	if !memory.Take(open.MaskBytes()) {
 		return regions{}, memory.Err()
 	}
 	mask, runs := open.Mask(), 0
